@@ -18,6 +18,7 @@ var mayImport = map[string]string{
 	"ledger":               "statemachine schemas internal/git internal/seam",
 	"worktree":             "internal/git internal/proc",
 	"internal/text":        "",
+	"internal/problem":     "",
 	"internal/seam":        "",
 	"internal/simulation":  "",
 	"internal/portability": "",
@@ -77,7 +78,7 @@ func allowed(owner, imported string) bool {
 	switch target := ownerOf(imported); {
 	case owner == "statemachine":
 		return target == "" && !strings.Contains(imported, ".") && !slices.Contains([]string{"os", "time", "io", "net"}, imported)
-	case target == "" || target == owner || target == "internal/text":
+	case target == "" || target == owner || target == "internal/text" || target == "internal/problem":
 		return true
 	default:
 		return slices.Contains(strings.Fields(mayImport[owner]), target)
