@@ -2,19 +2,32 @@ package worktree
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 
 	"flow/internal/git"
+	"flow/internal/problem"
 )
 
-// UnsettledError is a worktree whose tree does not tell the whole truth about it.
-type UnsettledError struct{ Cause, Remedy string }
+// IsUnsettled reports whether err refuses a checkout for its state, such as an unfinished merge or another branch.
+// Such a refusal says nothing of the work in the checkout.
+func IsUnsettled(err error) bool {
+	_, ok := errors.AsType[unsettledError](err)
+	return ok
+}
 
-func (e *UnsettledError) Error() string { return e.Cause }
+type unsettledError struct{ refusal *problem.Error }
 
-// Snapshot returns the tree of the worktree's files. It refuses with an
-// *UnsettledError while a verdict on that tree would mislead.
+func (e unsettledError) Error() string { return e.refusal.Error() }
+
+func (e unsettledError) Unwrap() error { return e.refusal }
+
+func unsettled(message, hint string) error {
+	return unsettledError{&problem.Error{Kind: problem.Refused, Message: message, Hint: hint}}
+}
+
+// Snapshot returns the tree of the worktree's files. It refuses while a verdict on that tree would mislead.
 func (w Worktree) Snapshot(ctx context.Context) (git.Hash, error) {
 	var tree git.Hash
 	var nested []string
@@ -39,18 +52,18 @@ func (w Worktree) Snapshot(ctx context.Context) (git.Hash, error) {
 	for _, path := range nested {
 		dir := filepath.Join(w.checkout.Dir, path)
 		if !slices.Contains(declared, path) {
-			return "", &UnsettledError{
-				Cause:  dir + " is a repository of its own, so its files would not be committed",
-				Remedy: "Add it as a submodule, ignore it, or remove its .git folder.",
-			}
+			return "", unsettled(
+				dir+" is a repository of its own, so its files would not be committed",
+				"Add it as a submodule, ignore it, or remove its .git folder.",
+			)
 		}
 		if clean, err := w.checkout.At(dir).IsClean(ctx); err != nil {
 			return "", err
 		} else if !clean {
-			return "", &UnsettledError{
-				Cause:  "the submodule " + dir + " has uncommitted changes, which no verdict can be bound to",
-				Remedy: "Commit them in the submodule, or undo them.",
-			}
+			return "", unsettled(
+				"the submodule "+dir+" has uncommitted changes, which no verdict can be bound to",
+				"Commit them in the submodule, or undo them.",
+			)
 		}
 	}
 	return tree, nil
@@ -60,10 +73,10 @@ func (w Worktree) refuseMerging(ctx context.Context) error {
 	if merging, err := w.checkout.IsMerging(ctx); err != nil || !merging {
 		return err
 	}
-	return &UnsettledError{
-		Cause:  "a merge is unfinished in " + w.checkout.Dir,
-		Remedy: "Resolve any conflicts and commit the merge, or abort it.",
-	}
+	return unsettled(
+		"a merge is unfinished in "+w.checkout.Dir,
+		"Resolve any conflicts and commit the merge, or abort it.",
+	)
 }
 
 // nested returns the repositories that are checked out inside the worktree. A

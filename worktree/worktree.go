@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"flow/internal/git"
+	"flow/internal/problem"
 	"flow/internal/text"
 )
 
@@ -63,7 +64,8 @@ func (w Worktree) Ensure(ctx context.Context, start git.Hash) error {
 	case err != nil || record != nil && w.Exists() && !record.Unfinished:
 		return err
 	case (record == nil || !w.Exists()) && !isVacant(w.checkout.Dir):
-		return &OccupiedError{Dir: w.checkout.Dir}
+		return problem.CannotRun.Errorf("%s holds files, and is no worktree of this repository", w.checkout.Dir).
+			WithHint("Move that folder away, or run `git worktree repair` if the repository has moved.")
 	}
 	tip, err := w.main.Resolve(ctx, w.branch.Ref())
 	if err == nil && tip == "" {
@@ -144,8 +146,7 @@ func isVacant(dir string) bool {
 	return errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0
 }
 
-// Head returns the commit that is checked out, or a *SwitchedError if that is
-// not on the task's branch.
+// Head returns the commit that is checked out. It refuses a checkout that has left its branch.
 func (w Worktree) Head(ctx context.Context) (git.Hash, error) {
 	if !w.checkout.IsSurelyOn(w.branch) {
 		if err := w.Reachable(); err != nil {
@@ -154,7 +155,7 @@ func (w Worktree) Head(ctx context.Context) (git.Hash, error) {
 		if current, err := w.checkout.CurrentBranch(ctx); err != nil {
 			return "", err
 		} else if current != w.branch {
-			return "", &SwitchedError{Dir: w.checkout.Dir, Want: string(w.branch), Found: string(current)}
+			return "", w.switchedTo(current)
 		}
 	}
 	head, err := w.checkout.Resolve(ctx, git.Head)
@@ -164,33 +165,23 @@ func (w Worktree) Head(ctx context.Context) (git.Hash, error) {
 	return head, err
 }
 
-// Reachable returns an *UnsettledError if the checkout has lost its link to the repository.
+// switchedTo returns the refusal of a checkout that is on another branch, or on none if current is empty.
+func (w Worktree) switchedTo(current git.Branch) error {
+	dir := w.checkout.Dir
+	hint := fmt.Sprintf("Finish any rebase there, or run: git -C %s switch %s", text.ShellWord(dir), w.branch)
+	if current == "" {
+		return unsettled(fmt.Sprintf("%s has a detached HEAD instead of the branch %s", dir, w.branch), hint)
+	}
+	return unsettled(fmt.Sprintf("%s is on the branch %s instead of %s", dir, current, w.branch), hint)
+}
+
+// Reachable refuses a checkout that has lost its link to the repository.
 func (w Worktree) Reachable() error {
 	if !w.checkout.IsCutOff() {
 		return nil
 	}
-	return &UnsettledError{
-		Cause:  w.checkout.Dir + " is cut off from its repository, which may have been moved",
-		Remedy: "Run: git -C " + text.ShellWord(w.main.Dir) + " worktree repair " + text.ShellWord(w.checkout.Dir),
-	}
-}
-
-// OccupiedError is a folder that stands where a worktree should.
-type OccupiedError struct{ Dir string }
-
-func (e *OccupiedError) Error() string {
-	return e.Dir + " holds files, and is no worktree of this repository"
-}
-
-// SwitchedError is a worktree that has left its task's branch.
-type SwitchedError struct {
-	Dir, Want string
-	Found     string // empty for a detached HEAD
-}
-
-func (e *SwitchedError) Error() string {
-	if e.Found == "" {
-		return fmt.Sprintf("%s has a detached HEAD instead of the branch %s", e.Dir, e.Want)
-	}
-	return fmt.Sprintf("%s is on the branch %s instead of %s", e.Dir, e.Found, e.Want)
+	return unsettled(
+		w.checkout.Dir+" is cut off from its repository, which may have been moved",
+		"Run: git -C "+text.ShellWord(w.main.Dir)+" worktree repair "+text.ShellWord(w.checkout.Dir),
+	)
 }

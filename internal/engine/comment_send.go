@@ -118,7 +118,7 @@ func (j *job) tryToPost(ctx context.Context, client tracker.Client, comment *Com
 		return nil
 	}
 	trouble := Explain(err)
-	if failure, ok := errors.AsType[*tracker.Error](err); !ok || !failure.Declined {
+	if !tracker.IsDeclined(err) {
 		return trouble.hint("%s\nWhen you send it again, flow first looks whether it arrived.", trouble.Hint)
 	}
 	data.Text = commentDeclined

@@ -1,18 +1,12 @@
 package engine
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
 
-	"flow/internal/git"
-	"flow/internal/proc"
-	"flow/internal/stack"
-	"flow/internal/text"
-	"flow/internal/tracker"
+	problems "flow/internal/problem"
 	"flow/ledger"
-	"flow/worktree"
 )
 
 // Kind is the way in which a command did not succeed.
@@ -66,37 +60,9 @@ func Explain(err error) *Problem {
 	if newer, ok := errors.AsType[*ledger.VersionError](err); ok {
 		return problem(CannotRun, "%v", newer).hint("Upgrade flow; the file was left as it is.")
 	}
-	if switched, ok := errors.AsType[*worktree.SwitchedError](err); ok {
-		return refused("%v", switched).hint("Finish any rebase there, or run: git -C %s switch %s", text.ShellWord(switched.Dir), switched.Want)
-	}
-	if occupied, ok := errors.AsType[*worktree.OccupiedError](err); ok {
-		return problem(CannotRun, "%v", occupied).hint("Move that folder away, or run `git worktree repair` if the repository has moved.")
-	}
-	if unsettled, ok := errors.AsType[*worktree.UnsettledError](err); ok {
-		return refused("%v", unsettled).hint("%s", unsettled.Remedy)
-	}
-	if trouble, ok := errors.AsType[*tracker.Error](err); ok && trouble.BadInput {
-		return badInput("%v", trouble).hint("%s", trouble.Remedy)
-	} else if ok {
-		return problem(CannotRun, "%v", trouble).hint("%s", trouble.Remedy)
-	}
-	if lacking, ok := errors.AsType[*stack.MachineError](err); ok {
-		return problem(CannotRun, "%v", lacking).hint("%s %s", lacking.Remedy, withoutStack)
-	}
-	if _, ok := errors.AsType[*git.Error](err); ok {
-		return problem(CannotRun, "%v", err).hint("Put right what git names, then run the command again.")
-	}
-	switch {
-	case errors.Is(err, git.ErrNoRepository):
-		return badInput("%v", err).hint("Change to your project's folder, or start a repository with: git init")
-	case errors.Is(err, git.ErrBare):
-		return badInput("%v: it is bare, or its git directory is kept apart", err).hint("flow keeps its ledger in the main checkout; use an ordinary clone.")
-	case errors.Is(err, ledger.ErrBusy):
+	if errors.Is(err, ledger.ErrBusy) {
 		return problem(CannotRun, "%v", err).hint("Try again; the lock is free as soon as that process ends.")
-	case errors.Is(err, proc.ErrNotFound):
-		return problem(CannotRun, "%v", err).hint("Install it, or add its folder to PATH.")
-	case errors.Is(err, context.Canceled):
-		return problem(CannotRun, "interrupted").hint("Run the command again to go on.")
 	}
-	return problem(CannotRun, "%v", err)
+	known := problems.Explain(err)
+	return &Problem{Kind: Kind(known.Kind), Message: known.Message, Hint: known.Hint}
 }

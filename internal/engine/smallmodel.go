@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"flow/internal/localmodel"
+	problems "flow/internal/problem"
 	"flow/internal/redact"
 	"flow/ledger"
 	sm "flow/statemachine"
@@ -47,8 +48,8 @@ func (e *Engine) smallModel(tell func(string)) (*smallModel, error) {
 }
 
 func (m *smallModel) explain(err error) error {
-	if failure, ok := errors.AsType[*localmodel.Error](err); ok {
-		return problem(CannotRun, "%s could not run: %s", m.actor, m.redactor.Text(failure.Cause)).hint("%s\nNothing was recorded.", failure.Remedy)
+	if failure, ok := errors.AsType[*problems.Error](err); ok {
+		return problem(CannotRun, "%s could not run: %s", m.actor, m.redactor.Text(failure.Message)).hint("%s\nNothing was recorded.", failure.Hint)
 	}
 	return err
 }

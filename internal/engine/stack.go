@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -17,8 +16,6 @@ import (
 	"flow/ledger"
 	"flow/worktree"
 )
-
-const withoutStack = "To work without a stack, set `stack: {enabled: false}` in " + configName + "."
 
 // stacksRoot is in git's own folder, so that what flow generates is in no diff and no trace.
 func (e *Engine) stacksRoot() string { return filepath.Join(e.main.CommonDir, "flow", "stacks") }
@@ -111,22 +108,14 @@ func (j *job) planOf(ctx context.Context, l *launch, tree git.Hash) stack.Plan {
 }
 
 func (j *job) runLaunch(ctx context.Context, l *launch, log io.Writer) error {
-	bounded, cancel := context.WithTimeout(ctx, j.config.StackTimeout)
-	defer cancel()
-	err := l.stack.Up(bounded, l.model, log)
-	if err != nil && errors.Is(bounded.Err(), context.DeadlineExceeded) {
-		return &stack.MachineError{
-			Cause: fmt.Sprintf("the stack was not healthy after %s", j.config.StackTimeout), Remedy: "Find what hangs, or raise stack.timeout in " + configName + ".",
-		}
-	}
-	return err
+	return l.stack.Up(ctx, l.model, j.config.StackTimeout, log)
 }
 
 // stackResult makes a verdict only of a stack that is wrong as the project has written it.
 func stackResult(err error) gate.Result {
 	if broken, ok := errors.AsType[*stack.ProjectError](err); ok {
 		return gate.Result{
-			Status: ledger.Failed, Summary: broken.Cause,
+			Status: ledger.Failed, Summary: broken.Error(),
 			NextAction: "Fix the first error in the output. An ignored file that the stack needs belongs in .worktreeinclude.",
 		}
 	} else if errors.Is(err, context.Canceled) {

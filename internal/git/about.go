@@ -22,7 +22,7 @@ func (c Checkout) Version(ctx context.Context) (string, error) {
 // Committer returns the name and address that git would commit under, or "" if it knows none.
 func (c Checkout) Committer(ctx context.Context) (string, error) {
 	ident, err := c.run(ctx, "var", "GIT_COMMITTER_IDENT")
-	if _, refused := errors.AsType[*Error](err); refused {
+	if _, refused := errors.AsType[*exitError](err); refused {
 		return "", nil
 	}
 	return ident[:strings.LastIndexByte(ident, '>')+1], err

@@ -28,7 +28,7 @@ func (c Checkout) mergeTrees(ctx context.Context, settings []string, ours, their
 	listing, messages, _ := strings.Cut(output, "\x00\x00")
 	names := records(listing)
 	if len(names) == 0 {
-		return Merged{}, &Error{Command: "merge-tree", ExitCode: 1, Stderr: "cannot merge " + theirs.Short() + " into " + ours.Short()}
+		return Merged{}, &exitError{command: "merge-tree", code: 1, stderr: "cannot merge " + theirs.Short() + " into " + ours.Short()}
 	}
 	merged := Merged{Tree: Hash(names[0]), Conflicted: !clean, Files: names[1:]}
 	for _, field := range records(messages) {

@@ -67,7 +67,7 @@ func (c Checkout) OpenObjects(ctx context.Context) (*Objects, error) {
 			Args: []string{"git", "cat-file", "--batch"}, Dir: c.Dir, Env: c.env, Stdin: stdin, Stdout: stdout, Stderr: &stderr, Foreground: true,
 		})
 		if err == nil && code != 0 {
-			err = &Error{Command: "cat-file", ExitCode: code, Stderr: strings.TrimSpace(stderr.String())}
+			err = &exitError{command: "cat-file", code: code, stderr: strings.TrimSpace(stderr.String())}
 		}
 		ended <- errors.Join(err, stdin.Close(), stdout.Close())
 	}()

@@ -18,12 +18,6 @@ type Repo struct {
 	ordinary  bool // its refs are plain files
 }
 
-// The places in which flow cannot work.
-var (
-	ErrNoRepository = errors.New("not inside a git repository")
-	ErrBare         = errors.New("this repository has no main checkout")
-)
-
 // Open finds the repository around dir.
 func Open(ctx context.Context, dir string, env proc.Env) (*Repo, error) {
 	start := At(dir, env)
@@ -33,11 +27,11 @@ func Open(ctx context.Context, dir string, env proc.Env) (*Repo, error) {
 	output, err := start.run(ctx, "rev-parse", "--path-format=absolute",
 		"--is-bare-repository", "--show-object-format", "--git-dir", "--git-common-dir", "--show-toplevel")
 	lines := strings.Split(output, "\n")
-	failed, _ := errors.AsType[*Error](err)
+	failed, _ := errors.AsType[*exitError](err)
 	switch {
 	case lines[0] == "true":
 		return nil, ErrBare
-	case failed != nil && strings.Contains(failed.Stderr, "not a git repository"):
+	case failed != nil && failed.foundNoRepository():
 		return nil, ErrNoRepository
 	case failed != nil && len(lines) == 4 && filepath.Base(lines[3]) == ".git":
 		return Open(ctx, filepath.Dir(lines[3]), env) // started inside .git

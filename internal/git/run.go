@@ -26,17 +26,6 @@ type Checkout struct {
 	env proc.Env
 }
 
-// Error is a git command that ran and failed.
-type Error struct {
-	Command  string
-	ExitCode int
-	Stderr   string
-}
-
-func (e *Error) Error() string {
-	return fmt.Sprintf("git %s: exit %d: %s", e.Command, e.ExitCode, e.Stderr)
-}
-
 // IsLocator reports whether an environment variable points git at a particular
 // repository. Git sets these for its hooks, and they must not reach children
 // that work somewhere else.
@@ -89,7 +78,7 @@ func (c Checkout) stream(ctx context.Context, input string, stdout io.Writer, ar
 	case err != nil:
 		return fmt.Errorf("run git %s: %w", subcommand(args), err)
 	case code != 0:
-		return &Error{Command: subcommand(args), ExitCode: code, Stderr: strings.TrimSpace(stderr.String())}
+		return &exitError{command: subcommand(args), code: code, stderr: strings.TrimSpace(stderr.String())}
 	}
 	return nil
 }
@@ -97,7 +86,7 @@ func (c Checkout) stream(ctx context.Context, input string, stdout io.Writer, ar
 // ask runs a command for which exit code 1 means "no".
 func (c Checkout) ask(ctx context.Context, args ...string) (answer string, yes bool, err error) {
 	answer, err = c.run(ctx, args...)
-	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 {
+	if failed, ok := errors.AsType[*exitError](err); ok && failed.code == 1 {
 		return answer, false, nil
 	}
 	return answer, err == nil, err

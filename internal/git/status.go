@@ -59,7 +59,7 @@ func (c Checkout) Ignored(ctx context.Context, paths []string) ([]string, error)
 	}
 	const plain = "./" // keeps a leading colon from being read as magic
 	output, err := c.feed(ctx, plain+strings.Join(paths, "\x00"+plain)+"\x00", "check-ignore", "--no-index", "--stdin", "-z")
-	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 {
+	if failed, ok := errors.AsType[*exitError](err); ok && failed.code == 1 {
 		return nil, nil
 	}
 	ignored := records(output)

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"flow/internal/problem"
 	"flow/internal/text"
 )
 
@@ -40,10 +41,10 @@ type Client struct {
 	InputTokens, OutputTokens int64 // so far
 }
 
-// Error is a question that got no answer fit for use, with the way out.
-type Error struct{ Cause, Remedy string }
-
-func (e *Error) Error() string { return e.Cause }
+// noAnswer returns the error for a question that got no answer fit for use.
+func noAnswer(message, hint string) error {
+	return &problem.Error{Kind: problem.CannotRun, Message: message, Hint: hint}
+}
 
 // chat returns the model's whole answer to one prompt.
 func (c *Client) chat(ctx context.Context, q question, prompt string) (string, error) {
@@ -62,11 +63,11 @@ func (c *Client) chat(ctx context.Context, q question, prompt string) (string, e
 	case status != http.StatusOK:
 		return "", c.refusal(status, cmp.Or(got.failure, string(body), http.StatusText(status)))
 	case got.failure != "":
-		return "", &Error{"the server failed while answering: " + c.quote(got.failure), checkServer}
+		return "", noAnswer("the server failed while answering: "+c.quote(got.failure), checkServer)
 	case err != nil:
-		return "", &Error{fmt.Sprintf("%s did not reply in the %s protocol: %s", c.Endpoint, c.Endpoint.api, c.quote(string(body))), checkServer}
+		return "", noAnswer(fmt.Sprintf("%s did not reply in the %s protocol: %s", c.Endpoint, c.Endpoint.api, c.quote(string(body))), checkServer)
 	case !got.whole:
-		return "", &Error{"the answer was cut short", raiseContext}
+		return "", noAnswer("the answer was cut short", raiseContext)
 	}
 	return strings.TrimSpace(got.content), nil
 }
@@ -97,31 +98,31 @@ func (c *Client) post(ctx context.Context, payload request) (status int, body []
 	case ctx.Err() != nil:
 		return 0, nil, ctx.Err()
 	case err != nil && timed.Err() != nil:
-		return 0, nil, &Error{fmt.Sprintf("%s gave no answer within %s", c.Endpoint, c.Timeout), "Raise agents.local.timeout, or choose a smaller model."}
+		return 0, nil, noAnswer(fmt.Sprintf("%s gave no answer within %s", c.Endpoint, c.Timeout), "Raise agents.local.timeout, or choose a smaller model.")
 	case ok:
-		return 0, nil, &Error{fmt.Sprintf("cannot reach %s: %s", c.Endpoint, c.quote(unreached.Err.Error())),
-			"Install Ollama and start it with `ollama serve`, or correct agents.local.url or OLLAMA_HOST."}
+		return 0, nil, noAnswer(fmt.Sprintf("cannot reach %s: %s", c.Endpoint, c.quote(unreached.Err.Error())),
+			"Install Ollama and start it with `ollama serve`, or correct agents.local.url or OLLAMA_HOST.")
 	case err != nil:
-		return 0, nil, &Error{"the reply broke off: " + c.quote(err.Error()), checkServer}
+		return 0, nil, noAnswer("the reply broke off: "+c.quote(err.Error()), checkServer)
 	case len(body) > maxReply:
-		return 0, nil, &Error{fmt.Sprintf("the reply is over the limit of %d MiB", maxReply>>20), checkServer}
+		return 0, nil, noAnswer(fmt.Sprintf("the reply is over the limit of %d MiB", maxReply>>20), checkServer)
 	}
 	return response.StatusCode, body, nil
 }
 
-func (c *Client) refusal(status int, words string) *Error {
-	remedy := checkServer
+func (c *Client) refusal(status int, words string) error {
+	hint := checkServer
 	switch status {
 	case http.StatusNotFound:
-		remedy = "If the model is not there yet, run: ollama pull " + text.ShellWord(c.Model) + "\nOtherwise check agents.local.model and agents.local.url."
+		hint = "If the model is not there yet, run: ollama pull " + text.ShellWord(c.Model) + "\nOtherwise check agents.local.model and agents.local.url."
 	case http.StatusUnauthorized, http.StatusForbidden:
-		remedy = "Set " + KeyVariable + " to a key that the server takes. It is sent with the openai protocol only."
+		hint = "Set " + KeyVariable + " to a key that the server takes. It is sent with the openai protocol only."
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge:
-		remedy = "Check that the model can answer to a JSON schema, and that agents.local.context is no more than it has."
+		hint = "Check that the model can answer to a JSON schema, and that agents.local.context is no more than it has."
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		remedy = "The server is busy; try again later."
+		hint = "The server is busy; try again later."
 	}
-	return &Error{fmt.Sprintf("%s answered %d: %s", c.Endpoint, status, c.quote(words)), remedy}
+	return noAnswer(fmt.Sprintf("%s answered %d: %s", c.Endpoint, status, c.quote(words)), hint)
 }
 
 // line makes the server's or the model's words safe to show.

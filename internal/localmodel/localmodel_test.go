@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 	"unicode/utf8"
+
+	"flow/internal/problem"
 )
 
 const bug = `{"type":"bug","complexity":"small","missing":[]}`
@@ -111,8 +113,8 @@ func TestReplies(t *testing.T) {
 			w.WriteHeader(test.status)
 			fmt.Fprint(w, test.body)
 		}).Triage(t.Context(), "It fails")
-		failure, failed := errors.AsType[*Error](err)
-		if test.want == "" && got.Type != "bug" || test.want != "" && (!failed || !strings.Contains(failure.Cause+failure.Remedy, test.want)) {
+		failure, failed := errors.AsType[*problem.Error](err)
+		if test.want == "" && got.Type != "bug" || test.want != "" && (!failed || !strings.Contains(failure.Message+failure.Hint, test.want)) {
 			t.Errorf("%d %.100s gives %v, %v; want %q", test.status, test.body, got, err, test.want)
 		}
 	}

@@ -51,13 +51,13 @@ func askEach[T any](ctx context.Context, c *Client, q question, parts []string, 
 		if err != nil {
 			return nil, err
 		}
-		const remedy = "Choose a model that keeps to a JSON schema, in agents.local.model."
+		const hint = "Choose a model that keeps to a JSON schema, in agents.local.model."
 		if content == "" {
-			return nil, &Error{"the answer is empty", remedy}
+			return nil, noAnswer("the answer is empty", hint)
 		} else if json.Unmarshal([]byte(unwrap(content)), &answers[i]) != nil {
-			return nil, &Error{"the answer is not the JSON that was asked for: " + c.quote(content), remedy}
+			return nil, noAnswer("the answer is not the JSON that was asked for: "+c.quote(content), hint)
 		} else if err := check(&answers[i]); err != nil {
-			return nil, &Error{"the answer cannot be used: " + c.quote(err.Error()), remedy}
+			return nil, noAnswer("the answer cannot be used: "+c.quote(err.Error()), hint)
 		}
 	}
 	return answers, nil

@@ -50,7 +50,7 @@ func (c *Client) Summarize(ctx context.Context, diffs []Item) ([]string, error) 
 		}
 		subject, parts = notesOnParts, split(notes.String(), room)
 		if len(parts) >= partsBefore {
-			return nil, &Error{"the summaries of the parts are too long to be merged", raiseContext}
+			return nil, noAnswer("the summaries of the parts are too long to be merged", raiseContext)
 		}
 	}
 }

@@ -66,7 +66,7 @@ func (e Env) lookPath(program, dir string) (string, error) {
 			return found, nil
 		}
 	}
-	return "", &exec.Error{Name: program, Err: exec.ErrNotFound}
+	return "", &exec.Error{Name: program, Err: ErrNotFound}
 }
 
 // Has reports whether a program is on the PATH.

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os/exec"
 	"time"
+
+	"flow/internal/problem"
 )
 
 // grace is how long a child has to clean up between being asked to stop and being killed.
@@ -37,7 +39,7 @@ type Command struct {
 var ErrTimeout = errors.New("timed out")
 
 // ErrNotFound means that the program is not on the PATH.
-var ErrNotFound = exec.ErrNotFound
+var ErrNotFound = problem.Sentinel(problem.CannotRun, exec.ErrNotFound.Error(), "Install it, or add its folder to PATH.")
 
 // Run waits for the command and returns its exit code, 128+N after signal N.
 // The error is for a command that did not start or that was ended: ErrTimeout,

@@ -39,13 +39,26 @@ func (s *Stack) runCompose(ctx context.Context, source *Source, files []string, 
 	if err != nil || code == 0 {
 		return err
 	}
-	cause := fmt.Sprintf("compose %s failed: %s", args[0], lastWords(string(said)))
+	return composeFailure(args[0], string(said))
+}
+
+// errNoService means that the profiles in use leave no service to start.
+var errNoService = &ProjectError{"compose up failed: no service selected"}
+
+// composeFailure turns the end of a failed command's output into an error of the right type. It reads Compose's
+// words because Compose has the same exit code for all of these.
+func composeFailure(command, output string) error {
+	words := lastWords(output)
+	if command == "up" && strings.Contains(words, "no service selected") {
+		return errNoService
+	}
+	message := fmt.Sprintf("compose %s failed: %s", command, words)
 	for _, fault := range machineFaults {
-		if strings.Contains(strings.ToLower(string(said)), fault) {
-			return &MachineError{Cause: cause, Remedy: "Remove that cause."}
+		if strings.Contains(strings.ToLower(output), fault) {
+			return machineFault(message, "Remove that cause.")
 		}
 	}
-	return &ProjectError{Cause: cause}
+	return &ProjectError{message}
 }
 
 // tail keeps the end of what is written to it.

@@ -36,16 +36,6 @@ func (s *Stack) Exists() bool {
 	return s.Project != "" && err == nil
 }
 
-// MachineError is a fault of the machine, and so none of the project.
-type MachineError struct{ Cause, Remedy string }
-
-func (e *MachineError) Error() string { return e.Cause }
-
-// ProjectError is a stack that does not load, build or start as it is written.
-type ProjectError struct{ Cause string }
-
-func (e *ProjectError) Error() string { return e.Cause }
-
 // queryTimeout keeps an engine that hangs from hanging flow.
 const queryTimeout = 2 * time.Minute
 
@@ -55,13 +45,13 @@ func (s *Stack) Reach(ctx context.Context) error {
 		return nil
 	}
 	if !s.Env.Has("docker") {
-		return &MachineError{Cause: "the project has a Compose file, and docker is not on the PATH", Remedy: "Install Docker."}
+		return machineFault("the project has a Compose file, and docker is not on the PATH", "Install Docker.")
 	}
 	if _, err := s.docker(ctx, "version", "--format", "{{.Server.Version}}"); err != nil {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		return &MachineError{Cause: "the project has a Compose file, and no Docker engine answers: " + err.Error(), Remedy: "Start the engine."}
+		return machineFault("the project has a Compose file, and no Docker engine answers: "+err.Error(), "Start the engine.")
 	}
 	switch _, err := s.docker(ctx, "compose", "version"); {
 	case err == nil:
@@ -69,7 +59,8 @@ func (s *Stack) Reach(ctx context.Context) error {
 	case s.Env.Has("docker-compose"):
 		s.compose = []string{"docker-compose"}
 	default:
-		return &MachineError{Cause: "the project has a Compose file, and Docker Compose is not installed", Remedy: "Install the docker compose plugin, or docker-compose."}
+		return machineFault("the project has a Compose file, and Docker Compose is not installed",
+			"Install the docker compose plugin, or docker-compose.")
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -18,7 +19,18 @@ const (
 )
 
 // Up builds what has changed in the model that was saved, starts it and waits until it is healthy.
-func (s *Stack) Up(ctx context.Context, model *Model, log io.Writer) error {
+func (s *Stack) Up(ctx context.Context, model *Model, timeout time.Duration, log io.Writer) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	err := s.up(ctx, model, log)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return machineFault(fmt.Sprintf("the stack was not healthy after %s", timeout),
+			"Find what hangs, or raise stack.timeout in .flow/config.yaml.")
+	}
+	return err
+}
+
+func (s *Stack) up(ctx context.Context, model *Model, log io.Writer) error {
 	compose := func(args ...string) error {
 		return s.runCompose(ctx, model.source, []string{s.File()}, nil, log, args...)
 	}
@@ -29,7 +41,7 @@ func (s *Stack) Up(ctx context.Context, model *Model, log io.Writer) error {
 	if err := s.dropOutdated(ctx); err != nil {
 		return err
 	}
-	if err := compose("up", "--detach", "--no-build", "--remove-orphans"); err != nil && !strings.Contains(err.Error(), "no service selected") {
+	if err := compose("up", "--detach", "--no-build", "--remove-orphans"); err != nil && !errors.Is(err, errNoService) {
 		s.quoteFaulty(ctx, log)
 		return err
 	}
@@ -62,7 +74,7 @@ func (s *Stack) await(ctx context.Context, log io.Writer) error {
 		}
 		if at := slices.IndexFunc(containers, Container.isFaulty); at >= 0 {
 			s.quoteFaulty(ctx, log)
-			return &ProjectError{Cause: fmt.Sprintf("the service %s is %s", containers[at].Service, containers[at].Standing())}
+			return &ProjectError{fmt.Sprintf("the service %s is %s", containers[at].Service, containers[at].Standing())}
 		}
 		if readyPolls++; slices.ContainsFunc(containers, Container.isStarting) {
 			readyPolls = 0

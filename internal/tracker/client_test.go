@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"flow/internal/problem"
 	"flow/internal/proc"
 )
 
@@ -54,11 +55,11 @@ func inTurn(handlers ...http.HandlerFunc) http.HandlerFunc {
 
 func wantTrouble(t *testing.T, err error, words string, badInput bool) {
 	t.Helper()
-	trouble, ok := errors.AsType[*Error](err)
+	trouble, ok := errors.AsType[*problem.Error](err)
 	if !ok {
 		t.Fatalf("got %v, want an error with %q", err, words)
 	}
-	if all := trouble.Cause + "\n" + trouble.Remedy; !strings.Contains(all, words) || strings.Contains(all, testToken) || trouble.BadInput != badInput || trouble.Remedy == "" {
+	if all := trouble.Message + "\n" + trouble.Hint; !strings.Contains(all, words) || strings.Contains(all, testToken) || (trouble.Kind == problem.BadInput) != badInput || trouble.Hint == "" {
 		t.Errorf("got %+v, want %q with BadInput %v, a remedy and no token", *trouble, words, badInput)
 	}
 }
@@ -279,7 +280,7 @@ func TestOnlyARefusalMeansThatNothingWasStored(t *testing.T) {
 	for status, want := range map[int]bool{403: true, 404: true, 429: true, 408: false, 502: false, 201: false} {
 		for _, source := range []Source{"github:o/r#7", "jira:UP-1"} {
 			_, err := serve(t, routes{"/": says(status, ``)}).Comment(t.Context(), source, "Done")
-			if trouble, ok := errors.AsType[*Error](err); !ok || trouble.Declined != want {
+			if _, ok := errors.AsType[*problem.Error](err); !ok || IsDeclined(err) != want {
 				t.Errorf("%s, %d: got %#v", source, status, err)
 			}
 		}

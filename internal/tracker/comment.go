@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"flow/internal/problem"
 )
 
 // CheckComment says why a comment could not be posted on a ticket, as far as that is known without a request.
@@ -29,10 +31,24 @@ func (c Client) Comment(ctx context.Context, source Source, text string) (url st
 	return service.comment(ctx, ref, text)
 }
 
-// declined marks the error of a write that surely left nothing behind. After any other, it may have.
+// IsDeclined reports whether Comment failed in a way that surely left nothing behind. After any other error, the
+// comment may have been stored.
+func IsDeclined(err error) bool {
+	_, ok := errors.AsType[declinedError](err)
+	return ok
+}
+
+type declinedError struct{ refusal error }
+
+func (e declinedError) Error() string { return e.refusal.Error() }
+
+func (e declinedError) Unwrap() error { return e.refusal }
+
+// declined marks the error of a write if the reply shows that the tracker turned it down.
 func (r reply) declined(err error) error {
-	if trouble, ok := errors.AsType[*Error](err); ok {
-		trouble.Declined = r.status/100 == 4 && r.status != http.StatusRequestTimeout
+	_, isRefusal := errors.AsType[*problem.Error](err)
+	if isRefusal && r.status/100 == 4 && r.status != http.StatusRequestTimeout {
+		return declinedError{err}
 	}
 	return err
 }

@@ -56,7 +56,7 @@ func (c Client) jira() (jira, error) {
 		"A token with scopes needs trackers.jira.url: https://api.atlassian.com/ex/jira/CLOUD_ID"
 	token, email := c.variable("JIRA_API_TOKEN", "JIRA_TOKEN"), cmp.Or(c.variable("JIRA_EMAIL", "JIRA_USER"), c.JiraEmail)
 	if token == "" || email == "" {
-		return jira{}, &Error{Cause: "Jira needs a token and the email of its account", Remedy: a.login}
+		return jira{}, a.failure(a.login, "Jira needs a token and the email of its account")
 	}
 	return jira{a}, a.authorize("Basic", base64.StdEncoding.EncodeToString([]byte(email+":"+token)), token)
 }

@@ -1,9 +1,10 @@
 package tracker
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
+
+	"flow/internal/problem"
 )
 
 // MaxFile is the most that a file of tickets may hold.
@@ -16,8 +17,7 @@ func ReadFile(name string, content []byte) (Batch, error) {
 	}
 	rows, fault := readRows(name, content)
 	if fault != nil {
-		fault.Cause = name + ": " + fault.Cause
-		return Batch{}, fault
+		return Batch{}, badFile(fault.Hint, "%s: %s", name, fault.Message)
 	}
 	var batch Batch
 	titles := titleCount{}
@@ -31,7 +31,7 @@ func ReadFile(name string, content []byte) (Batch, error) {
 	return batch, nil
 }
 
-func readRows(name string, content []byte) ([]fileRow, *Error) {
+func readRows(name string, content []byte) ([]fileRow, *problem.Error) {
 	saved, fault := decodeSaved(content)
 	if fault != nil {
 		return nil, fault
@@ -66,6 +66,6 @@ func unfenced(saved string) string {
 	return inside[len(opening):]
 }
 
-func badFile(remedy, format string, args ...any) *Error {
-	return &Error{Cause: fmt.Sprintf(format, args...), Remedy: remedy, BadInput: true}
+func badFile(hint, format string, args ...any) *problem.Error {
+	return problem.BadInput.Errorf(format, args...).WithHint("%s", hint)
 }

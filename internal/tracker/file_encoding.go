@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"flow/internal/problem"
 	"flow/internal/text"
 )
 
@@ -23,7 +24,7 @@ var binarySignatures = []struct{ start, kind string }{
 }
 
 // decodeSaved returns a file's text as UTF-8 with LF line ends.
-func decodeSaved(content []byte) (string, *Error) {
+func decodeSaved(content []byte) (string, *problem.Error) {
 	for _, signature := range binarySignatures {
 		if bytes.HasPrefix(content, []byte(signature.start)) {
 			return "", badFile(saveAsCSV, "it is %s, which flow does not read", signature.kind)
@@ -68,7 +69,7 @@ func markUTF16(content []byte) []byte {
 
 // fromWindows1252 converts the bytes that are not UTF-8. Western text has them
 // in ones and twos, so a run of them is another script, which would be garbled.
-func fromWindows1252(saved string) (string, *Error) {
+func fromWindows1252(saved string) (string, *problem.Error) {
 	const longestRun = 3
 	var decoded strings.Builder
 	for at, run := 0, 0; at < len(saved); {

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"flow/internal/problem"
 )
 
 var (
@@ -28,7 +30,7 @@ func startsAsJSON(start string) bool {
 }
 
 // readJSON reads one value or several in a row, which covers JSON Lines and joined pages.
-func readJSON(saved string) ([]fileRow, *Error) {
+func readJSON(saved string) ([]fileRow, *problem.Error) {
 	var rows []fileRow
 	decoder := json.NewDecoder(strings.NewReader(saved))
 	for line, end := 1, 0; ; {
@@ -48,7 +50,7 @@ func readJSON(saved string) ([]fileRow, *Error) {
 }
 
 // notJSON names the fault in the value that starts at an offset.
-func notJSON(saved string, offset int) *Error {
+func notJSON(saved string, offset int) *problem.Error {
 	err := json.Unmarshal([]byte(saved[offset:]), new(json.RawMessage))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset += max(int(syntax.Offset)-1, 0)

@@ -9,9 +9,11 @@ import (
 	"github.com/yuin/goldmark/ast"
 	source "github.com/yuin/goldmark/text"
 	"go.yaml.in/yaml/v3"
+
+	"flow/internal/problem"
 )
 
-const frontMatterRemedy = "Write it as name: value lines between two lines of ---, with quotes around a value that holds ': '."
+const frontMatterHint = "Write it as name: value lines between two lines of ---, with quotes around a value that holds ': '."
 
 func startsAsMarkdown(start string) bool {
 	first := trimBlank(upTo(start, "\n"))
@@ -20,7 +22,7 @@ func startsAsMarkdown(start string) bool {
 }
 
 // readMarkdown reads one ticket.
-func readMarkdown(saved string) ([]fileRow, *Error) {
+func readMarkdown(saved string) ([]fileRow, *problem.Error) {
 	matter, body, fault := cutFrontMatter(saved)
 	if fault != nil {
 		return nil, fault
@@ -44,7 +46,7 @@ func readMarkdown(saved string) ([]fileRow, *Error) {
 }
 
 // cutFrontMatter keeps the lines before the matter as blank ones, so that YAML's line numbers are the file's.
-func cutFrontMatter(saved string) (matter, body string, _ *Error) {
+func cutFrontMatter(saved string) (matter, body string, _ *problem.Error) {
 	start := strings.TrimLeft(saved, " \t\n")
 	opening, rest, _ := strings.Cut(start, "\n")
 	if trimBlank(opening) != "---" {
@@ -57,18 +59,18 @@ func cutFrontMatter(saved string) (matter, body string, _ *Error) {
 		}
 		end += len(line)
 	}
-	return "", "", badFile(frontMatterRemedy, "its front matter is not closed")
+	return "", "", badFile(frontMatterHint, "its front matter is not closed")
 }
 
-func frontMatterRow(matter string) (fileRow, *Error) {
+func frontMatterRow(matter string) (fileRow, *problem.Error) {
 	row := fileRow{where: "line 1"}
 	var document yaml.Node // not a map, in which 007 would become a number
 	if err := yaml.Unmarshal([]byte(matter), &document); err != nil {
-		return row, badFile(frontMatterRemedy, "its front matter is not valid: %v", err)
+		return row, badFile(frontMatterHint, "its front matter is not valid: %v", err)
 	} else if len(document.Content) == 0 {
 		return row, nil
 	} else if document.Content[0].Kind != yaml.MappingNode {
-		return row, badFile(frontMatterRemedy, "its front matter has no names and values")
+		return row, badFile(frontMatterHint, "its front matter has no names and values")
 	}
 	for pairs := document.Content[0].Content; len(pairs) > 1; pairs = pairs[2:] {
 		name, value := foldName(pairs[0].Value), cmp.Or(pairs[1].Alias, pairs[1])

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/internal/problem"
 	"flow/internal/text"
 )
 
@@ -67,7 +68,7 @@ func findHeader(saved string) (best tableHeader) {
 	return best
 }
 
-func readTable(saved string) ([]fileRow, *Error) {
+func readTable(saved string) ([]fileRow, *problem.Error) {
 	header := findHeader(saved)
 	if header.parts == 0 {
 		return nil, badFile("Give it a header row such as Key,Title,Description. flow also reads JSON, JSON Lines, and Markdown that starts with a heading.",

@@ -15,6 +15,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"flow/internal/problem"
 )
 
 const cleanCSV = "Key,Title,Description,Priority,Labels\nA-1,Café,\"One, \"\"two\"\"\nthree\",High,\"bug,ui\"\nA-2,Second,,,\n"
@@ -144,7 +146,7 @@ func TestUnreadableFileNamesTheCause(t *testing.T) {
 		"---\nkey: A\n---\ntext":               "no heading",
 	} {
 		_, err := ReadFile("tickets", []byte(content))
-		if fault, ok := errors.AsType[*Error](err); !ok || !fault.BadInput || fault.Remedy == "" || !strings.Contains(fault.Cause, want) {
+		if fault, ok := errors.AsType[*problem.Error](err); !ok || fault.Kind != problem.BadInput || fault.Hint == "" || !strings.Contains(fault.Message, want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}
 	}
@@ -178,7 +180,7 @@ func FuzzReadFile(f *testing.F) {
 	taskID := regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 	f.Fuzz(func(t *testing.T, content []byte) {
 		batch, err := ReadFile("-", content)
-		if _, ok := errors.AsType[*Error](err); err != nil && !ok {
+		if _, ok := errors.AsType[*problem.Error](err); err != nil && !ok {
 			t.Fatalf("no remedy for %v", err)
 		}
 		for _, ticket := range batch.Tickets {

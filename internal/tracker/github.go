@@ -141,7 +141,7 @@ func (g github) checkComment(markdown string) error {
 
 func (g github) requireToken() error {
 	if g.isAnonymous() {
-		return &Error{Cause: "writing to GitHub needs a token", Remedy: g.login}
+		return g.failure(g.login, "writing to GitHub needs a token")
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"flow/internal/problem"
 	"flow/internal/text"
 )
 
@@ -18,11 +19,11 @@ func (a *api) refusal(r reply) error {
 	status := strings.TrimSpace(fmt.Sprintf("%d %s", r.status, http.StatusText(r.status)))
 	switch wait, limited := r.rateLimit(); {
 	case limited:
-		remedy := fmt.Sprintf("Run the command again in %s, after %s.", wait, time.Now().Add(wait).UTC().Format(time.RFC3339))
+		hint := fmt.Sprintf("Run the command again in %s, after %s.", wait, time.Now().Add(wait).UTC().Format(time.RFC3339))
 		if a.isAnonymous() {
-			remedy += " A token raises the limit. " + a.login
+			hint += " A token raises the limit. " + a.login
 		}
-		return a.failure(remedy, "the rate limit of %s is reached", a.name)
+		return a.failure(hint, "the rate limit of %s is reached", a.name)
 	case r.isLoginFailure():
 		return a.failure(a.login, "%s did not accept the login (%s)%s", a.name, status, a.complaint(r))
 	case r.status/100 == 2:
@@ -33,11 +34,12 @@ func (a *api) refusal(r reply) error {
 	trouble := a.failure(a.checkAddress(), "%s answered %s%s", a.name, status, a.complaint(r))
 	switch {
 	case r.status == http.StatusForbidden:
-		trouble.Remedy = a.login
+		trouble.Hint = a.login
 	case r.status == http.StatusBadRequest || r.status == http.StatusUnprocessableEntity:
-		trouble.Remedy, trouble.BadInput = "Correct that, and run the command again.", true
+		trouble.Kind = problem.BadInput
+		trouble.Hint = "Correct that, and run the command again."
 	case r.status >= http.StatusInternalServerError:
-		trouble.Remedy = "Try again later."
+		trouble.Hint = "Try again later."
 	}
 	return trouble
 }
@@ -55,8 +57,9 @@ func (a *api) missing(r reply, what string, err error) error {
 	return err
 }
 
-func (a *api) failure(remedy, format string, args ...any) *Error {
-	return &Error{Cause: a.scrub(fmt.Sprintf(format, args...)), Remedy: remedy}
+// failure returns the error for a fault of the tracker or the network, with the token taken out of its message.
+func (a *api) failure(hint, format string, args ...any) *problem.Error {
+	return &problem.Error{Kind: problem.CannotRun, Message: a.scrub(fmt.Sprintf(format, args...)), Hint: hint}
 }
 
 func (a *api) unexpected() error {

@@ -5,6 +5,8 @@ package tracker
 import (
 	"slices"
 	"strings"
+
+	"flow/internal/problem"
 )
 
 // Source identifies a ticket for good, however it was read: github:owner/repo#7
@@ -49,15 +51,7 @@ type Batch struct {
 	Rejects []Reject
 }
 
-// Error is a failure with its way out. Neither holds a token.
-type Error struct {
-	Cause, Remedy string
-	BadInput      bool // what the user gave is at fault, and not the tracker or the network
-	Declined      bool // the tracker turned a comment down, so it has not stored it
-}
-
-func (e *Error) Error() string { return e.Cause }
-
-func badRequest(cause, remedy string) *Error {
-	return &Error{Cause: cause, Remedy: remedy, BadInput: true}
+// badRequest returns the error for a fault in what the user gave, and not in the tracker or the network.
+func badRequest(message, hint string) error {
+	return &problem.Error{Kind: problem.BadInput, Message: message, Hint: hint}
 }
