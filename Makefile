@@ -35,7 +35,7 @@ simulate:
 	go test ./internal/simulation -v -timeout 0 -run 'TestSeeds$$' -seeds $(SEEDS)
 
 stress:
-	go test ./cmd/flow -v -timeout 0 -tags stress -run 'LoseNothing' -kills 500 -rounds 5
+	go test ./cmd/flow/stress -v -timeout 0 -tags stress -run 'LoseNothing' -kills 500 -rounds 5
 
 fuzz:
 	go test ./ledger -run NONE -fuzz FuzzEvent -fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x

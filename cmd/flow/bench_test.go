@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"flow/cmd/flow/internal/clitest"
 )
 
 // workbench times whole processes of a release build in a repository of its own.
@@ -33,7 +35,7 @@ func newWorkbench(b *testing.B) workbench {
 // another has the same build and a new repository.
 func (w workbench) another(b *testing.B) workbench {
 	w.dir, w.home = filepath.Join(b.TempDir(), "repo"), b.TempDir()
-	if err := os.WriteFile(filepath.Join(w.home, ".gitconfig"), []byte(gitConfig+"[gc]\n\tauto = 0\n"), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(w.home, ".gitconfig"), []byte(clitest.GitConfig+"[gc]\n\tauto = 0\n"), 0o666); err != nil {
 		b.Fatal(err)
 	}
 	w.write(b, "README", "")

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"flow/cmd/flow/internal/clitest"
 )
 
 var manual = os.DirFS("../..")
@@ -29,9 +31,13 @@ func TestTheTutorialRuns(t *testing.T) {
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page(t, "docs/tutorial.md"), -1) {
 		commands.WriteString(block[1])
 	}
-	play(t, "testdata/tutorial", privatePath(t), func(env *testscript.Env) error {
-		return os.WriteFile(filepath.Join(env.WorkDir, "tutorial.sh"), []byte(commands.String()), 0o666)
-	})
+	clitest.Suite{
+		Files: clitest.Transcripts(t, "testdata/tutorial/*.txtar"),
+		Path:  clitest.NewPath(t),
+		SetUp: func(env *testscript.Env) error {
+			return os.WriteFile(filepath.Join(env.WorkDir, "tutorial.sh"), []byte(commands.String()), 0o666)
+		},
+	}.Play(t)
 }
 
 func TestLinksInTheManualLeadSomewhere(t *testing.T) {

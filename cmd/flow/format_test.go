@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"flow/cmd/flow/internal/clitest"
 )
 
 // TestFormat1 opens a ledger that an earlier flow wrote. If it fails, mend flow and leave the ledger alone.
@@ -14,8 +16,12 @@ func TestFormat1(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	play(t, fixture, privatePath(t), func(env *testscript.Env) error {
-		env.Setenv("FIXTURE", fixture)
-		return nil
-	})
+	clitest.Suite{
+		Files: clitest.Transcripts(t, "testdata/format1/*.txtar"),
+		Path:  clitest.NewPath(t),
+		SetUp: func(env *testscript.Env) error {
+			env.Setenv("FIXTURE", fixture)
+			return nil
+		},
+	}.Play(t)
 }

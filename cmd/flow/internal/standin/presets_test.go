@@ -7,20 +7,21 @@ import (
 	"strings"
 	"testing"
 
+	"flow/cmd/flow/internal/clitest"
 	"flow/internal/agent"
 	"flow/internal/proc"
 )
 
 const closedSchema = `{"type":"object","additionalProperties":false,"required":["ok"],"properties":{"ok":{"type":"boolean"}}}`
 
-func askStandIn(t *testing.T, who agent.Agent, mode agent.Mode, schema, script string) (agent.Reply, error) {
+func askStandIn(t *testing.T, tools string, who agent.Agent, mode agent.Mode, schema, script string) (agent.Reply, error) {
 	t.Helper()
 	home := t.TempDir()
 	path := filepath.Join(home, "script.sh")
 	if err := os.WriteFile(path, []byte(script), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	request := agent.Request{Mode: mode, Prompt: "the prompt", Dir: t.TempDir(), Env: proc.Env{"PATH=" + privatePath(t), "HOME=" + home, "STANDIN_SCRIPT=" + path}}
+	request := agent.Request{Mode: mode, Prompt: "the prompt", Dir: t.TempDir(), Env: proc.Env{"PATH=" + tools, "HOME=" + home, "STANDIN_SCRIPT=" + path}}
 	if schema != "" {
 		request.Schema = []byte(schema)
 	}
@@ -36,21 +37,22 @@ func wantFailure(t *testing.T, err error, cause string) {
 
 func TestPresetsSpeakToTheirStandIns(t *testing.T) {
 	t.Parallel()
+	tools := clitest.NewPathWithoutFlow(t)
 	for _, client := range standIns {
 		t.Run(client.name, func(t *testing.T) {
 			who := agent.Agent{Preset: agent.Preset(client.name), Model: "some-model"}
 			want := agent.Reply{Text: "1 the prompt: rate limit", InputTokens: 1000, OutputTokens: 200, CostUSD: map[string]float64{"claude": 0.25}[client.name]}
-			if got, err := askStandIn(t, who, agent.Work, "", `echo "$`+client.marker+` $(cat): rate limit"`); got != want || err != nil {
+			if got, err := askStandIn(t, tools, who, agent.Work, "", `echo "$`+client.marker+` $(cat): rate limit"`); got != want || err != nil {
 				t.Errorf("work: got %+v, %v; want %+v", got, err, want)
 			}
 			want.Text = `{"ok":true}`
-			if got, err := askStandIn(t, who, agent.Judge, closedSchema, `ls -A; echo '{"ok":true}'`); got != want || err != nil {
+			if got, err := askStandIn(t, tools, who, agent.Judge, closedSchema, `ls -A; echo '{"ok":true}'`); got != want || err != nil {
 				t.Errorf("judge: got %+v, %v; want %+v", got, err, want)
 			}
 			for script, cause := range map[string]string{
 				"echo it broke; exit 1": "it broke", "exit 41": "it is not logged in", "exit 42": "rate or usage limit", "exit 7": "code 7", "true": "it is empty",
 			} {
-				_, err := askStandIn(t, who, agent.Judge, "", script)
+				_, err := askStandIn(t, tools, who, agent.Judge, "", script)
 				wantFailure(t, err, cause)
 			}
 		})
@@ -59,6 +61,7 @@ func TestPresetsSpeakToTheirStandIns(t *testing.T) {
 
 func TestStandInsRefuseWhatTheClientsDo(t *testing.T) {
 	t.Parallel()
+	tools := clitest.NewPathWithoutFlow(t)
 	for _, test := range []struct {
 		who           agent.Agent
 		schema, cause string
@@ -73,7 +76,7 @@ func TestStandInsRefuseWhatTheClientsDo(t *testing.T) {
 		{agent.Agent{Preset: "gemini", Command: "gemini -o json"}, "", "not trusted"},
 		{agent.Agent{Preset: "gemini", Args: []string{"--nonsense"}}, "", "rejected its command line"},
 	} {
-		_, err := askStandIn(t, test.who, agent.Judge, test.schema, `echo '{"ok":true}'`)
+		_, err := askStandIn(t, tools, test.who, agent.Judge, test.schema, `echo '{"ok":true}'`)
 		wantFailure(t, err, test.cause)
 	}
 }

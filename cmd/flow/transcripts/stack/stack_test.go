@@ -1,4 +1,4 @@
-package main
+package stack_test
 
 import (
 	"os"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"flow/cmd/flow/internal/clitest"
 	"flow/internal/proc"
 	"flow/internal/stack"
 )
@@ -22,7 +23,7 @@ func TestStacks(t *testing.T) {
 		skipUnlessRequired(t, "no Docker engine answers: %v\n%s", err, output)
 	}
 	server := filepath.Join(t.TempDir(), "server")
-	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", server, "./testdata/server")
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", server, "../../testdata/server")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
@@ -32,31 +33,32 @@ func TestStacks(t *testing.T) {
 		name, program, dir string
 		plugin             bool
 	}{
-		{name: "installed", program: installed, dir: "testdata/stack"},
-		{name: "plugin", program: os.Getenv("FLOW_TEST_COMPOSE"), dir: "testdata/stack", plugin: true},
-		{name: "standalone", program: os.Getenv("FLOW_TEST_COMPOSE"), dir: "testdata/stack/current"},
+		{name: "installed", program: installed, dir: "../../testdata/stack"},
+		{name: "plugin", program: os.Getenv("FLOW_TEST_COMPOSE"), dir: "../../testdata/stack", plugin: true},
+		{name: "standalone", program: os.Getenv("FLOW_TEST_COMPOSE"), dir: "../../testdata/stack/current"},
 	} {
 		t.Run(compose.name, func(t *testing.T) {
 			t.Parallel()
 			if compose.program == "" {
 				skipUnlessRequired(t, "this Compose is missing: install docker-compose, and set FLOW_TEST_COMPOSE to the output of `make -s compose`")
 			}
-			tools := privatePath(t)
+			tools := clitest.NewPath(t)
 			docker, _ := exec.LookPath("docker")
-			link(t, docker, tools, "docker")
-			link(t, server, tools, "server")
+			clitest.Link(t, docker, tools, "docker")
+			clitest.Link(t, server, tools, "server")
 			if !compose.plugin {
-				link(t, compose.program, tools, "docker-compose")
+				clitest.Link(t, compose.program, tools, "docker-compose")
 			}
-			play(t, compose.dir, tools, func(env *testscript.Env) error {
+			setUp := func(env *testscript.Env) error {
 				if compose.plugin {
-					link(t, compose.program, filepath.Join(env.Getenv("HOME"), ".docker", "cli-plugins"), "docker-compose")
+					clitest.Link(t, compose.program, filepath.Join(env.Getenv("HOME"), ".docker", "cli-plugins"), "docker-compose")
 				}
 				env.Setenv("SERVER", server)
 				env.Setenv("DOCKER_HOST", os.Getenv("DOCKER_HOST"))
 				env.Defer(func() { removeStacks(t, env.WorkDir) })
 				return nil
-			})
+			}
+			clitest.Suite{Files: clitest.Transcripts(t, compose.dir+"/*.txtar"), Path: tools, SetUp: setUp}.Play(t)
 		})
 	}
 }
@@ -66,14 +68,6 @@ func skipUnlessRequired(t *testing.T, format string, args ...any) {
 		t.Fatalf(format, args...)
 	}
 	t.Skipf(format, args...)
-}
-
-func link(t *testing.T, program, dir, name string) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		t.Error(err)
-	} else if err := os.Symlink(program, filepath.Join(dir, name)); err != nil {
-		t.Error(err)
-	}
 }
 
 // removeStacks cleans up after a transcript that failed, or that left a task open.

@@ -1,6 +1,7 @@
 //go:build unix
 
-package main
+// Package stress tests that real flow processes lose nothing when they are killed or race each other.
+package stress
 
 import (
 	"encoding/json"
@@ -19,6 +20,7 @@ import (
 	"testing"
 	"time"
 
+	"flow/cmd/flow/internal/clitest"
 	"flow/ledger"
 )
 
@@ -28,8 +30,8 @@ var (
 	stressSeed   = flag.Uint64("stress-seed", 1, "the seed of the commands and the delays")
 )
 
-// stressed is a repository that real processes work on. They are this test
-// binary, so they have the seeded delays if it is built with the stress tag.
+// stressed is a repository that real processes work on. They have
+// the seeded delays if this test is built with the stress tag.
 type stressed struct {
 	t          *testing.T
 	dir, tools string
@@ -40,8 +42,8 @@ type stressed struct {
 }
 
 func newStressed(t *testing.T) *stressed {
-	s := &stressed{t: t, dir: filepath.Join(t.TempDir(), "shop"), tools: privatePath(t), acknowledged: map[string][]string{}}
-	s.write("../.gitconfig", gitConfig)
+	s := &stressed{t: t, dir: filepath.Join(t.TempDir(), "shop"), tools: clitest.NewPath(t), acknowledged: map[string][]string{}}
+	s.write("../.gitconfig", clitest.GitConfig)
 	s.write(".flow/config.yaml", "version: 1\nconcurrency: 1\nproof: \"off\"\ngates: [{name: whole, run: test -e README}]\n")
 	s.write("README", "A shop.\n")
 	s.must("sh", "-c", "git init -q && git add -A && git commit -qm Start")

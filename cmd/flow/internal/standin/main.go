@@ -1,3 +1,5 @@
+// Command standin plays the coding clients in tests. The name that it is run under picks the client.
+// Under any other name, it prints the names that it answers to.
 package main
 
 import (
@@ -82,7 +84,17 @@ var standIns = map[string]standIn{
 	},
 }
 
-func (s standIn) main() {
+func main() {
+	if client, ok := standIns[filepath.Base(os.Args[0])]; ok {
+		client.run()
+		return
+	}
+	for program := range standIns {
+		fmt.Println(program)
+	}
+}
+
+func (s standIn) run() {
 	flags, err := s.parse(os.Args[1:])
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

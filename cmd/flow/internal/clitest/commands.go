@@ -1,4 +1,4 @@
-package main
+package clitest
 
 import (
 	"bytes"
@@ -22,6 +22,7 @@ import (
 
 // scriptCommands are the words that transcripts have beyond testscript's own.
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
+	"flow":      flow,
 	"exits":     exits,
 	"sh":        shell,
 	"repo":      repo,
@@ -35,6 +36,24 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"model":     modelCommand,
 	"listen":    listen,
 	"trackers":  trackers,
+}
+
+// flow ARGS... is short for exec flow ARGS..., but cannot run in the background.
+func flow(ts *testscript.TestScript, fail bool, args []string) {
+	run(ts, fail, "flow", args...)
+}
+
+// run runs a program that must succeed or, if fail is set, must start and then fail.
+func run(ts *testscript.TestScript, fail bool, program string, args ...string) {
+	err := ts.Exec(program, args...)
+	_, failed := errors.AsType[*exec.ExitError](err)
+	switch {
+	case fail && err == nil:
+		ts.Fatalf("%s: unexpected success", program)
+	case fail && failed:
+	case err != nil:
+		ts.Fatalf("%s: %v", program, err)
+	}
 }
 
 // exits CODE PROGRAM ARGS... runs a program that must end with that code.
@@ -53,9 +72,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 
 // sh LINE runs a shell command line.
 func shell(ts *testscript.TestScript, fail bool, args []string) {
-	if err := ts.Exec("sh", "-ec", args[0]); (err != nil) != fail {
-		ts.Fatalf("sh: %v", err)
-	}
+	run(ts, fail, "sh", "-ec", args[0])
 }
 
 // repo [DIR] commits the folder (by default "repo"), enters it and sets flow
@@ -74,7 +91,7 @@ func repo(ts *testscript.TestScript, _ bool, args []string) {
 // file ID.txt exists; a spec.md or contract.json in $WORK/ID replaces that.
 func task(ts *testscript.TestScript, _ bool, args []string) {
 	id, dir := args[0], filepath.Join(ts.Getenv("TASKS"), args[0])
-	flow := func(args ...string) { ts.Check(ts.Exec("flow", args...)) }
+	flow := func(args ...string) { run(ts, false, "flow", args...) }
 	write := func(path, content string) {
 		if own, err := os.ReadFile(filepath.Join(ts.Getenv("WORK"), id, filepath.Base(path))); err == nil {
 			content = string(own)
