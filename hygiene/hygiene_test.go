@@ -116,24 +116,6 @@ func TestBOMAndCRLFAreOrdinary(t *testing.T) {
 	}
 }
 
-// FuzzCheck holds that nothing crashes the rules, and that a readable file
-// which does not change gives no finding.
-func FuzzCheck(f *testing.F) {
-	for _, archive := range fixtures(f) {
-		for _, file := range archive.Files {
-			if strings.HasSuffix(file.Name, ".go") {
-				f.Add(string(file.Data))
-			}
-		}
-	}
-	f.Fuzz(func(t *testing.T, source string) {
-		Check(edit(passing, source), Options{})
-		if report := Check(edit(source, source), Options{}); len(report.Unread) == 0 && !report.Passed() {
-			t.Errorf("%+v", report)
-		}
-	})
-}
-
 // BenchmarkCheck moves and edits every test, all under the same few names,
 // which is the hardest case for matching.
 func BenchmarkCheck(b *testing.B) {

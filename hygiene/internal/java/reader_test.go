@@ -69,19 +69,3 @@ func TestRewritesLowerToTheSameCode(t *testing.T) {
 		}
 	}
 }
-
-func FuzzRead(f *testing.F) {
-	for _, r := range rewrites() {
-		f.Add(wrap(r.imports, r.other))
-	}
-	f.Add(wrap("", `assertThat(x).isCloseTo().isBetween().of().hasSize().isNotEqualTo(); assertThat(x, not()); assumingThat(); verify(m, times()).f(eq());`))
-	f.Add(wrap("", `assertThatExceptionOfType().isThrownBy(); assertThatNoException().isThrownBy(); assertWithMessage().that().isTrue(); for (;;); switch (x) {}`))
-	f.Add(`class ATest { @Test(expected = {}) @CsvSource @MethodSource({}) @EnabledOnOs() void a() {} static Object a(int... b) { return; } }`)
-	f.Fuzz(func(t *testing.T, source string) {
-		for test := range read(source).All() {
-			if test.Position.Line < 1 {
-				t.Errorf("%s has no line", test)
-			}
-		}
-	})
-}

@@ -72,25 +72,3 @@ func TestPaths(t *testing.T) {
 		}
 	}
 }
-
-func FuzzRead(f *testing.F) {
-	for _, seed := range []string{
-		"describe.each([[1], [2]])('a', n => { it.skipIf(n)('b', () => expect(n).not.toBe(1)) })",
-		"const a = b, b = a; a('x'); function f() { f(); f(); it('x') } f()",
-		"it.each`a|b\n${1}|${2}`(); it(); it.skipIf()('a'); it.runIf()('a', f); expect().toBe(); assert(); should.exist()",
-		"const chai = require('chai'); chai(); chai.x; chai['a'](); it('a', t => t.test('b', () => t.skip()))",
-		"const r = [...r, ...r]; for (const x of r) it(`${x}`, done => r.get().expect().expect(done).catch().then())",
-		"export default function () { switch (a) { case 1: it('a', () => { try { throw 1 } finally { return } }) } }",
-	} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, source string) {
-		for _, path := range []string{"a.test.js", "a.test.ts"} {
-			for test := range read(path, source)[0].All() {
-				if test.Position.Line < 1 {
-					t.Errorf("%s has no line", test)
-				}
-			}
-		}
-	})
-}

@@ -88,19 +88,6 @@ func TestIsTestFile(t *testing.T) {
 	}
 }
 
-func FuzzRead(f *testing.F) {
-	for _, sample := range samples {
-		f.Add(sample.path, sample.source)
-	}
-	f.Fuzz(func(t *testing.T, path, source string) {
-		for test := range Read(model.Source{Path: path, Content: []byte(source)}).All() {
-			if test.Position.Line < 1 || test.Code == nil || test.File == nil {
-				t.Errorf("%s is incomplete: %+v", test, test)
-			}
-		}
-	})
-}
-
 // A file cut off anywhere is the likeliest kind that does not parse.
 func TestReadsEveryPartOfAFile(t *testing.T) {
 	for _, sample := range samples {

@@ -3,6 +3,7 @@
 package parsed
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -11,6 +12,9 @@ import (
 	"flow/hygiene/internal/syntax"
 	"flow/internal/text"
 )
+
+// ErrPanicked marks a file on which a Dialect panicked. That is a bug in the Dialect, whatever the file holds.
+var ErrPanicked = errors.New("its reader failed")
 
 // Dialect is a language with its usual test frameworks.
 type Dialect interface {
@@ -60,7 +64,7 @@ func (r Reader) read(file *model.File, content []byte) {
 	// Off the main goroutine a panic would end the process. The file is read by line instead.
 	defer func() {
 		if cause := recover(); cause != nil {
-			file.Tests, file.Err = nil, fmt.Errorf("its reader failed: %v", cause)
+			file.Tests, file.Err = nil, fmt.Errorf("%w: %v", ErrPanicked, cause)
 		}
 	}()
 	tree, err := syntax.Parse(r.Grammar(file.Path), string(text.Normalize(content)))

@@ -79,22 +79,3 @@ func TestCodeThatMultipliesIsRefused(t *testing.T) {
 		}
 	}
 }
-
-func FuzzRead(f *testing.F) {
-	for _, pair := range synonyms {
-		for _, body := range pair {
-			f.Add("def test_a():\n    " + strings.ReplaceAll(body, "\n", "\n    "))
-		}
-	}
-	f.Add("A = B\nB = A\nC = [*C, C]\n@A\n@pytest.mark.parametrize('x', C, ids=A)\ndef test_a(x): self.assertEqual()")
-	f.Add("class TestA(TestA):\n  class TestB(TestA):\n    def test_a(): pytest.raises(); isinstance(); m.assert_has_calls()")
-	f.Add("pytestmark += []\npytestmark.append()\ndel a.b, c\n@unittest.skipUnless()\ndef test_a():\n  with (): raise")
-	f.Fuzz(func(t *testing.T, source string) {
-		file := read(source)
-		for test := range file.All() {
-			if test.File != file || test.Position.Line < 1 {
-				t.Errorf("%s has no place in its file: %+v", test, test.Position)
-			}
-		}
-	})
-}

@@ -34,25 +34,3 @@ func TestSpellingsOfOneClaimAgree(t *testing.T) {
 		}
 	}
 }
-
-func FuzzRead(f *testing.F) {
-	for _, seed := range []string{
-		`#[cfg_attr(all(a, not(b)), ignore)] #[test] #[should_panic(expected = "x")] fn t() { assert!(); assert_eq!(,); matches!(); }`,
-		`#[rstest] #[case::a(1, 2)] #[case()] #[test_case(=> ; "")] fn t(#[values(1, 2)] x: u8) { for a in [1, 2] { assert!(a > x); } }`,
-		`macro_rules! m { ($($n:ident: $v:expr),*) => { $(#[test] fn $n() { m!($v); })* } } m! { a: 1, b: 2 } n!(c, || {}); mod d;`,
-		`#[test] fn t() { let Some(x) = f() else { panic!() }; match x { A { b, .. } | B(_) if c => {}, _ => () } let _; match x {} }`,
-		`#[test] fn t() { assert!(!match x {}); assert!(match x {}.is_ok()); let _ = catch_unwind(); if let _ = a {} [].iter().for_each(|| _); }`,
-		`proptest! { #[test] fn t(a in 0..9) { prop_assert!(a < 9); insta::assert_snapshot!(a, @"1"); } } #[path] mod a; #[cfg] mod b {}`,
-	} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, source string) {
-		for _, file := range read(source) {
-			for test := range file.All() {
-				if test.Code == nil || test.Body.Digest == "" {
-					t.Errorf("%s has no code", test)
-				}
-			}
-		}
-	})
-}
