@@ -4,30 +4,30 @@ import (
 	"path"
 	"slices"
 
-	"mvdan.cc/sh/v3/syntax"
+	"flow/internal/shell"
 )
 
 // Anchor replaces each of a command line's Scripts with the shell word that
 // locate gives for it, so that the line runs from any folder. An empty word leaves one as it is.
 func Anchor(command string, locate func(script string) string) string {
-	file, err := parse(command)
+	script, err := shell.Parse(command)
 	if err != nil {
 		return command
 	}
 	scripts := Scripts(command)
-	var words []*syntax.Word
-	syntax.Walk(file, func(node syntax.Node) bool {
-		word, isWord := node.(*syntax.Word)
-		if isWord && slices.Contains(scripts, path.Clean(literal(word.Parts))) {
-			words = append(words, word)
+	var words []shell.Word
+	script.Walk(func(statement *shell.Statement) {
+		for _, word := range statement.Words {
+			if slices.Contains(scripts, path.Clean(word.Value)) {
+				words = append(words, word)
+			}
 		}
-		return !isWord
 	})
 	// From the end, so that a replacement moves no word that is still to come.
-	slices.SortFunc(words, func(a, b *syntax.Word) int { return int(b.Pos().Offset()) - int(a.Pos().Offset()) })
+	slices.SortFunc(words, func(a, b shell.Word) int { return b.Start - a.Start })
 	for _, word := range words {
-		if located := locate(path.Clean(literal(word.Parts))); located != "" {
-			command = command[:word.Pos().Offset()] + located + command[word.End().Offset():]
+		if located := locate(path.Clean(word.Value)); located != "" {
+			command = command[:word.Start] + located + command[word.End:]
 		}
 	}
 	return command

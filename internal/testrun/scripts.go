@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"flow/internal/shell"
 )
 
 // An interpreter runs the file named by its first argument that is not an option.
@@ -18,7 +18,6 @@ type interpreter struct {
 
 func interpreters() []interpreter {
 	return []interpreter{
-		{names: "sh bash dash zsh ksh source", noScript: "-s -n", valued: "-o -O -eo -euo -euxo"},
 		{names: "python pypy py", noScript: "-c -m", valued: "-W -X"},
 		{names: "node nodejs tsx ts-node", noScript: "-e -p -c --eval --print --check --test --run", valued: "-r --require --import --loader"},
 		{names: "deno bun", subcommand: "run", noScript: "-e test eval lint fmt check build x"},
@@ -38,76 +37,69 @@ func Scripts(command string) []string {
 	return found
 }
 
+// collectScripts adds the scripts of a command line that starts in dir.
 func collectScripts(command, dir string, add func(string)) {
-	if file, err := parse(command); err == nil {
-		walkScripts(file, dir, add)
+	if script, err := shell.Parse(command); err == nil {
+		walkScripts(script, dir, add)
 	}
 }
 
-func walkScripts(root syntax.Node, dir string, add func(string)) {
-	syntax.Walk(root, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Subshell, *syntax.CmdSubst:
-			if node != root {
-				walkScripts(node, dir, add) // a cd in there does not last
-				return false
-			}
-		case *syntax.CallExpr:
-			args := argv(node)
-			if inline, ok := inlineScript(args); ok {
-				collectScripts(inline, dir, add)
-			} else if len(args) > 0 && args[0] == "cd" {
-				dir = changeDir(dir, args)
-			} else {
-				for _, name := range scriptsOf(args) {
-					if script := resolve(dir, name); script != unknown {
-						add(script)
-					}
-				}
-			}
-		case *syntax.Stmt:
-			if script := resolve(dir, fedScript(node)); script != unknown {
-				add(script)
-			}
-		}
-		return true
-	})
-}
-
-// fedScript returns x.sh for "sh < x.sh".
-func fedScript(stmt *syntax.Stmt) string {
-	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && isShell(call.Args[0].Lit()) {
-		for _, r := range stmt.Redirs {
-			if r.Op == syntax.RdrIn {
-				return literal(r.Word.Parts)
-			}
+// walkScripts adds the scripts of statements that start in dir, and returns the folder in which they end.
+func walkScripts(script shell.Script, dir string, add func(string)) string {
+	for _, statement := range script {
+		dir = followCall(statement.Call(), dir, add)
+		end := walkScripts(statement.Children, dir, add)
+		if statement.Kind != shell.Subshell && statement.Kind != shell.Substitution {
+			dir = end
 		}
 	}
-	return unknown
+	return dir
+}
+
+// followCall adds the scripts of one command, and returns the folder in which it leaves the shell.
+func followCall(call shell.Call, dir string, add func(string)) string {
+	start := dir
+	for _, folder := range call.Dirs {
+		start = resolve(start, folder)
+	}
+	var names []string
+	switch {
+	case len(call.Words) == 0:
+	case call.Words[0] == "cd":
+		return changeDir(dir, call.Words)
+	case call.Inline != "":
+		collectScripts(call.Inline, start, add)
+	case call.File != "":
+		names = []string{call.File}
+	default:
+		names = scriptsOf(call.Words)
+	}
+	for _, name := range names {
+		if script := resolve(start, name); script != shell.Unknown {
+			add(script)
+		}
+	}
+	return dir
 }
 
 func changeDir(dir string, args []string) string {
 	if len(args) == 1 {
-		return unknown
+		return shell.Unknown
 	}
 	return resolve(dir, args[len(args)-1])
 }
 
+// resolve returns a name as a path from where the line starts, or Unknown if it is absolute or cannot be told.
 func resolve(dir, name string) string {
-	if name == "" || name == "-" || name[0] == '~' || path.IsAbs(name) || strings.ContainsAny(dir+name, unknown+"*?:") {
-		return unknown
+	if name == "" || name == "-" || name[0] == '~' || path.IsAbs(name) || strings.ContainsAny(dir+name, shell.Unknown+"*?:") {
+		return shell.Unknown
 	}
 	return path.Join(dir, strings.ReplaceAll(name, `\`, "/"))
 }
 
+// scriptsOf returns the file that a command runs, if it is a path or is given to an interpreter.
 func scriptsOf(args []string) []string {
-	if len(args) == 0 {
-		return nil
-	}
 	program := strings.TrimRight(path.Base(args[0]), "0123456789.")
-	if args[0] == "." {
-		program = "source"
-	}
 	for _, in := range interpreters() {
 		if oneOf(program, in.names) {
 			return in.script(args[1:])
@@ -135,3 +127,5 @@ func (in interpreter) script(args []string) []string {
 	}
 	return nil
 }
+
+func oneOf(word, choices string) bool { return slices.Contains(strings.Fields(choices), word) }

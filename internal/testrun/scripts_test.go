@@ -20,6 +20,9 @@ func TestScripts(t *testing.T) {
 		"cd $DIR && ./a.sh":                       nil,
 		"./a.sh '":                                nil,
 		".venv/bin/python a.py":                   {"a.py"},
+		"sudo ./a.sh; env -C web node t.js":       {"a.sh", "web/t.js"},
+		"bin/bundle exec rspec; sh a.sh -c b/c":   {"bin/bundle", "a.sh"},
+		"x <(cd a; ./b.sh); ./c.sh":               {"a/b.sh", "c.sh"},
 	} {
 		if got := Scripts(command); !slices.Equal(got, want) {
 			t.Errorf("Scripts(%q) = %q, want %q", command, got, want)

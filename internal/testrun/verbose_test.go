@@ -18,6 +18,8 @@ func TestCanBeVerbose(t *testing.T) {
 		"go vet ./... 2>vet.log":         false,
 		"diff want <(go test)":           false,
 		`sh -c "$CHECK"`:                 false,
+		"sudo sh -c 'go test | wc'":      false,
+		"pnpm run test | wc":             false,
 		"exec >log; go test":             false,
 		"go test '":                      false,
 	} {

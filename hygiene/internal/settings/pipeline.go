@@ -41,7 +41,7 @@ func (r *reader) steps(n *node, job, muted string) {
 	case n.value != "" && strs.Listed("run script before_script command cmd cmds commands test_script bash", n.key):
 		// Services differ in how they treat pipes, so only GitHub's default shell is taken to hide a status.
 		pipefail := !strings.Contains(r.Path, ".github/") || strings.Contains(r.Text, "shell: bash")
-		(&shell{reader: r, origin: origin, errexit: true, pipefail: pipefail}).run(r.withVariables(n.value))
+		(&script{reader: r, origin: origin, errexit: true, pipefail: pipefail}).run(r.withVariables(n.value))
 	case n.get("uses").value != "":
 		action, _, _ := strings.Cut(n.get("uses").value, "@")
 		name := strings.TrimSuffix(path.Base(action), path.Ext(action))
@@ -102,7 +102,7 @@ func (r *reader) hooks(root *node) {
 			origin.isJob = true
 			origin.muted = unless(!slices.Equal(hook.get("stages").values(), []string{"manual"}), "it runs only by hand")
 			command := cmp.Or(hook.get("entry").value, strings.Replace(id, "golangci-lint", "golangci-lint run", 1))
-			(&shell{reader: r, origin: origin}).run(command + " " + strings.Join(hook.get("args").values(), " "))
+			(&script{reader: r, origin: origin}).run(command + " " + strings.Join(hook.get("args").values(), " "))
 		}
 	}
 }

@@ -15,9 +15,9 @@ func (r *reader) origin(name string, line int) check {
 
 func (r *reader) packageScripts(root *node) {
 	for _, object := range root.children {
-		for _, script := range slices.Concat(object.get("scripts").children, object.get("tasks").children) {
-			s := shell{reader: r, origin: r.origin(script.key, script.line)}
-			if s.run(script.value); !s.doesAnyJob {
+		for _, entry := range slices.Concat(object.get("scripts").children, object.get("tasks").children) {
+			s := script{reader: r, origin: r.origin(entry.key, entry.line)}
+			if s.run(entry.value); !s.doesAnyJob {
 				r.markIdle(s.origin.place, s.origin.at)
 			}
 		}
@@ -26,7 +26,7 @@ func (r *reader) packageScripts(root *node) {
 
 func (r *reader) shellFile(*node) {
 	shebang, _, _ := strings.Cut(r.Text, "\n")
-	s := shell{reader: r, origin: r.origin("", 1), errexit: strings.HasPrefix(shebang, "#!") && strings.Contains(shebang, " -e") || strings.Contains(r.Path, ".husky")}
+	s := script{reader: r, origin: r.origin("", 1), errexit: strings.HasPrefix(shebang, "#!") && strings.Contains(shebang, " -e") || strings.Contains(r.Path, ".husky")}
 	s.run(r.Text)
 }
 
@@ -60,7 +60,7 @@ func (r *reader) pythonCommands(root *node) {
 			r.addDefaults("pytest", args, n.line)
 		case n.key == "commands":
 			for _, command := range n.children {
-				s := shell{reader: r, origin: r.origin(name, command.line), errexit: true}
+				s := script{reader: r, origin: r.origin(name, command.line), errexit: true}
 				s.origin.isJob = true
 				// A table among the words is a placeholder for arguments.
 				words := []string{command.value}
@@ -144,7 +144,7 @@ func (r *reader) recipes(*node) {
 			}
 		}
 		command := strings.TrimLeft(code, "@+- ")
-		s := shell{reader: r, origin: r.origin(target, i+1), pipefail: strings.Contains(r.Text, "pipefail")}
+		s := script{reader: r, origin: r.origin(target, i+1), pipefail: strings.Contains(r.Text, "pipefail")}
 		s.origin.muted = cmp.Or(ignoresAll, unless(!strings.Contains(code[:len(code)-len(command)], "-"), "its line starts with -"))
 		if s.run(strings.ReplaceAll(expand(command), "$$", "$")); s.doesAnyJob {
 			delete(r.idle, s.origin.place)

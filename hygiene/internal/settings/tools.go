@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"flow/hygiene/internal/strs"
+	"flow/internal/shell"
 )
 
 // tool is a program that checks something. Its flags are lists of words.
@@ -60,9 +61,13 @@ func tools() []tool {
 	}
 }
 
-// wrappers run the command that follows them.
-const wrappers = "env time sudo exec command timeout xvfb-run npx bunx uvx cross-env dotenv nyc c8 istanbul python python3 py bundle poetry pipenv uv pdm hatch " +
-	"pipx coverage yarn pnpm npm bash sh xargs retry"
+// launchers take a tool or a module among their arguments, each in a way of its own.
+const launchers = "dotenv nyc c8 istanbul python python3 py hatch pipx coverage yarn retry"
+
+// mayStartTool reports whether the checking program may be a later word of a command that starts with this one.
+func mayStartTool(program string) bool {
+	return shell.StartsCommands(program) || strs.Listed(launchers, program)
+}
 
 // toolOf finds the checking program in a command, and the words that are its own.
 func toolOf(words []string) (name string, t tool, args []string) {
@@ -80,7 +85,7 @@ func toolOf(words []string) (name string, t tool, args []string) {
 				return program, t, rest
 			}
 		}
-		if i == 0 && !strs.Listed(wrappers, program) && !strings.HasPrefix(program, "python") && !strings.HasPrefix(word, "$") || strs.Listed("install add i ci pip sync remove update", word) {
+		if i == 0 && !mayStartTool(program) && !strings.HasPrefix(program, "python") && !strings.HasPrefix(word, "$") || strs.Listed("install add i ci pip sync remove update", word) {
 			break
 		}
 	}
@@ -111,7 +116,7 @@ func tasksOf(words []string) (names, args []string) {
 			return names, args
 		case (strings.Contains(word, "/") || path.Ext(word) == ".sh") && strs.Listed(".sh .py .js .mjs", cmp.Or(path.Ext(word), ".sh")) && kindOfName(program) != "":
 			return []string{program}, nil
-		case i == 0 && !strs.Listed(wrappers, program) && program != "node", strs.Listed("pip install", word):
+		case i == 0 && !mayStartTool(program) && program != "node", strs.Listed("pip install", word):
 			return nil, nil
 		}
 	}

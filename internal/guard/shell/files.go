@@ -42,52 +42,52 @@ var filePrograms = []fileProgram{
 	{names: "perl ruby", valued: "-e -E -I -M -i?", firstUnless: "-e -E", inPlace: "-i"},
 }
 
-func (p *process) useFiles(program string, args []string) {
+func (c command) useFiles(program string, args []string) {
 	switch program {
 	case "cp", "mv", "ln", "install":
-		p.transfer(program, Parse(args, "-t -S -m -o -g --target-directory --suffix --mode --owner --group"))
+		c.transfer(program, Parse(args, "-t -S -m -o -g --target-directory --suffix --mode --owner --group"))
 	case "rsync":
 		if o := Parse(args, "-e -f --exclude --include --filter"); !o.Has("-n", "--dry-run") && !strings.Contains(strings.Join(o.Operands, ""), ":") {
-			p.transfer(program, Options{Operands: contentsOf(o.Operands)})
+			c.transfer(program, Options{Operands: contentsOf(o.Operands)})
 		}
 	case "apply_patch":
-		p.use(Write, PatchedFiles(at(args, 0)+"\n"+p.stdin)...)
+		c.use(Write, PatchedFiles(at(args, 0)+"\n"+c.process.Stdin)...)
 	case "patch":
 		if o := Parse(args, "-p -i -d -o -r -F"); !o.Has("--dry-run", "-o", "-d") {
-			p.use(Write, o.Operand(0))
+			c.use(Write, o.Operand(0))
 		}
 	case "jq", "yq":
 		args = fromFilter(args)
 	case "chmod":
-		p.chmod(args)
+		c.chmod(args)
 	case "dd":
 		for _, arg := range args {
 			if key, file, _ := strings.Cut(arg, "="); key == "if" {
-				p.use(Read, file)
+				c.use(Read, file)
 			} else if key == "of" {
-				p.use(Write, file)
+				c.use(Write, file)
 			}
 		}
 	case "curl":
 		o := Parse(args, "-o -H -d -F -T -X -u --output --data --data-binary --form --upload-file")
-		p.use(Write, o.Values("-o", "--output")...)
-		p.use(Read, o.Values("-T", "--upload-file")...)
+		c.use(Write, o.Values("-o", "--output")...)
+		c.use(Read, o.Values("-T", "--upload-file")...)
 		for _, value := range o.Values("-d", "-F", "--data", "--data-binary", "--form") {
 			if name, file, _ := strings.Cut(value, "@"); name == "" || strings.HasSuffix(name, "=") {
-				p.use(Read, file)
+				c.use(Read, file)
 			}
 		}
 	case "wget":
-		p.use(Write, Parse(args, "-O --output-document").Values("-O", "--output-document")...)
+		c.use(Write, Parse(args, "-O --output-document").Values("-O", "--output-document")...)
 	}
 	for _, known := range filePrograms {
 		if slices.Contains(strings.Fields(known.names), program) {
-			known.apply(p, Parse(args, known.valued))
+			known.apply(c, Parse(args, known.valued))
 		}
 	}
 }
 
-func (f fileProgram) apply(p *process, o Options) {
+func (f fileProgram) apply(c command, o Options) {
 	files, use := o.Operands, f.use
 	if o.Has(strings.Fields(f.inPlace)...) {
 		use = Write
@@ -99,9 +99,9 @@ func (f fileProgram) apply(p *process, o Options) {
 		files = after(files, 1)
 	}
 	if !o.Has(strings.Fields(f.silent)...) {
-		p.use(use, files...)
+		c.use(use, files...)
 	}
-	p.use(Write, o.Values(strings.Fields(f.outputs)...)...)
+	c.use(Write, o.Values(strings.Fields(f.outputs)...)...)
 }
 
 // fromFilter drops what would be taken for the filter of jq or yq: a verb, and variables.
@@ -118,12 +118,12 @@ func fromFilter(args []string) (kept []string) {
 }
 
 // chmod's mode may look like a flag, as -x does.
-func (p *process) chmod(args []string) {
+func (c command) chmod(args []string) {
 	o := Parse(args, "")
 	if o.Has("-r", "-w", "-x", "--reference") {
-		p.use(Write, o.Operands...)
+		c.use(Write, o.Operands...)
 	} else {
-		p.use(Write, after(o.Operands, 1)...)
+		c.use(Write, after(o.Operands, 1)...)
 	}
 }
 

@@ -6,13 +6,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	sh "flow/internal/shell"
 )
 
 // maxSearched is how many entries of a folder are tried against find's -name.
 const maxSearched = 5000
 
 // find takes a match to be some file under the folder that is searched, and names those that it can.
-func (p *process) find(args []string) {
+func (c command) find(args []string) {
 	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P"}, args[0]) { // how it treats links
 		args = args[1:]
 	}
@@ -26,27 +28,27 @@ func (p *process) find(args []string) {
 		roots = []string{"."}
 	}
 	for _, root := range roots {
-		for _, match := range append(p.matches(root, args[end:acts]), root+"/"+Unknown) {
-			p.actOn(match, args[acts:])
+		for _, match := range append(c.matches(root, args[end:acts]), root+"/"+Unknown) {
+			c.actOn(match, args[acts:])
 		}
 	}
 }
 
-func (p *process) actOn(match string, actions []string) {
+func (c command) actOn(match string, actions []string) {
 	for i, arg := range actions {
-		switch command := actions[i+1:]; arg {
+		switch words := actions[i+1:]; arg {
 		case "-delete":
-			p.use(Delete, match)
+			c.use(Delete, match)
 		case "-exec", "-execdir":
-			if stop := slices.IndexFunc(command, func(word string) bool { return word == ";" || word == "+" }); stop > 0 {
-				p.fork().run(replaced(command[:stop], "{}", match))
+			if stop := slices.IndexFunc(words, func(word string) bool { return word == ";" || word == "+" }); stop > 0 {
+				c.process.Start(sh.Fill(words[:stop], "{}", match))
 			}
 		}
 	}
 }
 
 // matches follows a search by one name, and no other.
-func (p *process) matches(root string, tests []string) (files []string) {
+func (c command) matches(root string, tests []string) (files []string) {
 	if i := slices.Index(tests, "-type"); i >= 0 && at(tests, i+1) == "f" {
 		tests = slices.Concat(tests[:i], tests[i+2:])
 	}
@@ -54,7 +56,7 @@ func (p *process) matches(root string, tests []string) (files []string) {
 		return nil
 	}
 	seen := 0
-	_ = fs.WalkDir(os.DirFS(Join(p.dir, root)), ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(os.DirFS(Join(c.process.Dir, root)), ".", func(name string, entry fs.DirEntry, err error) error {
 		if seen++; seen > maxSearched || len(files) == maxCopied {
 			return fs.SkipAll
 		}

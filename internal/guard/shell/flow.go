@@ -18,16 +18,16 @@ func ParseFlow(args []string) Options {
 	return Parse(args, "--actor --reason --title --file --to --type --complexity --bug")
 }
 
-func (p *process) flow(args []string) string {
+func (c command) flow(args []string) string {
 	o := ParseFlow(args)
 	own := o.Operands[:len(o.Operands)-len(o.Paths)]
-	worktree := func() string { return cmp.Or(p.shell.Worktree(at(own, 1), p.dir), Unknown) }
+	worktree := func() string { return cmp.Or(c.reader.shell.Worktree(at(own, 1), c.process.Dir), Unknown) }
 	switch at(own, 0) {
 	case "path":
 		return worktree()
 	case "exec":
-		p.dir = worktree()
-		return p.run(slices.Concat(after(own, 2), o.Paths))
+		c.process.Dir = worktree()
+		return c.process.Start(slices.Concat(after(own, 2), o.Paths))
 	}
 	return Unknown
 }

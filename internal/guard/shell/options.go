@@ -1,96 +1,15 @@
 package shell
 
-import (
-	"slices"
-	"strings"
-)
+import sh "flow/internal/shell"
 
 // Options is a program's arguments, sorted the way getopt does it.
-type Options struct {
-	Operands []string
-	Paths    []string // the operands after "--"
-	flags    []flag
-}
+type Options = sh.Options
 
-type flag struct{ name, value string } // the name has its dashes
+// Parse sorts a program's arguments. valued names, with spaces between, the flags that take a value.
+func Parse(args []string, valued string) Options { return sh.ParseOptions(args, valued) }
 
-// Parse takes flags from anywhere before "--". valued names, with spaces between, those that take a value.
-// A short one with a "?" after it takes a value only if that is attached, as in sed -i.bak.
-func Parse(args []string, valued string) Options { return parseOptions(args, valued, false) }
+// at returns one of the words, or "" if there are too few.
+func at(words []string, index int) string { return Options{Operands: words}.Operand(index) }
 
-// parseLeading stops at the first operand, as a program does that starts another.
-func parseLeading(args []string, valued string) Options { return parseOptions(args, valued, true) }
-
-func parseOptions(args []string, valued string, leading bool) (o Options) {
-	takesValue := strings.Fields(valued)
-	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case arg == "--":
-			o.Paths = args[i+1:]
-			o.Operands = append(o.Operands, o.Paths...)
-			return o
-		case len(arg) > 1 && arg[0] == '-':
-			flags, wantsNext := splitFlags(arg, takesValue)
-			if wantsNext && i+1 < len(args) {
-				i++
-				flags[len(flags)-1].value = args[i]
-			}
-			o.flags = append(o.flags, flags...)
-		case leading:
-			o.Operands = args[i:]
-			return o
-		default:
-			o.Operands = append(o.Operands, arg)
-		}
-	}
-	return o
-}
-
-// splitFlags reads a long flag, or a cluster of short ones.
-func splitFlags(arg string, takesValue []string) (flags []flag, wantsNext bool) {
-	if strings.HasPrefix(arg, "--") {
-		name, value, attached := strings.Cut(arg, "=")
-		return []flag{{name, value}}, !attached && slices.Contains(takesValue, name)
-	}
-	for i := 1; i < len(arg); i++ {
-		name, rest := "-"+arg[i:i+1], arg[i+1:]
-		if slices.Contains(takesValue, name) {
-			return append(flags, flag{name, rest}), rest == ""
-		}
-		if slices.Contains(takesValue, name+"?") { // its value is optional, so it must be attached
-			return append(flags, flag{name, rest}), false
-		}
-		flags = append(flags, flag{name: name})
-	}
-	return flags, false
-}
-
-// Has reports whether any of the flags is given.
-func (o Options) Has(names ...string) bool { return len(o.Values(names...)) > 0 }
-
-// HasPrefix reports whether a flag starts so.
-func (o Options) HasPrefix(prefix string) bool {
-	return slices.ContainsFunc(o.flags, func(f flag) bool { return strings.HasPrefix(f.name, prefix) })
-}
-
-// Values returns the value of each use of the flags.
-func (o Options) Values(names ...string) (values []string) {
-	for _, f := range o.flags {
-		if slices.Contains(names, f.name) {
-			values = append(values, f.value)
-		}
-	}
-	return values
-}
-
-// Operand returns one of the operands, or "" if there are too few.
-func (o Options) Operand(index int) string { return at(o.Operands, index) }
-
-func at(words []string, index int) string {
-	if index < len(words) {
-		return words[index]
-	}
-	return ""
-}
-
+// after returns the words that follow the first count.
 func after(words []string, count int) []string { return words[min(count, len(words)):] }

@@ -1,18 +1,14 @@
-// Package shell tells what a command line would do, without running any of it.
-// It looks at the file system only to expand globs and to tell folders from files.
+// Package shell tells which programs a command line would start and what they would do to files, without running any.
+// flow/internal/shell follows the line; this package knows the programs.
 package shell
 
-import (
-	"maps"
-	"path/filepath"
-	"strings"
-)
+import sh "flow/internal/shell"
 
 // Unknown stands in a word for what only running the line would tell.
-const Unknown = "\uFFFD"
+const Unknown = sh.Unknown
 
 // IsKnown reports whether all of a word could be told.
-func IsKnown(word string) bool { return !strings.Contains(word, Unknown) }
+func IsKnown(word string) bool { return sh.IsKnown(word) }
 
 // Shell is where a line is given.
 type Shell struct {
@@ -62,17 +58,7 @@ type Run struct {
 }
 
 // Changes is how an environment differs from the one that the line was given in.
-type Changes struct {
-	Cleared bool
-	Values  map[string]string // empty for a variable that is unset
-}
-
-func (c Changes) with(name, value string) Changes {
-	values := map[string]string{}
-	maps.Copy(values, c.Values)
-	values[name] = value
-	return Changes{Cleared: c.Cleared, Values: values}
-}
+type Changes = sh.Changes
 
 // Use is what is done to a file.
 type Use int
@@ -94,17 +80,12 @@ type Access struct {
 
 // Read returns what a line would do.
 func (s Shell) Read(line string) Actions {
-	r := &reader{shell: s, budget: maxSteps}
-	top := &process{reader: r, dir: s.Dir}
-	top.script(line)
-	r.found.Lasting = top.env
+	r := &reader{shell: s}
+	lasting, err := sh.Tracer{Dir: s.Dir, Lookup: s.Lookup, Observer: r}.Trace(line)
+	r.found.Lasting = lasting
+	r.found.Unread = err
 	return r.found
 }
 
 // Join returns a path that may be relative to dir as a full one, and leaves ".." in it.
-func Join(dir, path string) string {
-	if filepath.IsAbs(path) || strings.HasPrefix(path, Unknown) {
-		return path
-	}
-	return dir + string(filepath.Separator) + path
-}
+func Join(dir, path string) string { return sh.Join(dir, path) }

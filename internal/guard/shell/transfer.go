@@ -12,12 +12,12 @@ import (
 const maxCopied = 500
 
 // transfer covers the programs that take sources and a destination.
-func (p *process) transfer(program string, o Options) {
+func (c command) transfer(program string, o Options) {
 	sources, destination := o.Operands, at(o.Values("-t", "--target-directory"), 0)
 	into := destination != ""
 	switch last := len(sources) - 1; {
 	case program == "install" && o.Has("-d", "--directory"):
-		p.use(MakeFolder, sources...)
+		c.use(MakeFolder, sources...)
 		return
 	case into:
 	case program == "ln" && last == 0:
@@ -26,7 +26,7 @@ func (p *process) transfer(program string, o Options) {
 		return
 	default:
 		sources, destination = sources[:last], sources[last]
-		into = !o.Has("-T", "--no-target-directory") && (last > 1 || p.isFolder(destination))
+		into = !o.Has("-T", "--no-target-directory") && (last > 1 || c.isFolder(destination))
 	}
 	for _, source := range sources {
 		target := destination
@@ -35,21 +35,21 @@ func (p *process) transfer(program string, o Options) {
 		}
 		switch program {
 		case "ln":
-			p.use(Write, target)
+			c.use(Write, target)
 			continue
 		case "mv":
-			p.use(Delete, source)
+			c.use(Delete, source)
 		default:
-			p.use(Read, source)
+			c.use(Read, source)
 		}
-		p.fill(target, source)
+		c.fill(target, source)
 	}
 }
 
 // isFolder counts those that the line itself makes.
-func (p *process) isFolder(path string) bool {
-	full := Join(p.dir, path)
-	for _, earlier := range p.found.Files {
+func (c command) isFolder(path string) bool {
+	full := Join(c.process.Dir, path)
+	for _, earlier := range c.reader.found.Files {
 		if earlier.Use == MakeFolder && filepath.Clean(earlier.Path) == filepath.Clean(full) {
 			return true
 		}
@@ -59,19 +59,19 @@ func (p *process) isFolder(path string) bool {
 }
 
 // fill notes the files that appear at target when source is put there.
-func (p *process) fill(target, source string) {
-	if !p.isFolder(source) {
-		p.use(Write, target)
+func (c command) fill(target, source string) {
+	if !c.isFolder(source) {
+		c.use(Write, target)
 		return
 	}
-	p.use(MakeFolder, target)
+	c.use(MakeFolder, target)
 	seen := 0
-	_ = fs.WalkDir(os.DirFS(Join(p.dir, source)), ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(os.DirFS(Join(c.process.Dir, source)), ".", func(name string, entry fs.DirEntry, err error) error {
 		if seen++; seen > maxCopied {
 			return fs.SkipAll
 		}
 		if err == nil && !entry.IsDir() { // what cannot be listed cannot be copied
-			p.use(Write, target+"/"+name)
+			c.use(Write, target+"/"+name)
 		}
 		return nil
 	})

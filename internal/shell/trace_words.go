@@ -14,22 +14,22 @@ import (
 // maxValue stops a variable that doubles in a loop.
 const maxValue = 1 << 20
 
-// Get makes a process an expand.Environ. A variable that the hook lacks may
-// still be set in the agent's shell, so it is unknown rather than empty.
-func (p *process) Get(name string) expand.Variable {
-	value, known := p.env.Values[name]
+// variable returns a variable's value. One that the tracer cannot look up may
+// still be set in the shell that runs the line, so it is unknown rather than empty.
+func (p *Process) variable(name string) expand.Variable {
+	value, known := p.Env.Values[name]
 	switch position, err := strconv.Atoi(name); {
 	case known:
 	case name == "IFS" || strings.HasPrefix(name, "HOME "): // the latter asks for ~user
 		return expand.Variable{}
 	case name == "PWD":
-		value, known = p.dir, true
+		value, known = p.Dir, true
 	case (name == "@" || name == "*") && len(p.params) > 0:
 		return expand.Variable{Set: true, Kind: expand.Indexed, List: p.params[1:]}
 	case err == nil && position < len(p.params):
 		value, known = p.params[position], true
 	default:
-		value, known = p.shell.Lookup(name)
+		value, known = p.trace.tracer.Lookup(name)
 	}
 	if !known || len(value) > maxValue {
 		value = Unknown
@@ -37,12 +37,17 @@ func (p *process) Get(name string) expand.Variable {
 	return expand.Variable{Set: true, Kind: expand.String, Str: value}
 }
 
-// Each lists no variable: only ${!prefix*} would ask.
-func (p *process) Each(func(string, expand.Variable) bool) {}
+// environ gives a process's variables to the expander.
+type environ struct{ process *Process }
 
-func (p *process) expansion() *expand.Config {
+func (e environ) Get(name string) expand.Variable { return e.process.variable(name) }
+
+// Each lists no variable: only ${!prefix*} would ask.
+func (environ) Each(func(string, expand.Variable) bool) {}
+
+func (p *Process) expansion() *expand.Config {
 	return &expand.Config{
-		Env: p,
+		Env: environ{p},
 		CmdSubst: func(output io.Writer, substitution *syntax.CmdSubst) error {
 			_, err := io.WriteString(output, p.fork().statements(substitution.Stmts))
 			return err
@@ -52,7 +57,7 @@ func (p *process) expansion() *expand.Config {
 			return Unknown, nil
 		},
 		ReadDir2: func(dir string) ([]fs.DirEntry, error) {
-			if !p.spend() {
+			if !p.trace.step() {
 				return nil, errTooMuch
 			}
 			return os.ReadDir(dir)
@@ -60,7 +65,7 @@ func (p *process) expansion() *expand.Config {
 	}
 }
 
-func (p *process) fields(words ...*syntax.Word) (fields []string) {
+func (p *Process) fields(words ...*syntax.Word) (fields []string) {
 	for _, word := range words {
 		expanded, err := expand.Fields(p.expansion(), word)
 		if err != nil {
@@ -71,7 +76,7 @@ func (p *process) fields(words ...*syntax.Word) (fields []string) {
 	return fields
 }
 
-func (p *process) literal(word *syntax.Word) string {
+func (p *Process) literal(word *syntax.Word) string {
 	value, err := expand.Literal(p.expansion(), word)
 	if err != nil {
 		return Unknown
@@ -79,7 +84,11 @@ func (p *process) literal(word *syntax.Word) string {
 	return value
 }
 
-func (p *process) document(redirection *syntax.Redirect) string {
+// document returns the text of a here-document or here-string.
+func (p *Process) document(redirection *syntax.Redirect) string {
+	if redirection.Op == syntax.WordHdoc {
+		return p.literal(redirection.Word)
+	}
 	if redirection.Hdoc == nil {
 		return ""
 	}

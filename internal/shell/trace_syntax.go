@@ -2,64 +2,16 @@ package shell
 
 import (
 	"errors"
-	"path/filepath"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// These bound the work on a line that loops or calls itself.
-const (
-	maxSteps = 20000
-	maxDepth = 24
-)
-
-var errTooMuch = errors.New("it is too long, or nested too deeply")
-
-// reader gathers the actions of all of a line's processes.
-type reader struct {
-	shell  Shell
-	found  Actions
-	budget int
-	depth  int
-}
-
-func (r *reader) spend() bool {
-	if r.budget--; r.budget < 0 || r.depth > maxDepth {
-		r.found.Unread = errTooMuch
-		return false
-	}
-	return true
-}
-
-// process is the state that a subshell inherits and cannot hand back.
-type process struct {
-	*reader
-	dir     string
-	earlier []string // folders, for cd - and popd
-	env     Changes
-	params  []string // $0 and on, if they are known
-	stdin   string
-}
-
-func (p *process) fork() *process {
-	child := *p
-	return &child
-}
-
-func (p *process) use(use Use, paths ...string) {
-	for _, path := range paths {
-		if full := Join(p.dir, path); path != "" && path != "-" && filepath.IsAbs(full) {
-			p.found.Files = append(p.found.Files, Access{Use: use, Path: full})
-		}
-	}
-}
-
-// script reads source as far as it parses. Like all that follows, it returns the standard output.
-func (p *process) script(source string) string {
-	p.depth++
-	defer func() { p.depth-- }()
-	if !p.spend() {
+// script follows source as far as it parses. Like the methods below, it returns the standard output.
+func (p *Process) script(source string) string {
+	p.trace.depth++
+	defer func() { p.trace.depth-- }()
+	if !p.trace.step() {
 		return Unknown
 	}
 	file, err := parse(source, syntax.LangBash)
@@ -72,15 +24,11 @@ func (p *process) script(source string) string {
 	if fault, ok := errors.AsType[syntax.ParseError](err); ok && int(fault.Pos.Offset()) < len(source) {
 		p.script(source[:fault.Pos.Offset()])
 	}
-	p.found.Unread = err
+	p.trace.err = err
 	return Unknown
 }
 
-func parse(source string, language syntax.LangVariant) (*syntax.File, error) {
-	return syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(source), "")
-}
-
-func (p *process) statements(statements []*syntax.Stmt) string {
+func (p *Process) statements(statements []*syntax.Stmt) string {
 	var output strings.Builder
 	for _, statement := range statements {
 		output.WriteString(p.statement(statement))
@@ -88,14 +36,14 @@ func (p *process) statements(statements []*syntax.Stmt) string {
 	return output.String()
 }
 
-func (p *process) statement(statement *syntax.Stmt) string {
-	if !p.spend() {
+func (p *Process) statement(statement *syntax.Stmt) string {
+	if !p.trace.step() {
 		return Unknown
 	}
 	if statement.Background {
 		p = p.fork()
 	}
-	defer func(stdin string) { p.stdin = stdin }(p.stdin)
+	defer func(stdin string) { p.Stdin = stdin }(p.Stdin)
 	for _, redirection := range statement.Redirs {
 		p.redirect(redirection)
 	}
@@ -108,11 +56,11 @@ func (p *process) statement(statement *syntax.Stmt) string {
 	case *syntax.Subshell:
 		return p.fork().statements(command.Stmts)
 	case *syntax.BinaryCmd:
-		if command.Op == syntax.AndStmt || command.Op == syntax.OrStmt {
+		if binaryKind(command.Op) != Pipe {
 			return p.statement(command.X) + p.statement(command.Y)
 		}
 		right := p.fork()
-		right.stdin = p.fork().statement(command.X)
+		right.Stdin = p.fork().statement(command.X)
 		return right.statement(command.Y)
 	case *syntax.DeclClause:
 		p.declare(command)
@@ -127,7 +75,7 @@ func (p *process) statement(statement *syntax.Stmt) string {
 }
 
 // inside reads all the statements in a node, such as both branches of an if.
-func (p *process) inside(node syntax.Node) {
+func (p *Process) inside(node syntax.Node) {
 	syntax.Walk(node, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Stmt:
@@ -141,7 +89,7 @@ func (p *process) inside(node syntax.Node) {
 	})
 }
 
-func (p *process) loop(clause *syntax.ForClause) {
+func (p *Process) loop(clause *syntax.ForClause) {
 	var values []string
 	each, named := clause.Loop.(*syntax.WordIter)
 	if named {
@@ -152,32 +100,30 @@ func (p *process) loop(clause *syntax.ForClause) {
 	}
 	for _, value := range values {
 		if named {
-			p.env = p.env.with(each.Name.Value, value)
+			p.set(each.Name.Value, value)
 		}
 		p.statements(clause.Do)
 	}
 }
 
-func (p *process) redirect(redirection *syntax.Redirect) {
-	switch redirection.Op {
-	case syntax.Hdoc, syntax.DashHdoc:
-		p.stdin = p.document(redirection)
-	case syntax.WordHdoc:
-		p.stdin = p.literal(redirection.Word)
-	case syntax.RdrIn:
-		p.use(Read, p.fields(redirection.Word)...)
-		p.stdin = Unknown
-	case syntax.DplIn:
-	case syntax.DplOut:
+func (p *Process) redirect(redirection *syntax.Redirect) {
+	switch redirectKind(redirection.Op) {
+	case FromText:
+		p.Stdin = p.document(redirection)
+	case FromFile:
+		p.reads(p.fields(redirection.Word)...)
+		p.Stdin = Unknown
+	case FromDescriptor:
+	case ToDescriptor:
 		if target := p.literal(redirection.Word); strings.Trim(target, "0123456789-") != "" {
-			p.use(Write, target)
+			p.writes(target)
 		}
-	default:
-		p.use(Write, p.fields(redirection.Word)...)
+	case ToFile:
+		p.writes(p.fields(redirection.Word)...)
 	}
 }
 
-func (p *process) call(call *syntax.CallExpr) string {
+func (p *Process) call(call *syntax.CallExpr) string {
 	words := p.fields(call.Args...)
 	if len(words) > 0 && len(call.Assigns) > 0 {
 		p = p.fork()
@@ -188,7 +134,7 @@ func (p *process) call(call *syntax.CallExpr) string {
 	return p.run(words)
 }
 
-func (p *process) assign(assignment *syntax.Assign) {
+func (p *Process) assign(assignment *syntax.Assign) {
 	if assignment.Array != nil {
 		p.inside(assignment.Array)
 	}
@@ -196,12 +142,13 @@ func (p *process) assign(assignment *syntax.Assign) {
 	if assignment.Array != nil || assignment.Index != nil {
 		value = Unknown
 	} else if assignment.Append {
-		value = p.Get(name).Str + value
+		value = p.variable(name).Str + value
 	}
-	p.env = p.env.with(name, value)
+	p.set(name, value)
 }
 
-func (p *process) declare(clause *syntax.DeclClause) {
+// declare follows export, declare and their like. A variable that is no longer exported counts as unset.
+func (p *Process) declare(clause *syntax.DeclClause) {
 	hides := false
 	for _, arg := range clause.Args {
 		switch {
@@ -209,10 +156,10 @@ func (p *process) declare(clause *syntax.DeclClause) {
 			word := p.literal(arg.Value)
 			hides = hides || word == "+x" || word == "-n" && clause.Variant.Value == "export"
 			if name, value, assigns := strings.Cut(word, "="); assigns {
-				p.env = p.env.with(name, value)
+				p.set(name, value)
 			}
 		case hides:
-			p.env = p.env.with(arg.Name.Value, "")
+			p.set(arg.Name.Value, "")
 		case !arg.Naked:
 			p.assign(arg)
 		}

@@ -7,31 +7,31 @@ import (
 	"strings"
 )
 
-func (p *process) builtin(name string, args []string) (output string, found bool) {
-	switch o := parseLeading(args, ""); name {
+// builtin follows the commands that change the shell itself, and the few whose output is plain to see.
+func (p *Process) builtin(name string, args []string) (output string, found bool) {
+	switch o := ParseLeadingOptions(args, ""); name {
 	case "cd", "pushd":
-		p.changeFolder(cmp.Or(o.Operand(0), p.Get("HOME").Str))
+		p.changeFolder(cmp.Or(o.Operand(0), p.variable("HOME").Str))
 	case "popd":
 		p.changeFolder("-")
 	case "unset", "read":
 		for _, variable := range o.Operands {
 			if name == "read" {
-				p.env = p.env.with(variable, Unknown)
+				p.set(variable, Unknown)
 			} else if !o.Has("-f") {
-				p.env = p.env.with(variable, "")
+				p.set(variable, "")
 			}
 		}
 	case "eval":
 		output = p.script(strings.Join(args, " "))
 	case "trap":
 		p.fork().script(o.Operand(0))
-	case "command", "builtin":
-		if o.Has("-v", "-V") {
-			return o.Operand(0), true
-		}
-		output = p.run(o.Operands)
+	case "which":
+		output = at(args, 0)
+	case "cat":
+		return p.Stdin, len(args) == 0
 	case "pwd":
-		output = p.dir + "\n"
+		output = p.Dir + "\n"
 	case "echo":
 		output = strings.Join(o.Operands, " ") + "\n"
 	case "printf":
@@ -58,13 +58,15 @@ func printed(format string, values []string) string {
 	return output.String()
 }
 
-func (p *process) changeFolder(to string) {
+func (p *Process) changeFolder(to string) {
 	switch last := len(p.earlier) - 1; {
 	case to != "-":
-		p.earlier, p.dir = append(slices.Clip(p.earlier), p.dir), filepath.Clean(Join(p.dir, to))
+		p.earlier = append(slices.Clip(p.earlier), p.Dir)
+		p.Dir = filepath.Clean(Join(p.Dir, to))
 	case last >= 0:
-		p.earlier, p.dir = p.earlier[:last], p.earlier[last]
+		p.Dir = p.earlier[last]
+		p.earlier = p.earlier[:last]
 	default:
-		p.dir = Unknown
+		p.Dir = Unknown
 	}
 }
