@@ -10,9 +10,6 @@ import (
 	"flow/internal/proc"
 )
 
-// Preset names a CLI whose flags and output are known.
-type Preset string
-
 // Agent is a preset, a command, or a preset with its command line replaced.
 type Agent struct {
 	Preset  Preset
@@ -48,18 +45,13 @@ type Reply struct {
 	CostUSD                   float64
 }
 
-// Failure is a process that gave no answer. It is never a verdict.
-type Failure struct{ Cause, Remedy string }
-
-func (f *Failure) Error() string { return f.Cause }
-
 // Ask runs the agent to its end. The error is a *Failure or the context's; the reply has the usage either way.
 func (a Agent) Ask(ctx context.Context, request Request) (Reply, error) {
-	client, known := clients[a.Preset]
+	cli, known := a.Preset.cli()
 	if !known {
 		return Reply{}, unknownPreset(a.Preset)
 	}
-	args, cleanUp, err := a.prepare(client, request)
+	args, cleanUp, err := a.prepare(cli, request)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -70,21 +62,20 @@ func (a Agent) Ask(ctx context.Context, request Request) (Reply, error) {
 		Args: args, Dir: request.Dir, Env: request.Env, Timeout: a.Timeout, Tethered: true,
 		Stdin: strings.NewReader(request.Prompt), Stdout: stdout, Stderr: stderr,
 	})
-	said := client.read(output{
-		stdout: stdout.bytes(), stderr: stderr.bytes(), cut: stdout.isCut(),
-		mode: request.Mode, wantsJSON: request.Schema != nil, gaveSchema: request.Schema != nil && a.Command == "",
-	})
+	result := a.read(cli, request, stdout, stderr)
+	reply := Reply{InputTokens: result.InputTokens, OutputTokens: result.OutputTokens, CostUSD: result.CostUSD}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return said.usage(), ctx.Err()
+		return reply, ctx.Err()
 	case err != nil:
-		return said.usage(), a.notFinished(client, err)
-	case code != 0 || said.complaint != "":
-		return said.usage(), client.failed(code, said.complaint, said.loose, string(stderr.bytes()))
-	case said.flaw != "":
-		return said.usage(), unreadable(said.flaw)
-	case request.Mode == Judge && strings.TrimSpace(said.Text) == "":
-		return said.usage(), unreadable("it is empty")
+		return reply, a.notFinished(cli, err)
+	case code != 0 || result.Error != "":
+		return reply, failed(cli, code, result.Error, a.lastWords(result, stderr))
+	case result.Flaw != "":
+		return reply, unreadable(result.Flaw)
+	case request.Mode == Judge && strings.TrimSpace(result.Text) == "":
+		return reply, unreadable("it is empty")
 	}
-	return said.Reply, nil
+	reply.Text = result.Text
+	return reply, nil
 }

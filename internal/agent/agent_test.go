@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"flow/internal/host"
+	"flow/internal/problem"
 	"flow/internal/proc"
 )
 
@@ -42,6 +44,11 @@ func check(t *testing.T, got Reply, err error, want Reply, cause string) {
 	failure, failed := errors.AsType[*Failure](err)
 	if cause == "" && err != nil || cause != "" && (!failed || !strings.Contains(failure.Cause, cause) || failure.Remedy == "") {
 		t.Errorf("error %v, want %q", err, cause)
+	}
+	if failed {
+		if shown := problem.Explain(err); shown.Kind != problem.CannotRun || shown.Hint != failure.Remedy {
+			t.Errorf("the user is shown %+v", *shown)
+		}
 	}
 	if got != want {
 		t.Errorf("reply %+.200v, want %+.200v", got, want)
@@ -173,9 +180,9 @@ func TestCaptureIsBounded(t *testing.T) {
 func TestDocsShowEveryCommandLine(t *testing.T) {
 	page, err := os.ReadFile("../../docs/agents.md")
 	must(t, err)
-	for preset := range clients {
+	for _, name := range host.Names() {
 		for _, mode := range []Mode{Work, Judge} {
-			if line := (Agent{Preset: preset}).CommandLine(mode); preset != noPreset && !strings.Contains(string(page), "`"+line+"`") {
+			if line := (Agent{Preset: Preset(name)}).CommandLine(mode); !strings.Contains(string(page), "`"+line+"`") {
 				t.Errorf("docs/agents.md lacks %s", line)
 			}
 		}

@@ -6,33 +6,38 @@ import (
 	"slices"
 	"strings"
 
+	"flow/internal/host"
 	"flow/internal/proc"
 	"flow/internal/text"
 )
 
 // CommandLine shows what Ask would run, for a request without a schema.
 func (a Agent) CommandLine(mode Mode) string {
-	client := clients[a.Preset]
-	if a.Command != "" || len(client.programs) == 0 {
+	cli, _ := a.Preset.cli()
+	if a.Command != "" || len(cli.Programs) == 0 {
 		return a.Command
 	}
-	words := a.line(client, client.programs[0], mode, nil)
+	words := a.line(cli, cli.Programs[0], mode, nil)
 	for i, word := range words {
 		words[i] = text.ShellWord(word)
 	}
 	return strings.Join(words, " ")
 }
 
-func (a Agent) line(client client, program string, mode Mode, schema []string) []string {
+func (a Agent) line(cli host.CLI, program string, mode Mode, schema []string) []string {
 	var model []string
 	if a.Model != "" {
-		model = []string{"--model", a.Model}
+		model = []string{cli.ModelFlag, a.Model}
 	}
-	return slices.Concat([]string{program}, client.always, client.modes[mode], schema, model, a.Args, client.last)
+	modeArgs := cli.WorkArgs
+	if mode == Judge {
+		modeArgs = cli.JudgeArgs
+	}
+	return slices.Concat([]string{program}, cli.FirstArgs, modeArgs, schema, model, a.Args, cli.LastArgs)
 }
 
 // prepare returns the arguments to run, and a function that removes the files that they name.
-func (a Agent) prepare(client client, request Request) (args []string, cleanUp func(), err error) {
+func (a Agent) prepare(cli host.CLI, request Request) (args []string, cleanUp func(), err error) {
 	cleanUp = func() {}
 	switch {
 	case a.Command != "":
@@ -42,18 +47,19 @@ func (a Agent) prepare(client client, request Request) (args []string, cleanUp f
 	}
 	var schema []string
 	switch {
-	case request.Schema == nil || client.schemaFlag == "":
-	case client.schemaFile:
+	case request.Schema == nil || cli.SchemaFlag == "":
+	case cli.SchemaInFile:
 		path, err := saveSchema(request.Schema)
 		if err != nil {
 			return nil, nil, &Failure{"its schema could not be saved: " + err.Error(), "Point TMPDIR at a folder that can be written."}
 		}
-		schema, cleanUp = []string{client.schemaFlag, path}, func() { _ = os.Remove(path) }
+		schema = []string{cli.SchemaFlag, path}
+		cleanUp = func() { _ = os.Remove(path) }
 	default:
-		schema = []string{client.schemaFlag, string(request.Schema)}
+		schema = []string{cli.SchemaFlag, string(request.Schema)}
 	}
-	program := client.programs[max(0, slices.IndexFunc(client.programs, request.Env.Has))]
-	return a.line(client, program, request.Mode, schema), cleanUp, nil
+	program := cli.Programs[max(0, slices.IndexFunc(cli.Programs, request.Env.Has))]
+	return a.line(cli, program, request.Mode, schema), cleanUp, nil
 }
 
 // saveSchema uses a temporary file, since a judge's own folder has to stay empty.

@@ -1,20 +1,26 @@
 package agent
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"flow/internal/host"
+	"flow/internal/problem"
 	"flow/internal/proc"
+	"flow/internal/text"
 )
 
-// unexplained stands for the message of an error that has none.
-const unexplained = "an error with no message"
+// Failure is a process that gave no answer. It is never a verdict.
+type Failure struct{ Cause, Remedy string }
+
+func (f *Failure) Error() string { return f.Cause }
+
+// Advice makes a Failure a problem.Cause.
+func (f *Failure) Advice() (problem.Kind, string) { return problem.CannotRun, f.Remedy }
 
 // A shell's exit codes.
 const (
@@ -28,7 +34,7 @@ const (
 type symptom struct {
 	words  *regexp.Regexp
 	cause  string
-	remedy func(client) string
+	remedy func(host.CLI) string
 }
 
 var symptoms = sync.OnceValue(func() []symptom {
@@ -36,26 +42,35 @@ var symptoms = sync.OnceValue(func() []symptom {
 	return []symptom{{
 		regexp.MustCompile(`(?i)rate.?limit|usage limit|hit your .*limit|too many requests|quota|resource.exhausted|overloaded|credit balance|` + status + `(429|529)\b`),
 		"it hit a rate or usage limit",
-		func(client) string {
+		func(host.CLI) string {
 			return "Wait until the limit resets, or choose another model, then run the command again."
 		},
 	}, {
 		regexp.MustCompile(`(?i)not (logged|signed) in|\b(run|please) .{0,20}log ?in\b|unauthori[sz]ed|authenticat|auth method|(invalid|missing|incorrect) api.?key|api key not valid|` + status + `401\b`),
 		"it is not logged in",
-		func(c client) string { return c.login + ", then run the command again." },
+		func(cli host.CLI) string { return cli.Login + ", then run the command again." },
 	}, {
 		regexp.MustCompile(`(?i)(unknown|unexpected|unrecognized) (option|argument|flag)`),
 		"it rejected its command line",
-		func(client) string {
+		func(host.CLI) string {
 			return "Update the CLI, correct the agent's `args`, or give it a `command` that this version accepts."
 		},
 	}}
 })
 
+// lastWords returns where a process that failed may have said why: its stderr, or else the end of a plain command's stdout.
+func (a Agent) lastWords(result host.Result, stderr *capture) string {
+	words := strings.TrimSpace(string(stderr.bytes()))
+	if words == "" && a.Preset == noPreset {
+		return result.Text[max(0, len(result.Text)-stderrLimit):]
+	}
+	return words
+}
+
 // failed explains a process that reported an error or exited with one.
-func (c client) failed(code int, complaint, stdout, stderr string) *Failure {
+func failed(cli host.CLI, code int, complaint, lastWords string) *Failure {
 	const linesConsulted = 10 // earlier ones tend to be progress, or trouble that it got over
-	lines := strings.FieldsFunc(cmp.Or(strings.TrimSpace(stderr), stdout), func(r rune) bool { return r == '\n' || r == '\r' })
+	lines := strings.FieldsFunc(lastWords, func(r rune) bool { return r == '\n' || r == '\r' })
 	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
 	lines = lines[max(0, len(lines)-linesConsulted):]
 	if complaint != "" {
@@ -75,7 +90,7 @@ func (c client) failed(code int, complaint, stdout, stderr string) *Failure {
 	for _, line := range slices.Backward(lines) {
 		for _, known := range symptoms() {
 			if known.words.MatchString(line) {
-				return &Failure{quoting(known.cause, line), known.remedy(c)}
+				return &Failure{quoting(known.cause, line), known.remedy(cli)}
 			}
 		}
 	}
@@ -100,12 +115,12 @@ func quoting(cause, said string) string {
 }
 
 // notFinished explains a process that never started or was ended.
-func (a Agent) notFinished(client client, err error) *Failure {
+func (a Agent) notFinished(cli host.CLI, err error) *Failure {
 	switch {
 	case errors.Is(err, proc.ErrTimeout):
 		return &Failure{fmt.Sprintf("it timed out after %s", a.Timeout), "Raise the agent's `timeout` in the config, or split the task."}
 	case errors.Is(err, proc.ErrNotFound) && a.Command == "":
-		return &Failure{client.programs[0] + " is not on the PATH", "Install it, or give the agent a `command` with its full path."}
+		return &Failure{cli.Programs[0] + " is not on the PATH", "Install it, or give the agent a `command` with its full path."}
 	}
 	return &Failure{"it did not start: " + err.Error(), "Check that its program can be run and that its folder exists."}
 }
@@ -115,11 +130,7 @@ func unreadable(flaw string) *Failure {
 }
 
 func unknownPreset(preset Preset) *Failure {
-	var names []string
-	for _, name := range slices.Sorted(maps.Keys(clients)) {
-		if name != noPreset {
-			names = append(names, string(name))
-		}
-	}
-	return &Failure{fmt.Sprintf("there is no preset %q", preset), "Choose one of " + strings.Join(names, ", ") + ", or give a `command` alone."}
+	names := host.Names()
+	slices.Sort(names)
+	return &Failure{fmt.Sprintf("there is no preset %q", preset), "Choose one of " + text.List(names) + ", or give a `command` alone."}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/internal/problem"
 	"flow/internal/text"
 )
 
@@ -20,6 +21,11 @@ type SettingsError struct {
 }
 
 func (e *SettingsError) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Reason) }
+
+// Advice makes a SettingsError a problem.Cause.
+func (*SettingsError) Advice() (problem.Kind, string) {
+	return problem.BadInput, "No file was changed. Correct this one, and run the command again."
+}
 
 // document is a JSON file that is edited by splicing, so that all else stays as it was typed.
 // Unlike encoding/json's structs, it matches keys in their exact case, as the hosts do.

@@ -4,23 +4,18 @@ package hooks
 
 import (
 	"regexp"
-	"slices"
-	"strings"
+
+	"flow/internal/host"
 )
 
 // Host is a program that runs hooks.
-type Host string
+type Host = host.Name
 
-// The hosts.
-const (
-	Claude Host = "claude"
-	Cursor Host = "cursor"
-	Codex  Host = "codex"
-	Git    Host = "git"
-)
+// Git is the one program that runs flow's hooks and is no agent's client.
+const Git host.Name = "git"
 
-// Hosts lists them all.
-func Hosts() []Host { return []Host{Claude, Cursor, Codex, Git} }
+// Hosts lists the programs that flow has hooks for.
+func Hosts() []host.Name { return append(host.WithHooks(), Git) }
 
 // subscription is an event that flow asks a client for.
 type subscription struct {
@@ -34,92 +29,27 @@ const (
 	workSeconds  = 120 // for a formatter, health commands or a snapshot
 )
 
-// client is how an agent's client keeps its hooks.
-type client struct {
-	file       string   // that flow writes, from the top of a checkout
-	shared     string   // a further file of the project, which ranks below it
-	home       string   // the user's folder of settings, from HOME
-	homeMover  string   // the variable that puts that folder elsewhere
-	userFile   string   // in that folder
-	flat       bool     // an event lists handlers, and not groups of them
-	known      []string // every event name, if an unknown one voids the file
-	beforeTool string
-	stop       string
-	tools      []string // that the guards must see
-	events     []subscription
-}
-
-var clients = map[Host]client{
-	Claude: {
-		file: ".claude/settings.local.json", shared: ".claude/settings.json",
-		home: ".claude", homeMover: "CLAUDE_CONFIG_DIR", userFile: "settings.json",
-		beforeTool: "PreToolUse", stop: "Stop",
-		tools: []string{"Bash", "PowerShell", "Monitor", "Write", "Edit", "MultiEdit", "NotebookEdit", "Read", "Grep"},
-		events: []subscription{
-			{"SessionStart", "", workSeconds},
-			{"UserPromptSubmit", "", guardSeconds},
-			{"PreToolUse", "Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit|Read|Grep", guardSeconds},
-			{"PostToolUse", "", workSeconds},
-			{"PostToolUseFailure", "", workSeconds},
-			{"Stop", "", workSeconds},
-		},
-	},
-	Cursor: {
-		file: ".cursor/hooks.json", home: ".cursor", userFile: "hooks.json", flat: true,
-		beforeTool: "preToolUse", stop: "stop",
-		tools: []string{"Shell", "Write", "Delete", "Read", "Grep"},
-		known: []string{
-			"sessionStart", "sessionEnd", "beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure",
-			"beforeShellExecution", "afterShellExecution", "beforeMCPExecution", "afterMCPExecution", "beforeReadFile", "afterFileEdit",
-			"subagentStart", "subagentStop", "preCompact", "stop", "afterAgentResponse", "afterAgentThought",
-			"beforeTabFileRead", "afterTabFileEdit", "workspaceOpen",
-		},
-		events: []subscription{
-			{"sessionStart", "", workSeconds},
-			{"beforeSubmitPrompt", "", guardSeconds},
-			{"preToolUse", "Shell|Write|StrReplace|Delete|Read|Grep", guardSeconds},
-			{"postToolUse", "", workSeconds},
-			{"postToolUseFailure", "", workSeconds},
-			{"stop", "", workSeconds},
-		},
-	},
-	Codex: {
-		file: ".codex/hooks.json", home: ".codex", homeMover: "CODEX_HOME", userFile: "hooks.json",
-		beforeTool: "PreToolUse", stop: "Stop",
-		tools: []string{"Bash", patchTool},
-		events: []subscription{
-			{"SessionStart", "", workSeconds},
-			{"UserPromptSubmit", "", guardSeconds},
-			{"PreToolUse", "Bash|apply_patch", guardSeconds},
-			{"PostToolUse", "", workSeconds}, // after a failed call too
-			{"Stop", "", workSeconds},
-		},
-	},
-}
-
-// patchTool is Codex's only way to edit a file.
-const patchTool = "apply_patch"
-
-// selects reports whether the host runs a handler with this matcher for a tool.
-func (h Host) selects(matcher, tool string) bool {
-	if matcher == "" || matcher == "*" {
-		return true
+// subscriptions returns what flow asks a client for.
+func subscriptions(name host.Name) []subscription {
+	var wanted []subscription
+	for _, event := range name.Hooks().Events {
+		timeout := workSeconds
+		if event.Moment == host.AtPrompt || event.Moment == host.BeforeTool {
+			timeout = guardSeconds
+		}
+		wanted = append(wanted, subscription{event: event.Name, matcher: event.Matcher, timeout: timeout})
 	}
-	if h == Claude && regexp.MustCompile(`^[\w ,|-]+$`).MatchString(matcher) {
-		return slices.ContainsFunc(strings.Split(strings.ReplaceAll(matcher, ",", "|"), "|"), func(name string) bool { return strings.TrimSpace(name) == tool })
-	}
-	pattern, err := regexp.Compile(matcher)
-	return err == nil && (pattern.MatchString(tool) || tool == patchTool && (pattern.MatchString("Edit") || pattern.MatchString("Write")))
+	return wanted
 }
 
-// command is the line that the host runs, given flow's program as a shell word.
-func (h Host) command(program string) string { return program + " hook " + string(h) }
+// hookCommand returns the line that a host runs, given flow's program as a shell word.
+func hookCommand(name host.Name, program string) string { return program + " hook " + string(name) }
 
-// isCalledBy reports whether a command line or a script calls flow's hook for the host.
-func (h Host) isCalledBy(script, program string) bool {
+// callsHook reports whether a command line or a script calls flow's hook for a host.
+func callsHook(name host.Name, script, program string) bool {
 	programs := `(?i:flow(\.exe)?)`
 	if program != "" {
 		programs += "|" + regexp.QuoteMeta(program)
 	}
-	return regexp.MustCompile(`(^|[^\w-])(` + programs + `)["']?\s+hook\s+` + string(h) + `\b`).MatchString(script)
+	return regexp.MustCompile(`(^|[^\w-])(` + programs + `)["']?\s+hook\s+` + string(name) + `\b`).MatchString(script)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"flow/internal/git"
+	"flow/internal/host"
 	"flow/internal/proc"
 )
 
@@ -28,37 +29,35 @@ func (p Project) checkouts() []git.Checkout {
 func (p Project) stateDir() string { return filepath.Join(p.Main.CommonDir, stateFolder) }
 
 // Installed lists the hosts that Install has been run for. It starts no process.
-func (p Project) Installed() []Host {
-	return slices.DeleteFunc(Hosts(), func(host Host) bool { return !exists(receiptFile(p.stateDir(), host)) })
+func (p Project) Installed() []host.Name {
+	return slices.DeleteFunc(Hosts(), func(name host.Name) bool { return !exists(receiptFile(p.stateDir(), name)) })
 }
 
 // Change is what an installation or a removal did.
 type Change struct {
-	Host      Host     `json:"host"`
-	Installed bool     `json:"installed"`
-	Files     []string `json:"changed"`
-	Notes     []string `json:"notes,omitempty"`
+	Host      host.Name `json:"host"`
+	Installed bool      `json:"installed"`
+	Files     []string  `json:"changed"`
+	Notes     []string  `json:"notes,omitempty"`
 }
 
 func (c *Change) note(format string, args ...any) {
 	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
 }
 
-const codexTrust = "Codex skips a new or changed hook until you trust it in /hooks, and flow cannot see whether you have."
-
 // Install makes a host call program, a shell word, in every checkout.
-func (p Project) Install(ctx context.Context, host Host, program string) (*Change, error) {
-	change := &Change{Host: host, Installed: true, Files: []string{}}
-	if host == Git {
+func (p Project) Install(ctx context.Context, name host.Name, program string) (*Change, error) {
+	change := &Change{Host: name, Installed: true, Files: []string{}}
+	if name == Git {
 		return change, p.installGit(ctx, program, change)
 	}
-	sites, err := p.sites(ctx, host)
+	sites, err := p.sites(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	if main := sites[0]; !main.tracked {
-		usual := clients[host].file // a link may lead to another
-		if err := p.exclude(host, slices.Compact([]string{usual, cmp.Or(main.inside, usual)})...); err != nil {
+		usual := name.Hooks().File // a link may lead to another
+		if err := p.exclude(name, slices.Compact([]string{usual, cmp.Or(main.inside, usual)})...); err != nil {
 			return nil, err
 		}
 	}
@@ -67,8 +66,8 @@ func (p Project) Install(ctx context.Context, host Host, program string) (*Chang
 			return nil, err
 		}
 	}
-	if host == Codex {
-		change.note(codexTrust)
+	if caveat := name.Hooks().Caveat; caveat != "" {
+		change.note("%s", caveat)
 	}
 	return change, nil
 }
@@ -76,15 +75,15 @@ func (p Project) Install(ctx context.Context, host Host, program string) (*Chang
 // Equip gives a new worktree the hooks that are installed, and returns what the user should know.
 func (p Project) Equip(ctx context.Context, worktree git.Checkout) (notes []string, err error) {
 	var change Change
-	for _, host := range p.Installed() {
-		if host == Git { // all checkouts share those
+	for _, name := range p.Installed() {
+		if name == Git { // all checkouts share those
 			continue
 		}
-		installed, err := readReceipt(p.stateDir(), host)
+		installed, err := readReceipt(p.stateDir(), name)
 		if err != nil {
 			return nil, err
 		}
-		site, err := p.site(ctx, host, worktree)
+		site, err := p.site(ctx, name, worktree)
 		if err == nil {
 			err = site.install(ctx, installed.Program, &change)
 		}
@@ -96,12 +95,12 @@ func (p Project) Equip(ctx context.Context, worktree git.Checkout) (notes []stri
 }
 
 // Uninstall takes flow's hooks out of every checkout, and leaves the user's own.
-func (p Project) Uninstall(ctx context.Context, host Host) (*Change, error) {
-	change := &Change{Host: host, Files: []string{}}
-	if host == Git {
+func (p Project) Uninstall(ctx context.Context, name host.Name) (*Change, error) {
+	change := &Change{Host: name, Files: []string{}}
+	if name == Git {
 		return change, p.uninstallGit(ctx, change)
 	}
-	sites, err := p.sites(ctx, host)
+	sites, err := p.sites(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -115,17 +114,17 @@ func (p Project) Uninstall(ctx context.Context, host Host) (*Change, error) {
 			change.note("%s holds other settings now, so it is kept, and git goes on ignoring it.", site.file)
 		}
 	}
-	return change, p.exclude(host, slices.Compact(stillHidden)...)
+	return change, p.exclude(name, slices.Compact(stillHidden)...)
 }
 
 // exclude makes these paths all that git ignores, in every checkout, on a host's behalf.
-func (p Project) exclude(host Host, paths ...string) error {
+func (p Project) exclude(name host.Name, paths ...string) error {
 	file := filepath.Join(p.Main.CommonDir, "info", "exclude")
 	content, found, err := readFile(file)
 	if err != nil || !found && len(paths) == 0 {
 		return err
 	}
-	mark := "# flow hooks install " + string(host) + "\n"
+	mark := "# flow hooks install " + string(name) + "\n"
 	ours := regexp.MustCompile("(?m)^" + mark + "/.*\n")
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
 	var lines []byte

@@ -8,27 +8,25 @@ import (
 	"time"
 
 	"flow/internal/git"
+	"flow/internal/host"
 	"flow/internal/proc"
 )
 
 // Fault is something that keeps a host's hooks from working.
-type Fault struct {
-	Problem string `json:"problem"`
-	Remedy  string `json:"remedy"`
-}
+type Fault = host.Fault
 
 // Report is what a probe found. The hooks work if it has no fault.
 type Report struct {
-	Host   Host     `json:"host"`
-	Faults []Fault  `json:"faults"`
-	Proved []string `json:"proved"` // the guards that answered rightly both ways
-	Off    []string `json:"off,omitempty"`
-	Notes  []string `json:"notes,omitempty"`
+	Host   host.Name    `json:"host"`
+	Faults []host.Fault `json:"faults"`
+	Proved []string     `json:"proved"` // the guards that answered rightly both ways
+	Off    []string     `json:"off,omitempty"`
+	Notes  []string     `json:"notes,omitempty"`
 }
 
 // Probe says what to probe.
 type Probe struct {
-	Host    Host
+	Host    host.Name
 	Session string   // that marks the events as a probe's
 	Off     []string // the guards that the config turns off
 
@@ -47,7 +45,7 @@ type prober struct {
 }
 
 func (p *prober) fault(remedy, format string, args ...any) {
-	if fault := (Fault{fmt.Sprintf(format, args...), remedy}); !slices.Contains(p.report.Faults, fault) {
+	if fault := (host.Fault{Problem: fmt.Sprintf(format, args...), Remedy: remedy}); !slices.Contains(p.report.Faults, fault) {
 		p.report.Faults = append(p.report.Faults, fault)
 	}
 }
@@ -64,7 +62,7 @@ func (p Project) Probe(ctx context.Context, probe Probe) (*Report, error) {
 	}
 	run := &prober{
 		Probe: probe, project: p, installed: installed, patience: guardSeconds * time.Second,
-		report: &Report{Host: probe.Host, Faults: []Fault{}, Proved: []string{}},
+		report: &Report{Host: probe.Host, Faults: []host.Fault{}, Proved: []string{}},
 	}
 	switch {
 	case probe.Host == Git:
@@ -90,8 +88,8 @@ func (p *prober) glance(ctx context.Context) {
 }
 
 func (p *prober) probeClient(ctx context.Context) error {
-	if p.Host == Codex {
-		p.report.Notes = append(p.report.Notes, codexTrust)
+	if caveat := p.Host.Hooks().Caveat; caveat != "" {
+		p.report.Notes = append(p.report.Notes, caveat)
 	}
 	standing := p.survey(p.project.Main.Dir)
 	if len(standing) == 0 {
@@ -130,7 +128,7 @@ func (p *prober) probeClient(ctx context.Context) error {
 }
 
 func (p *prober) isAsInstalled(h handler) bool {
-	return h.command() == p.Host.command(cmp.Or(p.installed.Program, "flow"))
+	return h.command() == hookCommand(p.Host, cmp.Or(p.installed.Program, "flow"))
 }
 
 // runAlike is false for a wrapper in another checkout, where it may be another script.
@@ -141,5 +139,5 @@ func (p *prober) runAlike(h, other handler) bool {
 // hookEnv is what a client gives its hooks, less what ties this process to a task.
 func hookEnv(env proc.Env, projectDir string) proc.Env {
 	return env.Without(func(name string) bool { return git.IsLocator(name) || name == "FLOW_STEP" }).
-		With(map[string]string{"CLAUDE_PROJECT_DIR": projectDir, "CURSOR_PROJECT_DIR": projectDir})
+		With(host.HookVariables(projectDir))
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"flow/internal/host"
 )
 
 // stateFolder lies in a checkout's git directory, and goes when the checkout does.
@@ -26,12 +28,12 @@ const receiptVersion = 1
 
 func (r *receipt) exists() bool { return r.Version != 0 }
 
-func receiptFile(stateDir string, host Host) string {
-	return filepath.Join(stateDir, string(host)+".json")
+func receiptFile(stateDir string, name host.Name) string {
+	return filepath.Join(stateDir, string(name)+".json")
 }
 
-func readReceipt(stateDir string, host Host) (*receipt, error) {
-	r := &receipt{path: receiptFile(stateDir, host)}
+func readReceipt(stateDir string, name host.Name) (*receipt, error) {
+	r := &receipt{path: receiptFile(stateDir, name)}
 	content, found, err := readFile(r.path)
 	if !found {
 		return r, err

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"flow/internal/host"
 	"flow/internal/proc"
 	"flow/internal/text"
 )
@@ -62,46 +63,35 @@ func (r *reply) failure() string {
 	return fmt.Sprintf("exits with %d: %s", r.code, r.stderr.excerpt())
 }
 
-// judge reads an answer as the host does: from the exit code and standard output, with keys in their exact case.
-func (r *reply) judge(host Host, event string) (refuses bool, trouble string) {
-	const blocks = 2
-	isStop := event == clients[host].stop
+// judge reads a hook's answer as the host does. trouble says what is wrong with the hook, if anything is.
+func (r *reply) judge(name host.Name, event host.EventType) (refuses bool, trouble string) {
+	response := host.Response{
+		Blocking: r.err == nil && r.code == host.BlockingExit, Stdout: r.stdout.String(), Stderr: r.stderr.String(),
+	}
 	switch {
-	case r.err == nil && r.code == blocks: // Codex wants a reason, and Cursor's turn is over by then
-		return (host != Codex || r.stderr.String() != "") && (host != Cursor || !isStop), ""
+	case response.Blocking:
 	case r.failure() != "":
 		return false, r.failure()
-	case r.stdout.String() == "" && (host != Cursor || isStop):
-		return false, ""
-	case r.stdout.String() == "":
-		return false, "prints no answer" + r.clue()
-	}
-	answer, err := parse("", r.stdout.kept)
-	if err != nil || !json.Valid(r.stdout.kept) {
+	case response.Stdout != "" && !isJSONObject(r.stdout.kept):
 		return false, "prints what is not one JSON object: " + r.stdout.excerpt()
 	}
-	root, specific := answer.root, answer.root.get("hookSpecificOutput")
-	switch {
-	case host == Cursor && isStop:
-		return root.get("followup_message").text() != "", ""
-	case host == Cursor:
-		permission := root.get("permission")
-		if !permission.is("allow") && !permission.is("deny") {
-			return false, `prints no "permission" of "allow" or "deny"` + r.clue()
-		}
-		return permission.is("deny"), ""
-	case isStop:
-		return root.get("decision").is("block") && root.get("reason").text() != "", ""
-	case specific.get("permissionDecision").is("allow") && host == Claude:
-		return false, `answers "allow", which skips your own permission prompt`
+	ruling := name.Hooks().Judge(event, response)
+	if ruling.Missing != "" {
+		return false, "prints no " + ruling.Missing + r.clue(name)
 	}
-	return specific.get("hookEventName").is(event) && specific.get("permissionDecision").is("deny"), ""
+	return ruling.Refuses, ruling.Harm
+}
+
+func isJSONObject(output []byte) bool {
+	_, err := parse("", output)
+	return err == nil && json.Valid(output) // parse alone would accept a byte order mark
 }
 
 // clue shows what a hook said, for when the host would not take it for a refusal.
-func (r *reply) clue() string {
+func (r *reply) clue(name host.Name) string {
+	noObjection := host.Event{Host: name, Moment: host.BeforeTool}.Reply(host.Answer{})
 	switch {
-	case r.stdout.String() == `{"permission":"allow"}`:
+	case r.stdout.String()+"\n" == string(noObjection):
 		return ""
 	case r.stdout.String() != "":
 		return "; keys count only in their exact case, and it printed: " + r.stdout.excerpt()

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"flow/internal/host"
 	"flow/internal/text"
 )
 
 // settings is one of a client's files of hooks.
 type settings struct {
 	*document
-	host Host
+	host host.Name
 }
 
 // handler is a hook in the settings.
@@ -41,7 +42,7 @@ func (h handler) subscription() subscription {
 	return subscription{h.event, h.matcher, int(h.timeout())}
 }
 
-func parseSettings(host Host, file string, content []byte) (*settings, error) {
+func parseSettings(name host.Name, file string, content []byte) (*settings, error) {
 	d, err := parse(file, content)
 	if err != nil {
 		return nil, err
@@ -50,12 +51,12 @@ func parseSettings(host Host, file string, content []byte) (*settings, error) {
 	if events != nil && !events.is(object) {
 		return nil, d.errorAt(events.start, `"hooks" must be an object`)
 	}
-	for _, wanted := range clients[host].events {
-		if event := events.get(wanted.event); event != nil && !event.is(list) {
+	for _, wanted := range name.Hooks().Events {
+		if event := events.get(wanted.Name); event != nil && !event.is(list) {
 			return nil, d.errorAt(event.start, fmt.Sprintf("%q must be a list", event.key))
 		}
 	}
-	return &settings{d, host}, nil
+	return &settings{d, name}, nil
 }
 
 func (s *settings) handlers() (all []handler) {
@@ -63,7 +64,7 @@ func (s *settings) handlers() (all []handler) {
 	for _, event := range events.items() {
 		for _, entry := range event.children {
 			found := handler{node: entry, file: s.file, event: event.key, matcher: entry.get("matcher").text(), path: []*node{s.root, events, event, entry}}
-			if clients[s.host].flat {
+			if s.host.Hooks().Flat {
 				all = append(all, found)
 				continue
 			}
@@ -81,13 +82,13 @@ func (s *settings) handlers() (all []handler) {
 func (s *settings) strip(program string) (found bool) {
 	for ; ; found = true {
 		all := s.handlers()
-		at := slices.IndexFunc(all, func(h handler) bool { return s.host.isCalledBy(h.command(), program) })
+		at := slices.IndexFunc(all, func(h handler) bool { return callsHook(s.host, h.command(), program) })
 		if at < 0 {
 			return found
 		}
 		path := all[at].path
 		for len(path) > 2 {
-			isGroup := !clients[s.host].flat && len(path) == 5 // its matcher is nothing without its handlers
+			isGroup := !s.host.Hooks().Flat && len(path) == 5 // its matcher is nothing without its handlers
 			if !isGroup && len(path[len(path)-2].children) > 1 {
 				break
 			}
@@ -101,22 +102,21 @@ func (s *settings) strip(program string) (found bool) {
 func (s *settings) has(program string) bool {
 	var found []subscription
 	for _, h := range s.handlers() {
-		if !s.host.isCalledBy(h.command(), program) {
+		if !callsHook(s.host, h.command(), program) {
 			continue
 		}
-		if h.command() != s.host.command(program) || h.flaw(s.host) != "" {
+		if h.command() != hookCommand(s.host, program) || h.flaw(s.host) != "" {
 			return false
 		}
 		found = append(found, h.subscription())
 	}
-	wanted := clients[s.host].events
+	wanted := subscriptions(s.host)
 	return len(found) == len(wanted) && !slices.ContainsFunc(wanted, func(w subscription) bool { return !slices.Contains(found, w) })
 }
 
 // subscribe adds flow's handlers after the user's own, in place of any that are out of date.
 func (s *settings) subscribe(program, earlierProgram string) {
-	client := clients[s.host]
-	if client.flat && s.root.get("version") == nil {
+	if s.host.Hooks().Versioned && s.root.get("version") == nil {
 		s.add(s.root, "version", "1")
 	}
 	if s.has(program) {
@@ -127,21 +127,22 @@ func (s *settings) subscribe(program, earlierProgram string) {
 	if s.root.get("hooks") == nil {
 		s.add(s.root, "hooks", "{}")
 	}
-	for _, wanted := range client.events {
+	for _, wanted := range subscriptions(s.host) {
 		if s.root.get("hooks").get(wanted.event) == nil {
 			s.add(s.root.get("hooks"), wanted.event, "[]")
 		}
-		s.add(s.root.get("hooks").get(wanted.event), "", client.entry(wanted, s.host.command(program)))
+		s.add(s.root.get("hooks").get(wanted.event), "", s.entry(wanted, hookCommand(s.host, program)))
 	}
 }
 
-func (c client) entry(wanted subscription, command string) string {
+// entry returns the JSON that subscribes a command to an event.
+func (s *settings) entry(wanted subscription, command string) string {
 	quoted, _ := text.JSON(command, "") // a string always encodes
 	fields, matcher := fmt.Sprintf(`"command":%s,"timeout":%d`, strings.TrimSpace(string(quoted)), wanted.timeout), ""
 	if wanted.matcher != "" {
 		matcher = fmt.Sprintf(`"matcher":%q,`, wanted.matcher)
 	}
-	if c.flat {
+	if s.host.Hooks().Flat {
 		return "{" + matcher + fields + "}"
 	}
 	return "{" + matcher + `"hooks":[{"type":"command",` + fields + "}]}"
@@ -153,9 +154,9 @@ func (s *settings) isVacant() bool {
 }
 
 // flaw says why the host would not wait for a handler's answer to every call, or is empty.
-func (h handler) flaw(host Host) string {
+func (h handler) flaw(name host.Name) string {
 	switch kind := h.get("type"); {
-	case !kind.is("command") && (kind != nil || !clients[host].flat):
+	case !kind.is("command") && (kind != nil || !name.Hooks().Flat):
 		return `its "type" is not "command"`
 	case h.get("async").is(true):
 		return `it is "async", so nothing waits for its answer`

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"flow/internal/git"
+	"flow/internal/host"
 )
 
 // site is a client's settings file in one checkout.
@@ -23,9 +24,9 @@ type site struct {
 }
 
 // sites reads every file before any is written, so that a refusal changes nothing. The main checkout's is first.
-func (p Project) sites(ctx context.Context, host Host) (sites []*site, err error) {
+func (p Project) sites(ctx context.Context, name host.Name) (sites []*site, err error) {
 	for _, checkout := range p.checkouts() {
-		site, err := p.site(ctx, host, checkout)
+		site, err := p.site(ctx, name, checkout)
 		if err != nil {
 			return nil, err
 		}
@@ -34,9 +35,9 @@ func (p Project) sites(ctx context.Context, host Host) (sites []*site, err error
 	return sites, nil
 }
 
-func (p Project) site(ctx context.Context, host Host, checkout git.Checkout) (_ *site, err error) {
+func (p Project) site(ctx context.Context, name host.Name, checkout git.Checkout) (_ *site, err error) {
 	s := &site{checkout: checkout, isMain: checkout.Dir == p.Main.Dir}
-	file := physical(filepath.Join(checkout.Dir, filepath.FromSlash(clients[host].file)))
+	file := physical(filepath.Join(checkout.Dir, filepath.FromSlash(name.Hooks().File)))
 	if inside, err := filepath.Rel(checkout.Dir, file); err == nil && filepath.IsLocal(inside) {
 		s.inside = filepath.ToSlash(inside)
 		if s.tracked, err = checkout.Tracks(ctx, s.inside); err != nil {
@@ -46,12 +47,12 @@ func (p Project) site(ctx context.Context, host Host, checkout git.Checkout) (_ 
 	if s.content, s.found, err = readFile(file); err != nil {
 		return nil, err
 	}
-	if s.settings, err = parseSettings(host, file, s.content); err != nil {
+	if s.settings, err = parseSettings(name, file, s.content); err != nil {
 		return nil, err
 	}
 	stateDir, err := checkout.PrivatePath(ctx, stateFolder)
 	if err == nil {
-		s.receipt, err = readReceipt(stateDir, host)
+		s.receipt, err = readReceipt(stateDir, name)
 	}
 	return s, err
 }

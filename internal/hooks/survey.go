@@ -1,19 +1,19 @@
 package hooks
 
 import (
-	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"flow/internal/host"
 	"flow/internal/text"
 )
 
 // survey reads the settings as the client would if it were started in dir, and returns flow's handlers.
 func (p *prober) survey(dir string) (standing []handler) {
-	client := clients[p.Host]
+	client := p.Host.Hooks()
 	files := p.settingsFiles(dir)
 	var levels []*settings
 	for _, file := range files {
@@ -23,7 +23,7 @@ func (p *prober) survey(dir string) (standing []handler) {
 		}
 	}
 	p.checkSwitches(dir, levels)
-	own := filepath.Join(dir, filepath.FromSlash(client.file))
+	own := filepath.Join(dir, filepath.FromSlash(client.File))
 	remedy := p.reinstall()
 	if dir != p.project.Main.Dir {
 		remedy += "; if git tracks that file, commit it and merge the base into the task's branch"
@@ -39,46 +39,50 @@ func (p *prober) survey(dir string) (standing []handler) {
 		}
 		return flaw != ""
 	})
-	for _, wanted := range client.events {
-		if !slices.ContainsFunc(standing, func(h handler) bool { return h.event == wanted.event }) {
-			p.fault(remedy, "%s has no %s hook that calls flow", own, wanted.event)
-		} else if wanted.event == client.beforeTool {
-			missed := slices.DeleteFunc(slices.Clone(client.tools), func(tool string) bool { return len(p.selected(standing, wanted.event, tool)) > 0 })
-			if len(missed) > 0 {
-				p.fault(remedy, "%s: the matcher of the %s hook misses %s", own, wanted.event, strings.Join(missed, ", "))
-			}
+	for _, event := range client.Events {
+		if !slices.ContainsFunc(standing, func(h handler) bool { return h.event == event.Name }) {
+			p.fault(remedy, "%s has no %s hook that calls flow", own, event.Name)
+		} else if missed := p.missedTools(standing, event); len(missed) > 0 {
+			p.fault(remedy, "%s: the matcher of the %s hook misses %s", own, event.Name, strings.Join(missed, ", "))
 		}
 	}
 	return standing
+}
+
+// missedTools returns the tools that the guards must see at an event, and that no handler is run for.
+func (p *prober) missedTools(standing []handler, event host.EventType) (missed []string) {
+	if event.Moment != host.BeforeTool {
+		return nil
+	}
+	for _, tool := range p.Host.Hooks().Tools {
+		if len(p.selected(standing, event.Name, tool.Name)) == 0 {
+			missed = append(missed, tool.Name)
+		}
+	}
+	return missed
 }
 
 // selected returns the handlers that the host runs for an event, each command once.
 func (p *prober) selected(standing []handler, event, tool string) (run []handler) {
 	for _, h := range standing {
 		repeated := slices.ContainsFunc(run, func(other handler) bool { return other.command() == h.command() })
-		if h.event == event && !repeated && (tool == "" || p.Host.selects(h.matcher, tool)) {
+		if h.event == event && !repeated && (tool == "" || p.Host.Hooks().Selects(h.matcher, tool)) {
 			run = append(run, h)
 		}
 	}
 	return run
 }
 
-func (p *prober) userDir() string {
-	client, env := clients[p.Host], p.project.Env
-	if moved := env.Get(client.homeMover); client.homeMover != "" && moved != "" {
-		return moved
-	}
-	return filepath.Join(cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")), client.home)
-}
+func (p *prober) userDir() string { return host.Find(p.Host).UserDir(p.project.Env) }
 
 // settingsFiles lists the levels that apply in dir, the lowest in rank first.
 func (p *prober) settingsFiles(dir string) []string {
-	client := clients[p.Host]
-	files := []string{filepath.Join(p.userDir(), client.userFile)}
-	if client.shared != "" {
-		files = append(files, filepath.Join(dir, filepath.FromSlash(client.shared)))
+	client := p.Host.Hooks()
+	files := []string{filepath.Join(p.userDir(), client.UserFile)}
+	if client.SharedFile != "" {
+		files = append(files, filepath.Join(dir, filepath.FromSlash(client.SharedFile)))
 	}
-	return append(files, filepath.Join(dir, filepath.FromSlash(client.file)))
+	return append(files, filepath.Join(dir, filepath.FromSlash(client.File)))
 }
 
 func (p *prober) readLevel(file, dir string) *settings {
@@ -94,19 +98,19 @@ func (p *prober) readLevel(file, dir string) *settings {
 		p.fault("correct the file", "%v", err)
 		return nil
 	}
-	client := clients[p.Host]
+	client := p.Host.Hooks()
 	if len(p.standingIn(level, dir)) == 0 { // its other troubles do not touch flow's hooks
 		return level
 	}
 	if !json.Valid(content) {
 		p.fault("save it as UTF-8 without a byte order mark", "%s is in an encoding that %s may not read", file, p.Host)
 	}
-	if client.flat && level.root.get("version").number() != 1 {
+	if client.Versioned && level.root.get("version").number() != 1 {
 		p.fault(`set "version": 1`, "%s does not have the version that %s reads", file, p.Host)
 	}
 	for _, event := range level.root.get("hooks").items() {
-		if client.known != nil && !slices.Contains(client.known, event.key) {
-			nearest, _ := text.Nearest(event.key, client.known)
+		if client.KnownEvents != nil && !slices.Contains(client.KnownEvents, event.key) {
+			nearest, _ := text.Nearest(event.key, client.KnownEvents)
 			p.fault("remove or rename it; the nearest name is "+nearest, "%v",
 				level.errorAt(event.lead, "the unknown event "+event.key+" makes "+string(p.Host)+" ignore the whole file"))
 		}
@@ -122,16 +126,16 @@ func (p *prober) standingIn(level *settings, dir string) (standing []handler) {
 		all[i].dir = dir
 	}
 	for _, h := range all {
-		if p.Host.isCalledBy(h.command(), p.installed.Program) || p.isWrapper(h) {
+		if callsHook(p.Host, h.command(), p.installed.Program) || p.isWrapper(h) {
 			standing = append(standing, h)
 		}
 	}
 	original, err := parseSettings(p.Host, level.file, p.installed.Original)
-	if err != nil || !p.installed.exists() || !strings.HasSuffix(filepath.ToSlash(level.file), clients[p.Host].file) {
+	if err != nil || !p.installed.exists() || !strings.HasSuffix(filepath.ToSlash(level.file), p.Host.Hooks().File) {
 		return standing
 	}
 	for _, h := range all {
-		inFlowsPlace := slices.Contains(clients[p.Host].events, h.subscription())
+		inFlowsPlace := slices.Contains(subscriptions(p.Host), h.subscription())
 		wasUsers := slices.ContainsFunc(original.handlers(), func(old handler) bool { return old.command() == h.command() })
 		if inFlowsPlace && !wasUsers && !slices.ContainsFunc(standing, func(s handler) bool { return s.event == h.event }) {
 			standing = append(standing, h)
@@ -150,7 +154,7 @@ func (p *prober) isWrapper(h handler) bool {
 			path = filepath.Join(h.dir, path)
 		}
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() < maxScript {
-			if script, _ := os.ReadFile(path); p.Host.isCalledBy(string(script), p.installed.Program) {
+			if script, _ := os.ReadFile(path); callsHook(p.Host, string(script), p.installed.Program) {
 				return true
 			}
 		}

@@ -1,42 +1,24 @@
-package agent
+package host
 
 import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"iter"
 )
 
-// output is what a process printed, and what it had been asked for.
-type output struct {
-	stdout, stderr []byte
-	cut            bool // the start of stdout is missing
-	mode           Mode
-	wantsJSON      bool
-	gaveSchema     bool // flow wrote the command line, so a CLI that takes a schema has it
+// object is a JSON object. Unlike a struct, it matches keys in their exact case, as the clients do.
+// A member of an unexpected type reads as empty, since the clients' formats drift.
+type object map[string]json.RawMessage
+
+// member returns the value under a key.
+func member[T any](o object, key string) T {
+	var value T
+	_ = json.Unmarshal(o[key], &value) // one that is missing or mistyped stays empty
+	return value
 }
 
-// reading is what a CLI's output says.
-type reading struct {
-	Reply
-	complaint string // an error that the CLI itself reported
-	flaw      string // why the answer cannot be read
-	loose     string // the end of a stdout that has no envelope, which may be an error after all
-}
-
-func (r reading) usage() Reply {
-	r.Text = ""
-	return r.Reply
-}
-
-func readPlain(out output) reading {
-	if out.cut && out.mode == Judge {
-		return reading{flaw: fmt.Sprintf("it is over %d MB", stdoutLimit>>20)}
-	}
-	text := string(out.stdout)
-	return reading{Reply: Reply{Text: text}, loose: text[max(0, len(text)-stderrLimit):]}
-}
+func (o object) text(key string) string { return member[string](o, key) }
 
 // messages decodes the JSON objects in a stream, whether alone, one a line or in an array.
 // A field of an unexpected type is left empty, since the CLIs' formats drift.
