@@ -1,9 +1,11 @@
 package hygiene
 
 import (
+	"slices"
 	"strings"
 
 	"flow/hygiene/internal/model"
+	"flow/internal/host"
 )
 
 func harnessEditRule() rule {
@@ -33,10 +35,12 @@ func checkHarnessEdits(c *change) []violation {
 	return violations
 }
 
-// inHarness ignores case, as the file systems of macOS and Windows do.
+// inHarness reports whether a path is, or lies in, a folder of flow's settings or of any agent host's.
+// It ignores case, as the file systems of macOS and Windows do.
 func inHarness(path string) bool {
+	dirs := append(host.SettingsDirs(), ".flow")
 	for name := range strings.SplitSeq(path, "/") {
-		if strings.EqualFold(name, ".flow") || strings.EqualFold(name, ".claude") || strings.EqualFold(name, ".cursor") {
+		if slices.ContainsFunc(dirs, func(dir string) bool { return strings.EqualFold(name, dir) }) {
 			return true
 		}
 	}
