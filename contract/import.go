@@ -13,7 +13,6 @@ import (
 // Bundle is a feature's documents as UTF-8. Design and Tasks are nil when it has none.
 type Bundle struct {
 	Spec, Design, Tasks []byte
-	Sources             []string // the files that were read
 }
 
 // Import reads a spec file, or a feature folder of OpenSpec, Spec Kit or Kiro.

@@ -26,7 +26,7 @@ func (in *importer) hasOwnPlan(spec string) bool {
 }
 
 func (in *importer) isDelta(name string) bool {
-	doc, err := readMarkdown(in.decode(name))
+	doc, err := readMarkdown(in.read(name))
 	return err == nil && slices.ContainsFunc(doc.lines, func(l line) bool { return deltaOf(l) != "" })
 }
 
@@ -53,13 +53,12 @@ func (in *importer) readChange(folder, specs string, own []string) {
 		in.Spec = appendPart(in.Spec, capabilityOf(name, specs), in.read(name))
 	}
 	if proposal := in.find(folder, "proposal.md"); proposal != "" {
-		section, err := testChangeSource(in.decode(proposal))
+		section, err := testChangeSource(in.read(proposal))
 		if err != nil {
 			in.fail(fmt.Errorf("%s: %w", proposal, err))
 		}
 		if section != nil {
 			in.Spec = appendPart(in.Spec, proposalPart, section)
-			in.Sources = append(in.Sources, proposal)
 		}
 	}
 }

@@ -64,11 +64,6 @@ func (in *importer) filesBelow(folder string, wanted func(name string) bool) []s
 }
 
 func (in *importer) read(name string) []byte {
-	in.Sources = append(in.Sources, name)
-	return in.decode(name)
-}
-
-func (in *importer) decode(name string) []byte {
 	if info, err := fs.Stat(in.files, name); err == nil && !info.Mode().IsRegular() {
 		in.fail(fmt.Errorf("%s is not a regular file; name a Markdown file", name))
 		return nil

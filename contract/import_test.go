@@ -39,13 +39,13 @@ func TestImportFeature(t *testing.T) {
 		"kit/checklists/requirements.md": "checklist\n", "kit/notes.md": "notes\n",
 		"kiro/requirements.md": "spec\n", "kiro/design.md": "design\n", "kiro/plan.md": "plan\n",
 	}
-	kit := Bundle{[]byte("spec\n"), []byte("plan\n"), []byte("tasks\n"), []string{"kit/spec.md", "kit/Plan.md", "kit/TASKS.md"}}
+	kit := Bundle{[]byte("spec\n"), []byte("plan\n"), []byte("tasks\n")}
 	for name, want := range map[string]Bundle{
 		"kit":          kit,
 		"./kit/":       kit,
 		"kit/spec.md":  kit,
-		"kit/notes.md": {Spec: []byte("notes\n"), Sources: []string{"kit/notes.md"}},
-		"kiro":         {[]byte("spec\n"), []byte("design\n\n\nplan\n"), nil, []string{"kiro/requirements.md", "kiro/design.md", "kiro/plan.md"}},
+		"kit/notes.md": {Spec: []byte("notes\n")},
+		"kiro":         {[]byte("spec\n"), []byte("design\n\n\nplan\n"), nil},
 	} {
 		if got := files.mustImport(t, name); !reflect.DeepEqual(*got, want) {
 			t.Errorf("%s: got %q, want %q", name, *got, want)

@@ -169,7 +169,7 @@ func pathWithin(dir, path string) (string, bool) {
 			return filepath.Join(inside, filepath.Base(path)), true
 		}
 	}
-	inside, err := filepath.Rel(Physical(dir), Physical(path))
+	inside, err := filepath.Rel(git.Physical(dir), git.Physical(path))
 	return inside, err == nil && filepath.IsLocal(inside)
 }
 

@@ -145,7 +145,7 @@ func unpushedModules(ctx context.Context, checkout git.Checkout, before git.Hash
 
 // isBehindLink reports whether a submodule's path leads somewhere that is not the checkout's.
 func isBehindLink(parent git.Checkout, module git.Module) bool {
-	return Physical(parent.Inside(module.Path).Dir) != filepath.Join(Physical(parent.Dir), module.Path)
+	return git.Physical(parent.Inside(module.Path).Dir) != filepath.Join(git.Physical(parent.Dir), module.Path)
 }
 
 // untrackedWithin returns the untracked paths of a checkout and of its submodules.

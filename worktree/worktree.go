@@ -1,5 +1,8 @@
-// Package worktree gives each task a place of its own: a branch, a checkout,
-// ports and a Compose project name. It never deletes work that git does not hold.
+// Package worktree gives each task a branch and a checkout of its own. It never
+// deletes work that git does not hold.
+//
+// A [Worktree] holds somebody's work. A [Scratch] is a checkout that holds none,
+// for running commands at another commit.
 package worktree
 
 import (
@@ -24,7 +27,28 @@ type Worktree struct {
 	branch   git.Branch
 }
 
-// Of returns the worktree that has, or will have, branch checked out in dir.
+// Hash is the id of a commit or a tree.
+type Hash = git.Hash
+
+// Open returns the worktree that has, or will have, branch checked out in dir. The repository is the one around the
+// folder repository. Nothing is created until Ensure.
+func Open(ctx context.Context, repository, dir, branch string) (Worktree, error) {
+	repo, err := git.Open(ctx, repository, os.Environ())
+	if err != nil {
+		return Worktree{}, fmt.Errorf("open %s: %w", repository, err)
+	}
+	main, err := repo.Main(ctx)
+	if err != nil {
+		return Worktree{}, fmt.Errorf("find the main checkout of %s: %w", repository, err)
+	}
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return Worktree{}, fmt.Errorf("resolve %s: %w", dir, err)
+	}
+	return Of(main.Checkout, git.Physical(absolute), git.Branch(branch)), nil
+}
+
+// Of is Open for a caller that has the main checkout already, and a dir with no symbolic link in its path.
 func Of(main git.Checkout, dir string, branch git.Branch) Worktree {
 	return Worktree{main: main, checkout: main.At(dir), branch: branch}
 }
@@ -39,16 +63,7 @@ func Root(mainDir, pattern, home string) string {
 	if !filepath.IsAbs(root) {
 		root = filepath.Join(mainDir, root)
 	}
-	return Physical(filepath.Clean(root))
-}
-
-// Physical resolves the symbolic links in as much of a path as exists, as git
-// does when it records a worktree.
-func Physical(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
-		return resolved
-	}
-	return filepath.Join(Physical(filepath.Dir(path)), filepath.Base(path))
+	return git.Physical(filepath.Clean(root))
 }
 
 // Checkout gives access to the worktree's files and history.

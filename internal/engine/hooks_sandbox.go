@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"flow/internal/gate"
+	"flow/internal/git"
 	"flow/internal/hooks"
 	"flow/ledger"
 	sm "flow/statemachine"
-	"flow/worktree"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 // buildSandbox makes, in an empty folder, a repository with the same guards turned off as this one.
 func (e *Engine) buildSandbox(ctx context.Context, dir string) (*hooks.Sandbox, error) {
 	world := e.world
-	world.Dir, world.Actor, world.Warn, world.Observer = filepath.Join(worktree.Physical(dir), "project"), "", func(string) {}, gate.Unobserved{}
+	world.Dir, world.Actor, world.Warn, world.Observer = filepath.Join(git.Physical(dir), "project"), "", func(string) {}, gate.Unobserved{}
 	flow, err := Throwaway(ctx, world, hooks.SandboxConfig+"  disable: ["+strings.Join(e.config.Hooks.Disabled, ", ")+"]\n")
 	if err != nil {
 		return nil, err

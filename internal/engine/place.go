@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"flow/internal/git"
 	"flow/ledger"
 	"flow/worktree"
 )
@@ -22,7 +23,7 @@ func (p Place) IsMain() bool { return p.Checkout != "" && p.Task == nil }
 
 // PlaceOf locates a full path, which need not exist, by what its links lead to. It starts no process and reads at most one task.
 func (e *Engine) PlaceOf(path string) Place {
-	path = worktree.Physical(filepath.Clean(path))
+	path = git.Physical(filepath.Clean(path))
 	for dir := path; ; dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
 			inside, _ := filepath.Rel(dir, path) // one is above the other

@@ -5,6 +5,7 @@ import (
 
 	"flow/internal/gate"
 	"flow/internal/git"
+	"flow/internal/ports"
 	"flow/internal/stack"
 	"flow/internal/testrun"
 	"flow/ledger"
@@ -26,8 +27,8 @@ func (j *job) scratchCheckout() worktree.Scratch {
 	return worktree.ScratchOf(j.main.Checkout, j.worktreeRoot(), string(j.task.ID))
 }
 
-func (j *job) scratchIdentity() worktree.Identity {
-	return worktree.Identity{Repository: j.main.Dir, Task: string(j.task.ID) + " scratch"}
+func (j *job) scratchIdentity() ports.Identity {
+	return ports.Identity{Repository: j.main.Dir, Task: string(j.task.ID) + " scratch"}
 }
 
 // newScratch has ports and a Compose project of its own, so that no check there

@@ -12,9 +12,9 @@ import (
 	"flow/internal/config"
 	"flow/internal/gate"
 	"flow/internal/git"
+	"flow/internal/ports"
 	"flow/internal/stack"
 	"flow/ledger"
-	"flow/worktree"
 )
 
 // stacksRoot is in git's own folder, so that what flow generates is in no diff and no trace.
@@ -63,7 +63,7 @@ func (j *job) planLaunch(ctx context.Context, source *stack.Source, workspace le
 		ours := slices.ContainsFunc(running, func(c stack.Container) bool {
 			return c.State != "exited" && c.State != "created" && slices.Contains(c.Ports, port)
 		})
-		return !ours && worktree.InUse(port)
+		return !ours && ports.InUse(port)
 	}
 	if err := allot(l, isTaken); err != nil || maps.Equal(l.workspace.Ports, workspace.Ports) {
 		return l, err
@@ -75,7 +75,7 @@ func (j *job) planLaunch(ctx context.Context, source *stack.Source, workspace le
 }
 
 // allotPorts fills in the launch's ports, stepping past those of every task.
-func (j *job) allotPorts(l *launch, identity worktree.Identity, isTaken func(int) bool) error {
+func (j *job) allotPorts(l *launch, identity ports.Identity, isTaken func(int) bool) error {
 	others, err := j.otherTasks()
 	if err != nil {
 		return err

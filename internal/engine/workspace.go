@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"flow/internal/git"
+	"flow/internal/ports"
 	"flow/internal/stack"
 	"flow/ledger"
 	sm "flow/statemachine"
@@ -36,8 +37,8 @@ func (j *job) worktree() worktree.Worktree { return j.worktreeOf(&j.task.Task) }
 
 func (j *job) usualWorktree() string { return filepath.Join(j.worktreeRoot(), string(j.task.ID)) }
 
-func (j *job) identity() worktree.Identity {
-	return worktree.Identity{Repository: j.main.Dir, Task: string(j.task.ID)}
+func (j *job) identity() ports.Identity {
+	return ports.Identity{Repository: j.main.Dir, Task: string(j.task.ID)}
 }
 
 // assignWorkspace records whatever the task lacks of its branch, path, project

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"flow/internal/ports"
 	"flow/ledger"
-	"flow/worktree"
 )
 
 var epoch = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -66,7 +66,7 @@ func fastFolder(t *testing.T) string {
 
 // clashingPort finds a name for which two tasks prefer the same port. Chance would all but never try that.
 func (s *site) clashingPort(a, b ledger.TaskID) string {
-	first, second := worktree.Identity{Repository: s.repo, Task: string(a)}, worktree.Identity{Repository: s.repo, Task: string(b)}
+	first, second := ports.Identity{Repository: s.repo, Task: string(a)}, ports.Identity{Repository: s.repo, Task: string(b)}
 	for n := 0; ; n++ {
 		if name := fmt.Sprint("web", n); first.PreferredPort(name) == second.PreferredPort(name) {
 			return name

@@ -1,4 +1,6 @@
-package worktree
+// Package ports gives a task the things that no two tasks on a machine may share: TCP ports, and the name of a
+// Compose project. Both are hashed from the task, so that it gets the same ones each time.
+package ports
 
 import (
 	"crypto/sha256"
@@ -55,12 +57,14 @@ func (i Identity) Assign(ports map[string]int, names []string, reserved map[int]
 		if err != nil {
 			return err
 		}
-		ports[name], reserved[port] = port, true
+		ports[name] = port
+		reserved[port] = true
 	}
 	return nil
 }
 
-// InUse reports whether a process holds a port. It tries loopback as well as all addresses, since BSD lets the two be bound side by side.
+// InUse reports whether a process holds a port. It tries loopback as well as all addresses,
+// since BSD lets the two be bound side by side.
 func InUse(port int) bool {
 	for _, host := range []string{"127.0.0.1", ""} {
 		listener, err := net.Listen("tcp", fmt.Sprintf("%s:%d", host, port))
