@@ -38,13 +38,15 @@ type reply struct {
 	moved  bool // it came by way of a redirect
 }
 
-func (c Client) endpoint(name, setting, address string) (*api, error) {
-	base, err := url.Parse(address)
-	if err != nil || base.Host == "" || base.User != nil || base.Scheme != "http" && base.Scheme != "https" {
-		return nil, badRequest(fmt.Sprintf("%s is not set to the address of %s", setting, name), "In .flow/config.yaml, give it an https:// address with no user or password.")
+// endpoint returns a tracker's API, with no credentials yet.
+func (c Client) endpoint(t *tracker) (*api, error) {
+	base, err := url.Parse(t.address(c))
+	if err != nil || base.Host == "" || base.User != nil || !isWebScheme(base.Scheme) {
+		return nil, badRequest(fmt.Sprintf("%s is not set to the address of %s", t.setting(), t.name),
+			"In .flow/config.yaml, give it an https:// address with no user or password.")
 	}
 	header := http.Header{"User-Agent": {"flow"}, "Accept": {"application/json"}}
-	return &api{client: c, name: name, setting: setting, base: base, header: header}, nil
+	return &api{client: c, name: t.name, setting: t.setting(), base: base, header: header}, nil
 }
 
 // at keeps any path that the base has.

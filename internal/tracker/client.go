@@ -24,18 +24,28 @@ type Query struct {
 	JQL    string
 }
 
+// check refuses a search that has no query, and a query for anything but a search.
+func (q Query) check(ref reference) error {
+	switch {
+	case ref.isSearch && strings.TrimSpace(q.JQL) == "":
+		return badRequest("--from jira needs a query",
+			"Add one, such as --jql 'project = UP', or name an issue: --from jira:UP-412")
+	case !ref.isSearch && q.JQL != "":
+		return badRequest("--jql is only for --from jira", "Leave it out, or use: --from jira --jql QUERY")
+	}
+	return nil
+}
+
 // Fetch returns the tickets that a query selects. With an error, it also returns those that came before it.
 func (c Client) Fetch(ctx context.Context, query Query) (Batch, error) {
-	ref, err := c.resolve(query.From)
-	switch isSearch := ref == (reference{service: jiraService}); {
-	case err != nil:
+	t, ref, err := c.resolve(query.From)
+	if err != nil {
 		return Batch{}, err
-	case isSearch && strings.TrimSpace(query.JQL) == "":
-		return Batch{}, badRequest("--from jira needs a query", "Add one, such as --jql 'project = UP', or name an issue: --from jira:UP-412")
-	case !isSearch && query.JQL != "":
-		return Batch{}, badRequest("--jql is only for --from jira", "Leave it out, or use: --from jira --jql QUERY")
 	}
-	service, err := c.connect(ctx, ref.service)
+	if err := query.check(ref); err != nil {
+		return Batch{}, err
+	}
+	service, err := c.connect(ctx, t)
 	if err != nil {
 		return Batch{}, err
 	}
@@ -57,20 +67,12 @@ func (c Client) Fetch(ctx context.Context, query Query) (Batch, error) {
 	return Batch{Tickets: []Ticket{ticket}}, nil
 }
 
-// service is a tracker that is ready for requests.
-type service interface {
-	get(ctx context.Context, ref reference) (Ticket, error)
-	list(ctx context.Context, ref reference, query Query, page func([]Ticket)) error
-	checkComment(markdown string) error
-	comment(ctx context.Context, ref reference, markdown string) (url string, err error)
-	findComment(ctx context.Context, ref reference, markdown string) (url string, found bool, err error)
-}
-
-func (c Client) connect(ctx context.Context, name serviceName) (service, error) {
-	if name == jiraService {
-		return c.jira()
+func (c Client) connect(ctx context.Context, t *tracker) (service, error) {
+	a, err := c.endpoint(t)
+	if err != nil {
+		return nil, err
 	}
-	return c.github(ctx)
+	return t.login(ctx, a)
 }
 
 func (c Client) tell(format string, args ...any) {
@@ -89,7 +91,8 @@ type harvest struct {
 func (h *harvest) add(page []Ticket) {
 	for _, ticket := range page {
 		if !h.seen[ticket.Source] {
-			h.seen[ticket.Source], h.Tickets = true, append(h.Tickets, ticket)
+			h.seen[ticket.Source] = true
+			h.Tickets = append(h.Tickets, ticket)
 		}
 	}
 	h.client.tell("%d read from the tracker", len(h.Tickets))

@@ -193,7 +193,7 @@ func TestReferences(t *testing.T) {
 		"github:o": "", "github:o/r#": "", "github:o/r#0": "", "github:../r#1": "", "github:o/r/x": "", "jira:": "", "jira:UP": "", "~/o/r": "",
 	} {
 		from = strings.Replace(from, "~", client.GitHubURL, 1)
-		if ref, err := client.resolve(from); !IsRemote(from) || (err != nil) != (want == "") || err == nil && ref.source() != want {
+		if _, ref, err := client.resolve(from); !IsRemote(from) || (err != nil) != (want == "") || err == nil && ref.source != want {
 			t.Errorf("%s: got %v, %v", from, ref, err)
 		}
 	}
@@ -206,7 +206,7 @@ func TestReferences(t *testing.T) {
 		"o/r": "r-7 o-r-7", "o/.a..b": "a.b-7 o-.a.b-7", "o/_": "7 o-_-7",
 		"o/" + strings.Repeat("r", 99): strings.Repeat("r", 62) + "-7 o-" + strings.Repeat("r", 60) + "-7",
 	} {
-		if got := strings.Join(githubKeys(reference{repository: repository, issue: "7"}), " "); got != want {
+		if got := strings.Join(githubKeys(githubReference(repository, "7")), " "); got != want {
 			t.Errorf("ids for %s: %s", repository, got)
 		}
 	}
@@ -219,7 +219,7 @@ func TestHostRules(t *testing.T) {
 			t.Errorf("the site of %s is %s", host, got)
 		}
 	}
-	if ref, err := (Client{GitHubURL: "https://git.invalid/api/v3"}).resolve("https://github.com/o/r/issues/7"); err == nil {
+	if _, ref, err := (Client{GitHubURL: "https://git.invalid/api/v3"}).resolve("https://github.com/o/r/issues/7"); err == nil {
 		t.Errorf("a public issue was taken for %v on another server", ref)
 	}
 	plain := &api{base: &url.URL{Scheme: "http", Host: "localhost.invalid"}}

@@ -74,13 +74,21 @@ func (c Client) FindComment(ctx context.Context, source Source, text string, pat
 
 // home returns the tracker that has a ticket.
 func (c Client) home(ctx context.Context, source Source) (service, reference, error) {
-	ref, ok := parseReference(string(source))
+	t, ref, ok := parseReference(string(source))
 	if !ok || ref.issue == "" {
-		return nil, ref, badRequest("the task was not taken from GitHub or Jira, so there is no ticket to comment on",
-			"Paste the draft by hand, or tie the task to its ticket with: flow ingest ID --from github:OWNER/REPO#N (or jira:KEY)")
+		return nil, ref, noTicket()
 	}
-	service, err := c.connect(ctx, ref.service)
+	service, err := c.connect(ctx, t)
 	return service, ref, err
+}
+
+// noTicket returns the error for a task that came from no tracker.
+func noTicket() error {
+	names := either(describeAll(func(t *tracker) string { return t.name }))
+	forms := issueForms()
+	return problem.BadInput.Errorf("the task was not taken from %s, so there is no ticket to comment on", names).
+		WithHint("Paste the draft by hand, or tie the task to its ticket with: flow ingest ID --from %s (or %s)",
+			forms[0], either(forms[1:]))
 }
 
 func (a *api) checkLength(length, limit int) error {

@@ -27,10 +27,10 @@ func (r *fileRow) identity() (Source, []string) {
 	switch {
 	case isJira && isJiraKey(key):
 		key = strings.ToUpper(key)
-		return reference{service: jiraService, issue: key}.source(), []string{asTaskID(key)}
+		return jiraReference(key).source, []string{asTaskID(key)}
 	case isIssuePage && (r.fromGH || strings.Contains(host, "github")):
-		issue := reference{service: githubService, repository: strings.ToLower(path[0] + "/" + path[1]), issue: path[3]}
-		return issue.source(), githubKeys(issue)
+		issue := githubReference(strings.ToLower(path[0]+"/"+path[1]), path[3])
+		return issue.source, githubKeys(issue)
 	case key == "":
 		return "", nil
 	case r.fromGH && allDigits(key):

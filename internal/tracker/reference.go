@@ -3,108 +3,97 @@ package tracker
 import (
 	"fmt"
 	"net/url"
-	"slices"
-	"strconv"
 	"strings"
 )
 
-type serviceName string
-
-const (
-	githubService serviceName = "github"
-	jiraService   serviceName = "jira"
-)
-
-const sourceForms = "Use github:OWNER/REPO#N, github:OWNER/REPO, jira:KEY, jira with --jql, or the address of an issue."
-
-// reference names an issue, or a list of them.
+// reference names an issue of some tracker, or a list of issues.
 type reference struct {
-	service    serviceName
-	repository string // owner/repo, on GitHub
-	issue      string // a number or a key; empty for a list
-}
-
-func (r reference) source() Source {
-	if r.service == jiraService {
-		return Source("jira:" + r.issue)
-	}
-	return Source(strings.ToLower("github:" + r.repository + "#" + r.issue))
+	source   Source // empty for a list
+	project  string // what holds the issue, if its own name does not say, such as owner/repo
+	issue    string // a number or a key; empty for a list
+	isSearch bool   // a list that the query alone selects
 }
 
 // IsRemote reports whether from names a tracker or a URL, and not a file.
 func IsRemote(from string) bool {
-	scheme, _, hasColon := strings.Cut(strings.ToLower(strings.TrimSpace(from)), ":")
-	return scheme == "jira" || hasColon && slices.Contains([]string{"github", "http", "https"}, scheme)
+	key, _, hasColon := strings.Cut(strings.TrimSpace(from), ":")
+	if t := trackerFor(key); t != nil {
+		return hasColon || t.searches
+	}
+	return hasColon && isWebScheme(key)
 }
 
-func (c Client) resolve(from string) (reference, error) {
+func isWebScheme(scheme string) bool {
+	scheme = strings.ToLower(scheme)
+	return scheme == "http" || scheme == "https"
+}
+
+// resolve reads what the user gave as --from.
+func (c Client) resolve(from string) (*tracker, reference, error) {
 	from = strings.TrimSpace(from)
-	if scheme, _, _ := strings.Cut(strings.ToLower(from), ":"); scheme == "http" || scheme == "https" {
+	if scheme, _, _ := strings.Cut(from, ":"); isWebScheme(scheme) {
 		return c.resolveURL(from)
 	}
-	if ref, ok := parseReference(from); ok {
-		return ref, nil
+	if t, ref, ok := parseReference(from); ok {
+		return t, ref, nil
 	}
-	return reference{}, badRequest(fmt.Sprintf("%q names no issue and no repository", from), sourceForms)
+	return nil, reference{}, badSource(fmt.Sprintf("%q names no issue and no repository", from))
 }
 
-func parseReference(s string) (reference, bool) {
-	scheme, rest, hasColon := strings.Cut(s, ":")
-	switch serviceName(strings.ToLower(scheme)) {
-	case jiraService:
-		key := strings.ToUpper(rest)
-		return reference{service: jiraService, issue: key}, !hasColon || isJiraKey(key)
-	case githubService:
-		repository, digits, single := strings.Cut(rest, "#")
-		ref := reference{service: githubService, repository: repository}
-		if number, err := strconv.ParseUint(digits, 10, 63); err == nil && number > 0 {
-			ref.issue = strconv.FormatUint(number, 10)
+// parseReference reads a tracker's key and what follows it, as in jira:UP-412.
+func parseReference(s string) (*tracker, reference, bool) {
+	key, name, hasColon := strings.Cut(s, ":")
+	t := trackerFor(key)
+	if t == nil {
+		return nil, reference{}, false
+	}
+	if !hasColon {
+		return t, reference{isSearch: true}, t.searches
+	}
+	ref, ok := t.parse(name)
+	return t, ref, ok
+}
+
+// resolveURL reads a pasted address. It is never requested: the request goes to the configured tracker.
+func (c Client) resolveURL(pasted string) (*tracker, reference, error) {
+	page, err := url.Parse(pasted)
+	if err != nil || page.Host == "" {
+		return nil, reference{}, badSource("the address cannot be read")
+	}
+	host := strings.TrimPrefix(hostOf(page), "www.")
+	isKnownHost := false
+	for _, t := range trackers {
+		if !c.hasPagesAt(t, host) {
+			continue
 		}
-		return ref, isRepository(repository) && single == (ref.issue != "")
+		isKnownHost = true
+		if ref, ok := t.parsePage(page); ok {
+			return t, ref, nil
+		}
 	}
-	return reference{}, false
+	if isKnownHost {
+		return nil, reference{}, badSource(host + page.EscapedPath() + " is not the address of an issue")
+	}
+	hint := fmt.Sprintf("Set %s in .flow/config.yaml, or name the issue as %s.",
+		either(describeAll((*tracker).setting)), either(issueForms()))
+	return nil, reference{}, badRequest(host+" is not the host of a configured tracker, so nothing was asked of it", hint)
 }
 
-// resolveURL only reads a pasted address. The request goes to the configured tracker.
-func (c Client) resolveURL(pasted string) (reference, error) {
-	address, err := url.Parse(pasted)
-	if err != nil || address.Host == "" {
-		return reference{}, badRequest("the address cannot be read", sourceForms)
+// hasPagesAt reports whether a host serves the web pages of a tracker as it is configured.
+func (c Client) hasPagesAt(t *tracker, host string) bool {
+	base, err := url.Parse(t.address(c))
+	if err != nil {
+		return false
 	}
-	host := strings.TrimPrefix(hostOf(address), "www.")
-	isAt := func(configured string, site func(*url.URL) string, isPublicSite bool) bool {
-		base, err := url.Parse(configured)
-		// An API on loopback has no pages of its own: it relays the public service.
-		return err == nil && (strings.TrimPrefix(site(base), "www.") == host || isPublicSite && isLoopback(base.Hostname()))
-	}
-	onGitHub, onJira := isAt(c.GitHubURL, githubSite, host == "github.com"), isAt(c.JiraURL, hostOf, strings.HasSuffix(host, ".atlassian.net"))
-	if !onGitHub && !onJira {
-		return reference{}, badRequest(host+" is not the host of a configured tracker, so nothing was asked of it",
-			"Set trackers.github.url or trackers.jira.url in .flow/config.yaml, or name the issue as github:OWNER/REPO#N or jira:KEY.")
-	}
-	if ref, ok := githubPage(address); ok && onGitHub {
-		return ref, nil
-	}
-	if ref, ok := jiraPage(address); ok && onJira {
-		return ref, nil
-	}
-	return reference{}, badRequest(host+address.EscapedPath()+" is not the address of an issue", sourceForms)
+	// An API on loopback has no pages of its own: it relays the public service.
+	isRelayed := isLoopback(base.Hostname()) && t.isPublicSite(host)
+	return isRelayed || strings.TrimPrefix(t.site(base), "www.") == host
 }
 
-func githubPage(address *url.URL) (reference, bool) {
-	parts := strings.Split(strings.Trim(address.Path, "/"), "/")
-	if len(parts) < 4 || parts[2] != "issues" && parts[2] != "pull" {
-		return reference{}, false
-	}
-	return parseReference("github:" + parts[0] + "/" + parts[1] + "#" + parts[3])
-}
-
-func jiraPage(address *url.URL) (reference, bool) {
-	key := address.Query().Get("selectedIssue")
-	if parts := strings.Split(strings.Trim(address.Path, "/"), "/"); key == "" && len(parts) > 1 && slices.Contains([]string{"browse", "issues"}, parts[len(parts)-2]) {
-		key = parts[len(parts)-1]
-	}
-	return parseReference("jira:" + key)
+// badSource returns the error for a --from that names nothing, with all the forms that do.
+func badSource(message string) error {
+	forms := describeAll(func(t *tracker) string { return t.issueForm + ", " + t.listForm })
+	return badRequest(message, "Use "+strings.Join(forms, ", ")+", or the address of an issue.")
 }
 
 // hostOf is the host in lower case, with its port unless that is the scheme's own.
@@ -113,31 +102,9 @@ func hostOf(address *url.URL) string {
 	return strings.TrimSuffix(strings.ToLower(address.Host), usual[address.Scheme])
 }
 
-// githubSite is the host that people see, given that of the API.
-func githubSite(base *url.URL) string {
-	host := hostOf(base)
-	if host == "api.github.com" || strings.HasSuffix(host, ".ghe.com") {
-		return strings.TrimPrefix(host, "api.")
-	}
-	return host
-}
-
 const (
 	asciiDigits  = "0123456789"
 	asciiLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 )
 
 func consistsOf(s, alphabet string) bool { return s != "" && strings.Trim(s, alphabet) == "" }
-
-func isJiraKey(s string) bool {
-	project, number, _ := strings.Cut(s, "-")
-	return consistsOf(project, asciiLetters+asciiDigits+"_") && consistsOf(project[:1], asciiLetters) && consistsOf(number, asciiDigits)
-}
-
-func isRepository(s string) bool {
-	isName := func(name string) bool {
-		return consistsOf(name, asciiLetters+asciiDigits+"._-") && !consistsOf(name, ".")
-	}
-	owner, name, _ := strings.Cut(s, "/")
-	return isName(owner) && isName(name)
-}

@@ -9,6 +9,9 @@ import (
 	"flow/internal/problem"
 )
 
+// maxTaskID is the length to which the keys of a ticket are cut.
+const maxTaskID = 64
+
 // Source identifies a ticket for good, however it was read: github:owner/repo#7
 // in lower case, jira:UP-412, or file: and a row's key or a digest of its title.
 type Source string

@@ -21,11 +21,15 @@ func (c Client) CheckPullRequest(ctx context.Context, repository string) error {
 	return err
 }
 
-func (c Client) forge(ctx context.Context, repository string) (github, error) {
+func (c Client) forge(ctx context.Context, repository string) (githubService, error) {
 	if !isRepository(repository) {
-		return github{}, badRequest(fmt.Sprintf("%q is not a GitHub repository", repository), "Name it as OWNER/REPO.")
+		return githubService{}, badRequest(fmt.Sprintf("%q is not a GitHub repository", repository), "Name it as OWNER/REPO.")
 	}
-	g, err := c.github(ctx)
+	a, err := c.endpoint(&github)
+	if err != nil {
+		return githubService{}, err
+	}
+	g, err := loginToGitHub(ctx, a)
 	if err != nil {
 		return g, err
 	}
@@ -58,7 +62,7 @@ func (c Client) OpenPullRequest(ctx context.Context, repository, head, base, tit
 }
 
 // reword keeps a pull request from vouching for work that its branch has moved on from.
-func (g github) reword(ctx context.Context, repository string, open *pullRequest, body string) error {
+func (g githubService) reword(ctx context.Context, repository string, open *pullRequest, body string) error {
 	if open.Body == body {
 		return nil
 	}
@@ -67,7 +71,7 @@ func (g github) reword(ctx context.Context, repository string, open *pullRequest
 }
 
 // findPullRequest returns nil if none is open.
-func (g github) findPullRequest(ctx context.Context, repository, head string) (*pullRequest, error) {
+func (g githubService) findPullRequest(ctx context.Context, repository, head string) (*pullRequest, error) {
 	if owner, _, _ := strings.Cut(repository, "/"); !strings.Contains(head, ":") {
 		head = owner + ":" + head // without an owner, the filter is ignored
 	}
