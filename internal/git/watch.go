@@ -52,14 +52,22 @@ type fingerprint uint64
 
 // Watch vouches for a snapshot that was begun after a moment, as far as it can.
 func (c Checkout) Watch(ctx context.Context, tree Hash, since Moment) Watch {
-	watch := Watch{checkout: c, since: since, seen: sighting{Tree: tree}}
-	if since == (Moment{}) || Together(
-		func() (err error) { watch.seen.Ignored, err = c.ignoredFolders(ctx); return err },
-		func() (err error) { watch.seen.Settings, err = c.snapshotSettings(ctx); return err },
-	) != nil {
+	if since == (Moment{}) {
 		return Watch{}
 	}
-	return watch
+	var ignored map[string]bool
+	var settings treeSettings
+	err := Together(
+		func() (err error) { ignored, err = c.ignoredFolders(ctx); return err },
+		func() (err error) { settings, err = c.snapshotSettings(ctx); return err },
+	)
+	if err != nil {
+		return Watch{}
+	}
+	if !c.settingsPredate(since, settings) {
+		return Watch{}
+	}
+	return Watch{checkout: c, since: since, seen: sighting{Tree: tree, Ignored: ignored, Settings: settings.sum}}
 }
 
 func (c Checkout) ignoredFolders(ctx context.Context) (map[string]bool, error) {
@@ -88,12 +96,16 @@ func (w *Watch) IsQuiet(ctx context.Context) bool {
 	if w.since == (Moment{}) {
 		return false
 	}
-	var settings, files fingerprint
+	var settings treeSettings
+	var files fingerprint
 	err := Together(
 		func() (err error) { settings, err = w.checkout.snapshotSettings(ctx); return err },
 		func() (err error) { files, err = survey(w.checkout.Dir, w.seen.Ignored, w.since); return err },
 	)
-	if err != nil || settings != w.seen.Settings || w.seen.Files != 0 && files != w.seen.Files {
+	if err != nil {
+		return false
+	}
+	if settings.sum != w.seen.Settings || w.seen.Files != 0 && files != w.seen.Files {
 		return false
 	}
 	w.seen.Files = files

@@ -10,15 +10,21 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
-// snapshotSettings covers what decides a linked worktree's tree from outside it:
+// treeSettings is what decides a linked worktree's tree from outside it:
 // the config, the index, a merge under way, and the rules that ignore or convert files.
-func (c Checkout) snapshotSettings(ctx context.Context) (fingerprint, error) {
-	listing, err := c.run(ctx, "config", "--list", "-z")
+type treeSettings struct {
+	sum   fingerprint
+	files []string // that they are read from, or would be if they existed
+}
+
+func (c Checkout) snapshotSettings(ctx context.Context) (treeSettings, error) {
+	listing, err := c.run(ctx, "config", "--list", "--show-origin", "-z")
 	if err != nil {
-		return 0, err
+		return treeSettings{}, err
 	}
 	private, home := c.privateDir(), c.env.Get("HOME")
 	shared := filepath.Join(pointedAt(filepath.Join(private, "commondir"), ""), "info")
@@ -28,10 +34,19 @@ func (c Checkout) snapshotSettings(ctx context.Context) (fingerprint, error) {
 		filepath.Join(shared, "exclude"), filepath.Join(shared, "attributes"),
 		filepath.Join(personal, "ignore"), filepath.Join(personal, "attributes"),
 	}
-	for _, setting := range records(listing) {
+	var configFiles []string
+	for entry := range slices.Chunk(records(listing), 2) {
+		origin, setting := entry[0], entry[len(entry)-1]
+		if file, found := strings.CutPrefix(origin, "file:"); found {
+			if !filepath.IsAbs(file) {
+				file = filepath.Join(c.Dir, file)
+			}
+			configFiles = append(configFiles, file)
+		}
 		if key, file, _ := strings.Cut(setting, "\n"); key == "core.excludesfile" || key == "core.attributesfile" {
-			if file = strings.Replace(file, "~/", home+"/", 1); !filepath.IsAbs(file) {
-				return 0, fmt.Errorf("only git can say where %s is", file)
+			file = strings.Replace(file, "~/", home+"/", 1)
+			if !filepath.IsAbs(file) {
+				return treeSettings{}, fmt.Errorf("only git can say where %s is", file)
 			}
 			files = append(files, file)
 		}
@@ -42,9 +57,25 @@ func (c Checkout) snapshotSettings(ctx context.Context) (fingerprint, error) {
 	for _, file := range files {
 		content, err := os.ReadFile(file)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return 0, err
+			return treeSettings{}, err
 		}
 		fmt.Fprintln(sum, len(content), crc32.ChecksumIEEE(content))
 	}
-	return fingerprint(sum.Sum64()), nil
+	return treeSettings{sum: fingerprint(sum.Sum64()), files: append(files, slices.Compact(configFiles)...)}, nil
+}
+
+// settingsPredate reports whether none of the settings' files was written or removed since a moment.
+// Only then are they the settings under which a snapshot begun at that moment was taken.
+func (c Checkout) settingsPredate(moment Moment, settings treeSettings) bool {
+	private := c.privateDir()
+	for _, file := range settings.files {
+		// A removal shows in the folder's time, except in the private one, which reading the clock changes.
+		if !exists(file) && filepath.Dir(file) != private {
+			file = filepath.Dir(file)
+		}
+		if changedSince(moment, file) {
+			return false
+		}
+	}
+	return exists(filepath.Join(private, "index"))
 }

@@ -32,6 +32,13 @@ func (m Moment) follows(file *unix.Stat_t) bool {
 	return deviceOf(file) == m.device && max(file.Ctim.Nano(), file.Mtim.Nano()) < m.clock
 }
 
+// changedSince reports whether a path was changed in the moment's tick or later. It is false for one that is missing.
+// The user's own files may be on another file system, whose clock is taken to agree.
+func changedSince(moment Moment, path string) bool {
+	var file unix.Stat_t
+	return unix.Stat(path, &file) == nil && file.Ctim.Nano() >= moment.clock
+}
+
 var errTouched = errors.New("may have changed")
 
 // surveyor walks a checkout's folders, several at once.

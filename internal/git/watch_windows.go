@@ -6,4 +6,6 @@ import "errors"
 
 func momentOf(_, _ string) Moment { return Moment{} }
 
+func changedSince(Moment, string) bool { return true }
+
 func survey(string, map[string]bool, Moment) (fingerprint, error) { return 0, errors.ErrUnsupported }
