@@ -3,7 +3,6 @@ package ledger
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/oklog/ulid/v2"
@@ -14,20 +13,31 @@ import (
 
 const maxSummaryLength = 200
 
-// Append adds events to a task's log. If the rules refuse one of them, it
-// returns the *statemachine.Refusal and writes nothing, as it does with a *DamageError
-// for a log that does not extend its trace. For notes alone, the record is as from Recent.
+// Append adds events to a task's log. If the rules refuse one of them, it returns the
+// *statemachine.Refusal and writes nothing, as it does with a *DamageError for a log that does not extend its trace.
 func (l *Ledger) Append(ctx context.Context, id TaskID, entries ...Entry) (*Record, error) {
+	return l.appendTo(ctx, id, l.Load, entries)
+}
+
+// Note appends a note, and returns the task and the event.
+// A note decides nothing, so unlike Append it can spare a long log its replay.
+func (l *Ledger) Note(ctx context.Context, id TaskID, actor statemachine.Actor, words string) (*Task, Event, error) {
+	record, err := l.appendTo(ctx, id, l.recent, []Entry{{Actor: actor, Summary: words, Detail: Noted{Text: words}}})
+	if err != nil {
+		return nil, Event{}, err
+	}
+	return &record.Task, record.Events[len(record.Events)-1], nil
+}
+
+func (l *Ledger) appendTo(
+	ctx context.Context, id TaskID, load func(TaskID) (*Record, error), entries []Entry,
+) (*Record, error) {
 	unlock, err := l.lockWrites(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
 
-	load := l.Load
-	if !slices.ContainsFunc(entries, func(entry Entry) bool { return entry.Name != statemachine.Noted }) {
-		load = l.Recent // a note decides nothing
-	}
 	record, err := load(id)
 	if err != nil {
 		return nil, err
@@ -56,7 +66,7 @@ func (l *Ledger) Append(ctx context.Context, id TaskID, entries ...Entry) (*Reco
 	if err := l.enrollLines(id, lines); err != nil {
 		return nil, err
 	}
-	if err := l.disk.append(l.path(id, eventsFile), whole, lines); err != nil {
+	if err := l.disk.Append(l.path(id, eventsFile), whole, lines); err != nil {
 		return nil, fmt.Errorf("append to the log of %s: %w", id, err)
 	}
 	l.catchUp(ctx, record)
@@ -67,38 +77,66 @@ func (l *Ledger) Append(ctx context.Context, id TaskID, entries ...Entry) (*Reco
 func (l *Ledger) extend(record *Record, entries []Entry) ([]byte, error) {
 	var lines []byte
 	for _, entry := range entries {
+		entry, err := entry.fromLegacy() // Deprecated: goes with legacy.go.
+		if err != nil {
+			return nil, err
+		}
 		event, err := l.stamp(record, entry)
 		if err != nil {
 			return nil, err
 		}
-		if err := record.apply(&event); err != nil {
+		if err := record.Allows(entry); err != nil { // unlike admit, it counts no other clone's approval
 			return nil, err
 		}
-		event.State = record.State
-		line, err := text.JSON(event, "")
+		status, err := record.admit(event)
 		if err != nil {
 			return nil, err
 		}
-		record.include(event, line)
+		event.State = status.State
+		event.Detail, err = l.withClone(event.Detail)
+		if err != nil {
+			return nil, err
+		}
+		line, err := event.line()
+		if err != nil {
+			return nil, err
+		}
+		record.include(event, status, line)
 		lines = append(lines, line...)
 	}
 	return lines, nil
 }
 
-func (l *Ledger) stamp(record *Record, entry Entry) (Event, error) {
-	_, err := statemachine.ParseActor(string(entry.Actor), l.options.Prefixes)
-	if err == nil && entry.By != "" {
-		_, err = statemachine.ParseActor(string(entry.By), l.options.Prefixes)
+// stamp makes an entry the record's next event, which as yet lacks its state.
+func (l *Ledger) stamp(record *Record, entry Entry) (*Event, error) {
+	if entry.Detail == nil {
+		return nil, errNoDetail
 	}
-	if err != nil {
-		return Event{}, err
+	if err := checkActors(entry.Actor, entry.By, l.options.Prefixes); err != nil {
+		return nil, err
 	}
 	now := l.options.Now().UTC().Truncate(time.Millisecond)
 	id, err := ulid.New(ulid.Timestamp(now), l.options.Entropy)
-	return Event{
+	if err != nil {
+		return nil, fmt.Errorf("draw an event id: %w", err)
+	}
+	return &Event{
 		Version: formatVersion, ID: id.String(), Time: now, Task: record.ID, Actor: entry.Actor, By: entry.By,
-		Name: entry.Name, Summary: text.Shorten(text.Line(entry.Summary), maxSummaryLength), Data: entry.Data, Prev: record.head,
-	}, err
+		Name: entry.Detail.Event(), Summary: text.Shorten(text.Line(entry.Summary), maxSummaryLength),
+		Detail: entry.Detail, Prev: record.head,
+	}, nil
+}
+
+// checkActors checks the form of who decided and, if that is someone else, of who asked.
+func checkActors(actor, by statemachine.Actor, declared []statemachine.Prefix) error {
+	if _, err := statemachine.ParseActor(string(actor), declared); err != nil {
+		return err
+	}
+	if by == "" {
+		return nil
+	}
+	_, err := statemachine.ParseActor(string(by), declared)
+	return err
 }
 
 // setAsideTorn is the one exception to "append-only": a last line without its
@@ -113,7 +151,7 @@ func (l *Ledger) setAsideTorn(record *Record, whole int64) error {
 	if err != nil {
 		return err
 	}
-	if err := l.disk.truncate(l.path(record.ID, eventsFile), whole); err != nil {
+	if err := l.disk.Truncate(l.path(record.ID, eventsFile), whole); err != nil {
 		return fmt.Errorf("cut the torn line off the log of %s: %w", record.ID, err)
 	}
 	record.torn = nil
@@ -127,7 +165,7 @@ func (l *Ledger) catchUp(ctx context.Context, record *Record) {
 	ctx = context.WithoutCancel(ctx)
 	for _, err := range []error{
 		l.writeTask(record),
-		l.disk.replace(record.Path(ProgressFile), progress(record)),
+		l.disk.Replace(record.Path(ProgressFile), progress(record)),
 		l.updateIndex(ctx, &record.Task),
 		l.writeBookmark(record),
 		l.keepSpareConfig(),
@@ -144,5 +182,5 @@ func (l *Ledger) writeTask(record *Record) error {
 	if err != nil {
 		return err
 	}
-	return l.disk.replace(record.Path(taskFile), content)
+	return l.disk.Replace(record.Path(taskFile), content)
 }

@@ -59,7 +59,7 @@ func TestAllThatAFullLifeWritesValidates(t *testing.T) {
 	}
 	record := f.load()
 	for _, name := range sm.Events() {
-		if len(record.Named(name)) == 0 {
+		if !slices.ContainsFunc(record.Events, func(event Event) bool { return event.Name == name }) {
 			t.Errorf("this life lacks the event %s", name)
 		}
 	}
@@ -90,7 +90,7 @@ func TestReplayGivesTheDerivedFiles(t *testing.T) {
 			}
 		}
 		f.write(eventsFile, string(log))
-		if err := errors.Join(f.enroll(task, record.head), f.writeTask(record), f.disk.replace(record.Path(ProgressFile), progress(record)), f.updateIndex(t.Context(), &record.Task), f.mismatch(task)); err != nil {
+		if err := errors.Join(f.enroll(task, record.head), f.writeTask(record), f.disk.Replace(record.Path(ProgressFile), progress(record)), f.updateIndex(t.Context(), &record.Task), f.mismatch(task)); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -120,15 +120,16 @@ func TestARefusedEntryWritesNothing(t *testing.T) {
 	}
 	before := f.snapshot()
 	for name, bad := range map[string]Entry{
-		"an unknown event":            entry("shipped"),
+		"no detail":                   {Actor: owner},
+		"a detail by pointer":         entryOf(&Noted{}),
 		"an unknown actor":            changed(sm.Noted, func(e *Entry) { e.Actor = "robot:dev" }),
 		"an unknown asker":            changed(sm.Noted, func(e *Entry) { e.By = "robot:dev" }),
 		"a skipped step":              entry(sm.WorkCommitted),
 		"an author's own verdict":     changed(sm.VerifyPassed, func(e *Entry) { e.Actor = agent }),
-		"a pass with a failed check":  changed(sm.VerifyPassed, func(e *Entry) { e.Data.Checks[0].Status = Failed }),
-		"a pass for another contract": changed(sm.VerifyPassed, func(e *Entry) { e.Data.Binding.Contract = digest(nil) }),
-		"a review of another tree":    changed(sm.ReviewPassed, func(e *Entry) { e.Data.Binding.Tree = strings.Repeat("b", 40) }),
-		"a failure without its limit": changed(sm.VerifyFailed, func(e *Entry) { e.Data.MaxAttempts = 0 }),
+		"a pass with a failed check":  entryOf(VerifyPassed{runThat(Failed)}),
+		"a pass for another contract": entryOf(VerifyPassed{GateRun{Binding: otherContract}}),
+		"a review of another tree":    entryOf(ReviewPassed{ReviewVerdict{Binding: otherTree}}),
+		"a failure without its limit": entryOf(VerifyFailed{GateRun: runThat(Failed)}),
 	} {
 		if _, err := f.Append(t.Context(), task, note("sound, but in the same call"), bad); err == nil || f.snapshot() != before {
 			t.Fatalf("%s was written: %v", name, err)
@@ -190,10 +191,10 @@ func TestWorktreesShareOneLedger(t *testing.T) {
 	f.must(os.Mkdir(filepath.Join(worktree, "sub"), 0o777))
 	other, err := Open(t.Context(), filepath.Join(worktree, "sub"), Options{})
 	f.must(err)
-	release, err := other.TryAcquire("slots")
+	release, err := other.locks.TryAcquire("slots")
 	f.must(err)
 	defer release()
-	if _, err := f.TryAcquire("slots"); !errors.Is(err, ErrBusy) || other.dir != f.dir {
+	if _, err := f.locks.TryAcquire("slots"); !errors.Is(err, ErrBusy) || other.dir != f.dir {
 		t.Errorf("the worktree uses %s, and its lock gives %v", other.dir, err)
 	}
 }
@@ -209,7 +210,7 @@ func TestTheExampleReplays(t *testing.T) {
 	}
 	stored := func(name string) string { return f.read("../" + id + "/" + name) }
 	for _, event := range record.Events {
-		for _, evidence := range event.Data.Evidence {
+		for _, evidence := range EvidenceOf(event.Detail) {
 			if digest([]byte(stored(evidence.Path))) != evidence.SHA256 {
 				t.Errorf("%s is not what the log vouches for", evidence.Path)
 			}

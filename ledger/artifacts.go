@@ -22,9 +22,9 @@ func (l *Ledger) Save(id TaskID, name string, content []byte) (Evidence, error) 
 	if strings.EqualFold(path, l.path(id, eventsFile)) {
 		return Evidence{}, fmt.Errorf("save %q: the log is append-only", name)
 	}
-	err := l.disk.makeDir(filepath.Dir(path))
+	err := l.disk.MakeDir(filepath.Dir(path))
 	if err == nil {
-		err = l.disk.replace(path, content)
+		err = l.disk.Replace(path, content)
 	}
 	if err != nil {
 		return Evidence{}, fmt.Errorf("save %s: %w", path, err)
@@ -43,7 +43,7 @@ func (l *Ledger) NewFolder(id TaskID, occasion string) (string, error) {
 		name := fmt.Sprintf("%s/%s-%d", artifactsDir, occasion, n)
 		switch _, err := os.Lstat(l.path(id, name)); {
 		case errors.Is(err, fs.ErrNotExist):
-			return name, l.disk.makeDir(l.path(id, name))
+			return name, l.disk.MakeDir(l.path(id, name))
 		case err != nil:
 			return "", err
 		}

@@ -23,6 +23,9 @@ type Remark struct {
 	File  string `json:"file"`
 	Line  int    `json:"line,omitempty"`
 	Cause string `json:"cause"`
+
+	// Remedy is the way out of damage that a repair cannot mend. It is empty where RepairHint applies.
+	Remedy string `json:"-"`
 }
 
 // String is the remark on one line, safe to print.
@@ -50,7 +53,7 @@ type AuditScope struct {
 
 type auditor struct {
 	*Ledger
-	AuditScope
+	scope   AuditScope
 	found   *Audit
 	objects *git.Objects
 	tips    map[TaskID]git.Hash
@@ -61,7 +64,7 @@ type auditor struct {
 // from it, one task at a time. It takes no lock and writes nothing: whatever follows
 // a log is read before it, so that a write in between looks like a lag.
 func (l *Ledger) Audit(ctx context.Context, scope AuditScope) (*Audit, error) {
-	a := &auditor{Ledger: l, AuditScope: scope, found: &Audit{Damage: []Remark{}, Notes: []Remark{}}}
+	a := &auditor{Ledger: l, scope: scope, found: &Audit{Damage: []Remark{}, Notes: []Remark{}}}
 	a.readIndexed()
 	var err error
 	if a.tips, err = l.traceTips(ctx); err != nil {
@@ -103,11 +106,22 @@ func (l *Ledger) traceTips(ctx context.Context) (map[TaskID]git.Hash, error) {
 }
 
 func (a *auditor) damage(id TaskID, file string, line int, format string, args ...any) {
-	a.found.Damage = append(a.found.Damage, Remark{id, file, line, fmt.Sprintf(format, args...)})
+	a.found.Damage = append(a.found.Damage, Remark{Task: id, File: file, Line: line, Cause: fmt.Sprintf(format, args...)})
+}
+
+// damageFrom is damage that came to light as an error, which may call for a remedy of its own.
+func (a *auditor) damageFrom(err error, id TaskID, file string, line int, cause string) {
+	found := Remark{Task: id, File: file, Line: line, Cause: cause}
+	if _, newer := errors.AsType[*VersionError](err); newer {
+		found.Remedy = "A newer flow wrote this. Use that one."
+	} else if errors.Is(err, sm.ErrUnknownPrefix) {
+		found.Remedy = "If you know this actor, declare its prefix under `actors` in " + path.Join(DirName, configFile) + "."
+	}
+	a.found.Damage = append(a.found.Damage, found)
 }
 
 func (a *auditor) note(id TaskID, file string, line int, format string, args ...any) {
-	a.found.Notes = append(a.found.Notes, Remark{id, file, line, fmt.Sprintf(format, args...)})
+	a.found.Notes = append(a.found.Notes, Remark{Task: id, File: file, Line: line, Cause: fmt.Sprintf(format, args...)})
 }
 
 func (a *auditor) task(ctx context.Context, id TaskID) error {
@@ -115,7 +129,7 @@ func (a *auditor) task(ctx context.Context, id TaskID) error {
 	traced, traceErr := a.readHistory(a.objects, id, a.tips[id])
 	_, refused := errors.AsType[*git.ContentError](traceErr)
 	if _, newer := errors.AsType[*VersionError](traceErr); refused || newer {
-		a.damage(id, string(traceRef(id)), 0, "the trace cannot be read: %s", strings.TrimSpace(traceErr.Error()))
+		a.damageFrom(traceErr, id, string(traceRef(id)), 0, "the trace cannot be read: "+strings.TrimSpace(traceErr.Error()))
 	} else if traceErr != nil {
 		return traceErr
 	}
@@ -130,8 +144,8 @@ func (a *auditor) task(ctx context.Context, id TaskID) error {
 		return nil
 	}
 	a.found.Events += len(record.Events)
-	if a.Visit != nil {
-		a.Visit(record.Events)
+	if a.scope.Visit != nil {
+		a.scope.Visit(record.Events)
 	}
 	log, _ := os.ReadFile(a.path(id, eventsFile)) // Load has told why not
 	if a.log(record, err, log, traced) {
@@ -148,26 +162,36 @@ func (a *auditor) task(ctx context.Context, id TaskID) error {
 }
 
 // log names the first line that is wrong, and reports whether there is none.
-func (a *auditor) log(record *Record, replayErr error, log []byte, traced *history) (sound bool) {
+func (a *auditor) log(record *Record, replayErr error, log []byte, traced *traceHistory) (sound bool) {
 	id, file := record.ID, record.Path(eventsFile)
 	line, cause := departure(traced.log, log)
 	// The chain breaks only after an edited line, so the trace often knows of an earlier one.
-	if broken := len(record.Events) + 1; replayErr != nil && (line == 0 || broken <= line) {
-		why := strings.TrimPrefix(replayErr.Error(), fmt.Sprintf("%s:%d: ", file, broken))
-		if broken == line {
-			why = cause + " (" + why + ")"
-		}
-		line, cause = broken, why
-	}
-	if line > 0 {
+	broken := len(record.Events) + 1
+	switch {
+	case replayErr != nil && broken == line:
+		a.damageFrom(replayErr, id, file, line, cause+" ("+causeOf(replayErr)+")")
+	case replayErr != nil && (line == 0 || broken < line):
+		a.damageFrom(replayErr, id, file, broken, causeOf(replayErr))
+	case line > 0:
 		a.damage(id, file, line, "%s", cause)
-	} else if record.torn != nil {
-		a.note(id, file, len(record.Events)+1, "the last line is torn; the next write sets it aside")
+	default:
+		if record.torn != nil {
+			a.note(id, file, broken, "the last line is torn; the next write sets it aside")
+		}
+		return true
 	}
-	return line == 0
+	return false
 }
 
-func (a *auditor) witness(ctx context.Context, record *Record, traced *history) {
+// causeOf returns why a replay stopped, without the file and line that a Remark gives anyway.
+func causeOf(replayErr error) string {
+	if damage, ok := errors.AsType[*DamageError](replayErr); ok {
+		return damage.Cause
+	}
+	return replayErr.Error()
+}
+
+func (a *auditor) witness(ctx context.Context, record *Record, traced *traceHistory) {
 	id, ref := record.ID, string(traceRef(record.ID))
 	have, want := len(traced.record.Events), len(record.Events)
 	switch r := traced.rewrite; {
@@ -188,31 +212,33 @@ func (a *auditor) witness(ctx context.Context, record *Record, traced *history) 
 func (a *auditor) wording(record *Record, log []byte) (sound bool) {
 	number := 0
 	for line := range bytes.Lines(log) {
-		if number++; number > len(record.Events) {
+		number++
+		if number > len(record.Events) {
 			break
 		}
-		var event Event
-		err := decodeStrictly(line, &event)
-		for _, actor := range []sm.Actor{event.Actor, event.By} {
-			prefixes := a.options.Prefixes
-			if a.AnyPrefix {
-				prefixes = []sm.Prefix{actor.Prefix()}
-			}
-			if err == nil && actor != "" {
-				_, err = sm.ParseActor(string(actor), prefixes)
-			}
-		}
-		if err != nil {
-			a.damage(record.ID, record.Path(eventsFile), number, "%s", strings.TrimPrefix(err.Error(), "json: "))
+		if err := a.checkWords(line); err != nil {
+			a.damageFrom(err, record.ID, record.Path(eventsFile), number, strings.TrimPrefix(err.Error(), "json: "))
 			return false
 		}
 	}
 	return true
 }
 
+func (a *auditor) checkWords(line []byte) error {
+	var event storedEvent
+	if err := decodeStrictly(line, &event); err != nil {
+		return err
+	}
+	declared := a.options.Prefixes
+	if a.scope.AnyPrefix {
+		declared = []sm.Prefix{event.Actor.Prefix(), event.By.Prefix()}
+	}
+	return checkActors(event.Actor, event.By, declared)
+}
+
 // authorship tells an event that was added by hand from one that a crash left untraced.
-func (a *auditor) authorship(record *Record, traced *history, log []byte) {
-	known, file := a.home.register(record.ID), record.Path(eventsFile)
+func (a *auditor) authorship(record *Record, traced *traceHistory, log []byte) {
+	known, file := a.register(record.ID), record.Path(eventsFile)
 	if added := known.addedByHand(traced.log, log); len(added.lines) > 0 {
 		a.damage(record.ID, file, added.at, insertedCause)
 	}

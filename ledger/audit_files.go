@@ -31,7 +31,7 @@ func (e exhibit) isRaw() bool { return strings.HasSuffix(e.path, ".log") }
 func exhibits(record *Record) (all []exhibit) {
 	at := map[string]int{}
 	for i, event := range record.Events {
-		for _, file := range slices.Concat(event.Data.Evidence, rawOutput(event.Data.Checks)) {
+		for _, file := range slices.Concat(EvidenceOf(event.Detail), rawOutput(ChecksOf(event.Detail))) {
 			named := exhibit{path: file.Path, line: i + 1, digests: []Digest{file.SHA256}}
 			if earlier, seen := at[file.Path]; !seen {
 				at[file.Path], all = len(all), append(all, named)
@@ -138,8 +138,8 @@ func (a *auditor) readIndexed() {
 			err = errors.New("its checksum is wrong")
 		}
 	}
-	if err != nil && a.Task == "" {
-		a.damage("", a.indexPath(), 0, "the file is not as flow wrote it: %v", err)
+	if err != nil && a.scope.Task == "" {
+		a.damageFrom(err, "", a.indexPath(), 0, "the file is not as flow wrote it: "+err.Error())
 	}
 }
 
@@ -169,9 +169,10 @@ func (a *auditor) compare(record *Record, file string, derived summary) {
 
 // asOf returns the task as it stood after a line of its log.
 func (a *auditor) asOf(record *Record, line int) Task {
-	task := a.blank(record.ID).Task
+	earlier := a.blank(record.ID)
 	for i := range record.Events[:line] {
-		_ = task.apply(&record.Events[i]) // they have replayed once
+		status, _ := earlier.admit(&record.Events[i]) // they have replayed once
+		earlier.fold(&record.Events[i], status)
 	}
-	return task
+	return earlier.Task
 }

@@ -14,8 +14,8 @@ func historyLimits() git.Limits {
 	return git.Limits{Entries: 1 << 20, FileSize: 1 << 30, TotalSize: 2 << 30}
 }
 
-// history is what a task's trace bears witness to.
-type history struct {
+// traceHistory is what a task's trace bears witness to.
+type traceHistory struct {
 	commits []git.Hash // newest first
 	record  *Record    // the replay of log
 	log     []byte     // the last traced log that replays, and extends those before it
@@ -30,16 +30,16 @@ type rewrite struct {
 }
 
 // isSound reports whether the trace ends in a log that extends all sound ones before it.
-func (h *history) isSound() bool { return len(h.commits) > 0 && h.commits[0] == h.commit }
+func (h *traceHistory) isSound() bool { return len(h.commits) > 0 && h.commits[0] == h.commit }
 
 // readHistory replays a trace from its first commit. An empty tip has an empty history.
-func (l *Ledger) readHistory(objects *git.Objects, id TaskID, tip git.Hash) (*history, error) {
+func (l *Ledger) readHistory(objects *git.Objects, id TaskID, tip git.Hash) (*traceHistory, error) {
 	return l.readHistorySince(objects, id, tip, &taskLine{})
 }
 
 // readHistorySince takes a line on trust, if the trace leads from it to tip.
-func (l *Ledger) readHistorySince(objects *git.Objects, id TaskID, tip git.Hash, since *taskLine) (*history, error) {
-	h := &history{record: l.blank(id)}
+func (l *Ledger) readHistorySince(objects *git.Objects, id TaskID, tip git.Hash, since *taskLine) (*traceHistory, error) {
+	h := &traceHistory{record: l.blank(id)}
 	var trees []git.Hash
 	for commit := tip; commit != ""; {
 		if commit == since.tip && commit != tip {
@@ -76,7 +76,7 @@ func (l *Ledger) readHistorySince(objects *git.Objects, id TaskID, tip git.Hash,
 }
 
 // adopt takes log for the latest sound one, or says at which line it is not.
-func (h *history) adopt(log []byte) (line int, err error) {
+func (h *traceHistory) adopt(log []byte) (line int, err error) {
 	if line, cause := departure(h.log, log); line > 0 {
 		return line, errors.New(cause)
 	}

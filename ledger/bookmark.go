@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 )
 
-// recentEvents is how many of a log's last events progress.md tells of, and Recent returns at the least.
+// recentEvents is how many of a log's last events progress.md tells of, and recent returns at the least.
 const recentEvents = 1000
 
 // A bookmark says that a task.json was derived from a log, by the hashes of both.
@@ -40,15 +40,25 @@ func (l *Ledger) writeBookmark(record *Record) error {
 	if log.Size() != record.size || !bytes.Contains(task, []byte(`"last_event": "`+record.LastEvent+`"`)) {
 		return nil
 	}
-	if err := l.disk.unsynced().makeDir(filepath.Dir(l.bookmarkPath(record.ID))); err != nil {
+	if err := l.disk.Unsynced().MakeDir(filepath.Dir(l.bookmarkPath(record.ID))); err != nil {
 		return err
 	}
-	return l.disk.unsynced().replace(l.bookmarkPath(record.ID), mark)
+	return l.disk.Unsynced().Replace(l.bookmarkPath(record.ID), mark)
 }
 
-// Recent is Load for display. It spares a long log its replay if neither that
-// nor task.json has changed since flow wrote them, and then holds only the latest events.
-func (l *Ledger) Recent(id TaskID) (*Record, error) {
+// Task returns a task without its history. It spares a long log its replay if neither that nor task.json
+// has changed since flow wrote them. Like Load, it returns what is sound together with a *DamageError.
+func (l *Ledger) Task(id TaskID) (*Task, error) {
+	record, err := l.recent(id)
+	if record == nil {
+		return nil, err
+	}
+	return &record.Task, err
+}
+
+// recent is Load, but under a bookmark the record has only the latest Events and no History.
+// So it never leaves this package, and nothing but a note is added to it.
+func (l *Ledger) recent(id TaskID) (*Record, error) {
 	if _, err := ParseTaskID(string(id)); err != nil {
 		return nil, err
 	}
@@ -81,9 +91,10 @@ func (l *Ledger) underBookmark(id TaskID, stored []byte) *Record {
 	record.size, record.Events = log.Size(), make([]Event, len(latest), len(latest)+1)
 	record.head = digest(lastLine(latest[len(latest)-1]))
 	for i, line := range latest {
-		if json.Unmarshal(line, &record.Events[i]) != nil {
+		if record.Events[i].UnmarshalJSON(line) != nil {
 			return nil
 		}
+		localize(&record.Events[i], record.home)
 	}
 	return record
 }

@@ -13,8 +13,10 @@ import (
 func TestALongLogIsNotReplayedForANoteUnlessItChanged(t *testing.T) {
 	f := setUp(t)
 	f.add(slices.Repeat([]Entry{note(strings.Repeat("long ", 100))}, 2*recentEvents)...)
-	if record := f.add(note("one more")); len(record.Events) > recentEvents+2 {
-		t.Errorf("%d events were read", len(record.Events))
+	_, _, err := f.Note(t.Context(), task, agent, "one more")
+	f.must(err)
+	if record, err := f.recent(task); err != nil || len(record.Events) > recentEvents+1 {
+		t.Errorf("%d events were read: %v", len(record.Events), err)
 	}
 	f.must(f.mismatch(task))
 
@@ -30,12 +32,12 @@ func TestALongLogIsNotReplayedForANoteUnlessItChanged(t *testing.T) {
 	}
 
 	f.write(taskFile, strings.Replace(f.read(taskFile), `"ingested"`, `"reviewed"`, 1))
-	if record, err := f.Recent(task); err != nil || record.State != "ingested" {
+	if record, err := f.Task(task); err != nil || record.State != "ingested" {
 		t.Errorf("an edited task.json was believed: %v, %v", record.State, err)
 	}
 	f.add(note("catches up"))
 	f.write(eventsFile, strings.Replace(f.read(eventsFile), "long", "gnol", 1))
-	if _, err := f.Recent(task); !errors.As(err, new(*DamageError)) {
+	if _, err := f.Task(task); !errors.As(err, new(*DamageError)) {
 		t.Errorf("an edited log gave %v", err)
 	}
 }

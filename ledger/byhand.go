@@ -33,7 +33,7 @@ func (r register) addedByHand(traced, log []byte) insertion {
 // decides reports whether any of its events is more than a note.
 func (i insertion) decides() bool {
 	for line := range bytes.Lines(i.lines) {
-		if event := (Event{}); json.Unmarshal(line, &event) != nil || event.Name != statemachine.Noted {
+		if event := (storedEvent{}); json.Unmarshal(line, &event) != nil || event.Name != statemachine.Noted {
 			return true
 		}
 	}

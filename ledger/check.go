@@ -28,6 +28,17 @@ type Check struct {
 	Runs        []Check      `json:"runs,omitempty"`   // what a built-in gate ran to reach its verdict
 }
 
+// ProgressCheck names the check of flow run that fails a turn in which the agent did nothing new.
+const ProgressCheck = "progress"
+
+// Interrupted is the summary of a check, and the reason of an agent's error, that Ctrl-C brought about.
+const Interrupted = "interrupted"
+
+// IsNoProgress reports whether c, which may be nil, is flow run's ProgressCheck.
+func (c *Check) IsNoProgress() bool {
+	return c != nil && c.Name == ProgressCheck && c.Kind == PreparationCheck
+}
+
 // CheckKind says where a check comes from.
 type CheckKind string
 

@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"flow/internal/disk"
 )
 
 // Create starts a task with its first event and, if there is one, the text of
@@ -27,8 +29,10 @@ func (l *Ledger) Create(ctx context.Context, id TaskID, first Entry, ticket []by
 	if err := l.refuseNewer(l.indexPath()); err != nil {
 		return nil, err
 	}
-	if len(ticket) > 0 {
-		first.Data.Evidence = []Evidence{{Path: TicketFile, SHA256: digest(ticket)}}
+	first, _ = first.fromLegacy() // Deprecated: goes with legacy.go.
+	if ingested, ok := first.Detail.(Ingested); ok && len(ticket) > 0 {
+		ingested.Evidence = []Evidence{{Path: TicketFile, SHA256: digest(ticket)}}
+		first.Detail = ingested
 	}
 	record := l.blank(id)
 	line, err := l.extend(record, []Entry{first})
@@ -70,22 +74,22 @@ func (l *Ledger) build(record *Record, line, ticket []byte) error {
 	if err := l.enrollLines(record.ID, line); err != nil {
 		return err
 	}
-	draft := filepath.Join(l.tasksDir(), temporaryPrefix+"task")
+	draft := filepath.Join(l.tasksDir(), disk.TemporaryPrefix+"task")
 	if err := os.RemoveAll(draft); err != nil { // left by a crash
 		return err
 	}
 	for _, folder := range []string{path.Dir(SpecFile), artifactsDir} {
-		if err := l.disk.makeDir(filepath.Join(draft, folder)); err != nil {
+		if err := l.disk.MakeDir(filepath.Join(draft, folder)); err != nil {
 			return err
 		}
 	}
 	if len(ticket) > 0 {
-		if err := l.disk.replace(filepath.Join(draft, filepath.FromSlash(TicketFile)), ticket); err != nil {
+		if err := l.disk.Replace(filepath.Join(draft, filepath.FromSlash(TicketFile)), ticket); err != nil {
 			return err
 		}
 	}
-	if err := l.disk.replace(filepath.Join(draft, eventsFile), line); err != nil {
+	if err := l.disk.Replace(filepath.Join(draft, eventsFile), line); err != nil {
 		return err
 	}
-	return l.disk.rename(draft, record.Dir)
+	return l.disk.Rename(draft, record.Dir)
 }

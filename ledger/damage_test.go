@@ -26,7 +26,7 @@ func TestALogCutAtAnyByteOfItsLastEventRecovers(t *testing.T) {
 			t.Fatalf("cut at %d: read %d events", cut, got)
 		}
 		f.add(note("after"))
-		if events := f.load().Events; len(events) != 2 || events[1].Data.Text != "after" || !strings.HasPrefix(f.read(eventsFile), whole) {
+		if events := f.load().Events; len(events) != 2 || events[1].Detail != (Noted{Text: "after"}) || !strings.HasPrefix(f.read(eventsFile), whole) {
 			t.Fatalf("cut at %d: the log is now\n%s", cut, f.read(eventsFile))
 		}
 		kept := f.tornFiles()

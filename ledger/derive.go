@@ -1,146 +1,141 @@
 package ledger
 
 import (
-	"errors"
 	"slices"
 
 	sm "flow/statemachine"
 )
 
-// apply folds an event into the task. It is the only code that changes a Task,
-// for events being written and events being replayed alike.
-func (t *Task) apply(event *Event) error {
-	status, err := t.Apply(sm.Move{Event: event.Name, Actor: event.Actor, By: event.By, MaxAttempts: event.Data.MaxAttempts})
-	if err != nil {
-		return err
+// fold adds an event that admit has accepted, and that leads to status. It is the only code
+// that changes a Task or a History, for events being written and events being replayed alike.
+func (r *Record) fold(event *Event, status sm.Status) {
+	r.Status = status
+	r.Updated, r.LastActor, r.LastEvent = event.Time, event.Actor, event.ID
+	if r.State.Before(sm.Verifying) {
+		r.dropVerdict()
 	}
-	if err := t.admits(event); err != nil {
-		return err
-	}
-	t.Status = status
-	t.Updated, t.LastActor, t.LastEvent = event.Time, event.Actor, event.ID
-	if t.State.Before(sm.Verifying) {
-		t.dropVerdict()
-	}
+	r.foldIntake(event)
+	r.foldPath(event)
+	r.foldSetback(event)
+	r.History.fold(event)
+}
 
-	data := event.Data
-	if data.Origin != nil {
-		t.Origin = *data.Origin
+// foldIntake follows what the task is, and its place in the queue.
+func (t *Task) foldIntake(event *Event) {
+	switch detail := event.Detail.(type) {
+	case Ingested:
+		t.Title, t.Origin, t.Created = detail.Title, detail.Origin, event.Time
+		t.reorder(detail.Order)
+	case TicketChanged:
+		t.Title, t.Origin = detail.Title, detail.Origin
+	case Triaged:
+		t.Type, t.Complexity = detail.Type, detail.Complexity
+	case Ordered:
+		t.reorder(detail.Order)
 	}
-	if data.Order != nil {
-		t.Order = *data.Order
-	}
-	switch event.Name {
-	case sm.TaskIngested:
-		t.Title, t.Created = data.Title, event.Time
-	case sm.TicketChanged:
-		t.Title = data.Title
-	case sm.TaskTriaged:
-		t.Type, t.Complexity = data.Type, data.Complexity
-	case sm.ContractFrozen:
-		t.freeze(data.Freeze)
-	case sm.WorkspaceAssigned:
-		t.assign(event)
-	case sm.DevelopmentStarted:
-		t.Developed = true
-	case sm.VerifyPassed:
-		t.Verdict, t.Setback = data.Binding, nil
-		t.tally(data.Checks)
-	case sm.VerifyFailed, sm.VerifyFlaky, sm.VerifyWaiting, sm.CloseFailed, sm.LandFailed:
-		t.setBack(event)
-		t.tally(data.Checks)
-	case sm.SpecChanged, sm.ContractChanged:
+}
+
+// foldPath follows what each step leaves behind.
+func (t *Task) foldPath(event *Event) {
+	switch detail := event.Detail.(type) {
+	case ContractFrozen:
+		t.freeze(detail.Freeze)
+	case SpecChanged, ContractChanged:
 		t.thaw()
-		t.setBack(event)
-	case sm.SpecAccepted, sm.CheckpointConfirmed:
-		t.Setback = nil
-	case sm.SpecRejected, sm.ContractRejected, sm.ReviewFailed, sm.VerdictStale, sm.VerifyErrored, sm.VerifyVoided:
-		t.setBack(event)
-	case sm.RequirementAttested, sm.Approved:
-		if t.isAnsweredBy(data) {
-			answered := *t.Setback // copies of the task share it
-			answered.Answered, t.Setback = true, &answered
+	case WorkspaceAssigned:
+		t.assign(detail.Workspace, event.foreign)
+	case DevelopmentStarted:
+		t.Developed = true
+	case VerifyPassed:
+		t.Verdict = &detail.Binding
+		t.tally(detail.Checks)
+	case VerifyFlaky, VerifyWaiting:
+		t.tally(ChecksOf(detail))
+	case Failure:
+		if result, ranGates := detail.(GateResult); ranGates {
+			t.tally(result.Run().Checks)
 		}
-	case sm.PullRequestOpened:
-		t.PullRequest = data.Text
-	case sm.TaskBlocked:
-		if t.Setback == nil || data.Reason != "" { // a limit was reached, whatever else went wrong before
-			t.setBack(event)
-		}
-		t.Setback.Report = data.Evidence[0].Path
-	case sm.WorkCommitted:
-		t.Commit = data.Commit
-	case sm.TaskClosed, sm.TaskAbandoned:
-		t.Resolution, t.Commit, t.SavedRef, t.Setback = data.Resolution, data.Commit, data.SavedRef, nil
-		t.Workspace = Workspace{Branch: t.Branch, Ports: map[string]int{}}
-		t.Elsewhere = false
-	case sm.TaskReopened:
+	case WorkCommitted:
+		t.Commit = detail.Commit
+	case PullRequestOpened:
+		t.PullRequest = detail.URL
+	case Closed:
+		t.close(detail.Resolution, detail.Commit, "")
+	case TaskAbandoned:
+		t.close(Abandoned, detail.Commit, detail.SavedRef)
+	case Reopened:
 		t.Resolution, t.Commit = "", ""
 		t.thaw()
 	}
-	return nil
 }
 
-// admits checks what the state machine cannot see: that an event carries its
-// detail, and that it speaks of the tree and contract that it must.
-func (t *Task) admits(event *Event) error {
-	data := event.Data
-	complete := true
-	switch event.Name {
-	case sm.TaskIngested, sm.TicketChanged:
-		complete = data.Title != ""
-	case sm.TaskTriaged:
-		complete = slices.Contains(TaskTypes(), data.Type) && slices.Contains(Complexities(), data.Complexity)
-	case sm.ContractFrozen:
-		complete = data.Freeze != nil
-	case sm.WorkspaceAssigned:
-		complete = data.Workspace != nil
-	case sm.TaskBlocked:
-		complete = len(data.Evidence) > 0
-	case sm.AgentStarted, sm.AgentFinished, sm.AgentErrored:
-		complete = data.Agent != nil
-	case sm.CheckpointConfirmed:
-		complete = data.Checkpoints != nil
-	case sm.SpecRejected, sm.ContractRejected, sm.VerifyFailed, sm.ReviewFailed, sm.CloseFailed, sm.LandFailed:
-		complete = data.MaxAttempts > 0
-	case sm.FindingWaived:
-		complete = data.Finding != nil
-	case sm.Approved:
-		complete = len(data.Approvals) > 0
-	case sm.RequirementAttested:
-		complete = data.Binding != nil
-	case sm.VerifyPassed:
-		if data.Binding == nil || data.Binding.Contract != t.ContractSHA || Decisive(data.Checks) != nil {
-			return errors.New("a pass must be for the frozen contract, with no check against it")
+// foldSetback follows the latest thing that went against the task. It replaces a Setback
+// and never changes one, since copies of the task share it.
+func (t *Task) foldSetback(event *Event) {
+	switch detail := event.Detail.(type) {
+	case SpecAccepted, ContractFrozen, CheckpointConfirmed, VerifyPassed, Closed, TaskAbandoned:
+		t.Setback = nil
+	case Failure, VerifyFlaky, VerifyWaiting, VerifyErrored, VerifyVoided, VerdictStale, SpecChanged, ContractChanged:
+		t.Setback = setbackOf(event)
+	case RequirementAttested, Approved:
+		if t.isAnsweredBy(detail) {
+			answered := *t.Setback
+			answered.Answered = true
+			t.Setback = &answered
 		}
-		if sm.Verifying.Before(t.State) && *data.Binding != *t.Verdict {
-			return errors.New("a pass for another tree cannot keep the review")
+	case Blocked:
+		reported := setbackOf(event)
+		if t.Setback != nil && detail.Reason == "" { // with a reason, a limit was reached, whatever went wrong before
+			*reported = *t.Setback
 		}
-	case sm.ReviewPassed, sm.WorkCommitted, sm.CloseVerified, sm.LandVerified, sm.WorkLanded, sm.TaskClosed:
-		if data.Binding == nil || *data.Binding != *t.Verdict {
-			return errors.New("the step is not for the tree that passed the gates")
-		}
+		reported.Report = detail.Evidence[0].Path
+		t.Setback = reported
 	}
-	if !complete {
-		return errors.New("the event lacks its data")
+}
+
+func setbackOf(event *Event) *Setback {
+	return &Setback{
+		Event: event.Name, Summary: event.Summary, Reason: ReasonOf(event.Detail), Check: Decisive(ChecksOf(event.Detail)),
 	}
-	return nil
+}
+
+// isAnsweredBy reports whether a person's word is the one that the last run waited for.
+func (t *Task) isAnsweredBy(word Detail) bool {
+	if t.Setback == nil || t.Setback.Event != sm.VerifyWaiting || t.Setback.Check == nil {
+		return false
+	}
+	awaited := t.Setback.Check
+	switch word := word.(type) {
+	case RequirementAttested:
+		return word.Requirement == awaited.Name
+	case Approved:
+		isAwaited := func(given Approval) bool { return given.Requirement == awaited.Name }
+		return awaited.Command != "" && slices.ContainsFunc(word.Approvals, isAwaited)
+	}
+	return false
+}
+
+func (t *Task) reorder(order *Order) {
+	if order != nil {
+		t.Order = *order
+	}
 }
 
 // assign takes only the branch from another clone's workspace, so that this clone's own is found again.
-func (t *Task) assign(event *Event) {
-	if t.Elsewhere = event.foreign; t.Elsewhere {
-		t.Branch = event.Data.Workspace.Branch
+func (t *Task) assign(workspace Workspace, foreign bool) {
+	t.Elsewhere = foreign
+	if foreign {
+		t.Branch = workspace.Branch
 		return
 	}
-	t.Workspace = *event.Data.Workspace
+	t.Workspace = workspace
 	if t.Ports == nil {
 		t.Ports = map[string]int{}
 	}
 }
 
-func (t *Task) freeze(freeze *Freeze) {
-	t.SpecSHA, t.ContractSHA, t.Setback = freeze.Spec, freeze.Contract, nil
+func (t *Task) freeze(freeze Freeze) {
+	t.SpecSHA, t.ContractSHA = freeze.Spec, freeze.Contract
 	t.Requirements = append([]Requirement{}, freeze.Requirements...)
 	t.Gates = []Gate{}
 	for _, name := range freeze.Gates {
@@ -153,20 +148,26 @@ func (t *Task) thaw() {
 	t.Gates, t.Requirements = []Gate{}, []Requirement{}
 }
 
+func (t *Task) close(resolution Resolution, commit, savedRef string) {
+	t.Resolution, t.Commit, t.SavedRef = resolution, commit, savedRef
+	t.Workspace = Workspace{Branch: t.Branch, Ports: map[string]int{}}
+	t.Elsewhere = false
+}
+
 // dropVerdict withdraws a pass. The marks of a failed run stay: they show how far it got.
 func (t *Task) dropVerdict() {
 	if t.Verdict == nil {
 		return
 	}
 	t.Verdict, t.Commit, t.PullRequest = nil, "", ""
+	t.Gates = slices.Clone(t.Gates) // copies of the task share them
 	for i := range t.Gates {
 		t.Gates[i].Passes = false
 	}
-	for i := range t.Requirements {
-		t.Requirements[i].Passes = false
-	}
+	t.markRequirements(nil)
 }
 
+// tally marks the gates and the requirements that passed in a run.
 func (t *Task) tally(checks []Check) {
 	t.Gates = []Gate{}
 	passed := map[string]bool{}
@@ -178,21 +179,12 @@ func (t *Task) tally(checks []Check) {
 			t.Gates = append(t.Gates, Gate{Name: check.Name, Passes: check.Status == Passed})
 		}
 	}
+	t.markRequirements(passed)
+}
+
+func (t *Task) markRequirements(passed map[string]bool) {
+	t.Requirements = slices.Clone(t.Requirements) // copies of the task share them
 	for i, requirement := range t.Requirements {
 		t.Requirements[i].Passes = passed[requirement.ID]
 	}
-}
-
-// isAnsweredBy reports whether a person's word is the one that the last run waited for.
-func (t *Task) isAnsweredBy(word Data) bool {
-	if t.Setback == nil || t.Setback.Event != sm.VerifyWaiting || t.Setback.Check == nil {
-		return false
-	}
-	awaited := t.Setback.Check
-	return word.Requirement == awaited.Name ||
-		awaited.Command != "" && slices.ContainsFunc(word.Approvals, func(given Approval) bool { return given.Requirement == awaited.Name })
-}
-
-func (t *Task) setBack(event *Event) {
-	t.Setback = &Setback{Event: event.Name, Summary: event.Summary, Reason: event.Data.Reason, Check: Decisive(event.Data.Checks)}
 }

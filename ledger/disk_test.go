@@ -10,11 +10,13 @@ import (
 	"syscall"
 	"testing"
 
+	"flow/internal/disk"
+	"flow/internal/seam"
 	sm "flow/statemachine"
 )
 
-func withoutSync(op operation, _ string, do func() error) error {
-	if op == opSync {
+func withoutSync(op seam.Operation, _ string, do func() error) error {
+	if op == seam.Sync {
 		return nil
 	}
 	return do()
@@ -25,9 +27,9 @@ func TestTheOrderOfWrites(t *testing.T) {
 	f := setUp(t)
 	var calls []string
 	random := regexp.MustCompile(`^\.tmp-\w{8}-|-\w{26}-\w{8}`)
-	f.disk = func(op operation, path string, do func() error) error {
+	f.disk = func(op seam.Operation, path string, do func() error) error {
 		name := filepath.Base(path)
-		if strings.HasPrefix(name, temporaryPrefix) {
+		if strings.HasPrefix(name, disk.TemporaryPrefix) {
 			name = "~" + random.ReplaceAllString(name, "")
 		}
 		calls = append(calls, string(op)+" "+random.ReplaceAllString(name, ""))
@@ -67,7 +69,7 @@ func failEachStep(t *testing.T, try func(f *fixture, crashed bool)) {
 			reached = false
 			t.Run(fmt.Sprintf("step %d crashed %t", n, crashed), func(t *testing.T) {
 				f, step := setUp(t), 0
-				f.disk = func(op operation, path string, do func() error) error {
+				f.disk = func(op seam.Operation, path string, do func() error) error {
 					if step++; step == n || crashed && step > n {
 						reached = true
 						return syscall.ENOSPC
@@ -119,8 +121,8 @@ func TestANewTaskIsWholeOrAbsent(t *testing.T) {
 
 func TestAFileSystemWithoutSyncIsTolerated(t *testing.T) {
 	f := setUp(t)
-	f.disk = func(op operation, _ string, do func() error) error {
-		if op == opSync {
+	f.disk = func(op seam.Operation, _ string, do func() error) error {
+		if op == seam.Sync {
 			return syscall.EINVAL
 		}
 		return do()

@@ -3,13 +3,19 @@ package ledger
 import (
 	"errors"
 	"fmt"
+
+	"flow/internal/lock"
+	"flow/internal/problem"
 )
+
+// RepairHint is the way out of most damage.
+const RepairHint = "Restore it from the git trace, keeping a copy of whatever is replaced:\nflow doctor --repair"
 
 // ErrNoTask means that the ledger has no task of that id.
 var ErrNoTask = errors.New("no such task")
 
 // ErrBusy means that another process held a lock for as long as this one would wait.
-var ErrBusy = errors.New("another flow process holds the lock")
+var ErrBusy error = lock.ErrBusy
 
 // ExistsError means that an id is taken, perhaps in another letter case.
 type ExistsError struct {
@@ -29,6 +35,12 @@ type DamageError struct {
 
 func (e *DamageError) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Cause) }
 
+// Unwrap returns the error as the user sees it.
+func (e *DamageError) Unwrap() error {
+	return problem.CannotRun.Errorf("the log of %s is damaged: %s", e.Task, e.Error()).
+		WithHint("Other tasks are not affected. %s", RepairHint)
+}
+
 // VersionError is a file in a format that a later flow wrote. It is left untouched.
 type VersionError struct {
 	File    string
@@ -37,4 +49,9 @@ type VersionError struct {
 
 func (e *VersionError) Error() string {
 	return fmt.Sprintf("%s has format version %d, and this flow knows %d", e.File, e.Version, formatVersion)
+}
+
+// Unwrap returns the error as the user sees it.
+func (e *VersionError) Unwrap() error {
+	return problem.CannotRun.Errorf("%s", e.Error()).WithHint("Upgrade flow; the file was left as it is.")
 }

@@ -6,22 +6,21 @@ import (
 	"flow/statemachine"
 )
 
-// formatVersion is the newest format of events, task.json and index.json that this package reads.
-const formatVersion = 1
-
-// Event is one line of a task's log.
+// Event is one line of a task's log. In JSON it is that line.
 type Event struct {
-	Version int                `json:"v"`
-	ID      string             `json:"id"` // a ULID; the order of events is their order in the file
-	Time    time.Time          `json:"ts"`
-	Task    TaskID             `json:"task"`
-	Actor   statemachine.Actor `json:"actor"`        // who decided
-	By      statemachine.Actor `json:"by,omitempty"` // who asked, where that is someone else
-	State   statemachine.State `json:"state"`        // after the event
-	Name    statemachine.Event `json:"event"`
-	Summary string             `json:"summary"`
-	Data    Data               `json:"data"`
-	Prev    Digest             `json:"prev"` // of the line before, less its newline; empty on the first
+	Version int
+	ID      string // a ULID; the order of events is their order in the file
+	Time    time.Time
+	Task    TaskID
+	Actor   statemachine.Actor // who decided
+	By      statemachine.Actor // who asked, where that is someone else
+	State   statemachine.State // after the event
+	Name    statemachine.Event // the one that Detail names
+	Summary string
+	Detail  Detail
+	Prev    Digest // of the line before, less its newline; empty on the first
+
+	Data Data // Deprecated: goes with legacy.go.
 
 	foreign bool
 }
@@ -31,43 +30,13 @@ func (e *Event) IsForeign() bool { return e.foreign }
 
 // Entry is the part of an event that its author supplies.
 type Entry struct {
-	Name    statemachine.Event
 	Actor   statemachine.Actor
 	By      statemachine.Actor
 	Summary string
-	Data    Data
-}
+	Detail  Detail
 
-// Data is an event's detail. Each kind of event fills a few of the fields.
-type Data struct {
-	Title       string       `json:"title,omitempty"`
-	Origin      *Origin      `json:"origin,omitempty"`
-	Order       *Order       `json:"order,omitempty"`
-	Type        TaskType     `json:"type,omitempty"`
-	Complexity  Complexity   `json:"complexity,omitempty"`
-	Text        string       `json:"text,omitempty"`
-	Reason      string       `json:"reason,omitempty"`
-	Missing     []string     `json:"missing,omitempty"` // what a ticket does not say
-	Requirement string       `json:"requirement,omitempty"`
-	Rule        string       `json:"rule,omitempty"` // the guard or the obligation
-	Finding     *Finding     `json:"finding,omitempty"`
-	Approvals   []Approval   `json:"approvals,omitempty"`
-	Freeze      *Freeze      `json:"freeze,omitempty"`
-	Workspace   *Workspace   `json:"workspace,omitempty"`
-	Clone       CloneID      `json:"clone,omitempty"` // that a workspace or an approval holds in
-	Binding     *Binding     `json:"binding,omitempty"`
-	Base        string       `json:"base,omitempty"` // the commit that the diff was taken from
-	Checks      []Check      `json:"checks,omitempty"`
-	Files       []string     `json:"files,omitempty"`
-	Agent       *AgentRun    `json:"agent,omitempty"`
-	Checkpoints *Checkpoints `json:"checkpoints,omitempty"`
-	Review      *Review      `json:"review,omitempty"`
-	Refers      string       `json:"refers,omitempty"` // the id of the review that is overruled, or that missed a bug
-	MaxAttempts int          `json:"max_attempts,omitempty"`
-	Commit      string       `json:"commit,omitempty"`
-	Resolution  Resolution   `json:"resolution,omitempty"`
-	SavedRef    string       `json:"saved_ref,omitempty"`
-	Evidence    []Evidence   `json:"evidence,omitempty"`
+	Name statemachine.Event // Deprecated: goes with legacy.go.
+	Data Data               // Deprecated: goes with legacy.go.
 }
 
 // TaskType is the kind of work, set at triage.
@@ -102,12 +71,6 @@ type Freeze struct {
 	Requirements []Requirement `json:"requirements"`
 }
 
-// Approval is a person's consent to one exact text.
-type Approval struct {
-	Requirement string `json:"requirement,omitempty"` // empty for the spec and the contract as a whole
-	SHA256      Digest `json:"sha256"`
-}
-
 // Workspace is where a task's work is done.
 type Workspace struct {
 	Worktree       string         `json:"worktree"`
@@ -121,6 +84,11 @@ type Binding struct {
 	Tree     string `json:"tree"`
 	Contract Digest `json:"contract_sha"`
 	Config   Digest `json:"config_sha"`
+}
+
+// SameWork reports whether two bindings are about one tree and one contract, whatever the gates' config.
+func (b Binding) SameWork(other Binding) bool {
+	return b.Tree == other.Tree && b.Contract == other.Contract
 }
 
 // Evidence is a file in the task's folder that an event vouches for.

@@ -2,14 +2,18 @@ package ledger
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"flow/internal/git"
+	"flow/internal/seam"
 	sm "flow/statemachine"
 )
 
@@ -53,12 +57,23 @@ type fixture struct {
 
 func setUp(t *testing.T, initFlags ...string) *fixture {
 	t.Helper()
+	f := setUpEmpty(t, initFlags...)
+	f.create(task)
+	return f
+}
+
+func setUpEmpty(t *testing.T, initFlags ...string) *fixture {
+	t.Helper()
 	f := &fixture{t: t, root: filepath.Join(t.TempDir(), "café shop")}
 	f.must(os.Mkdir(f.root, 0o777))
 	f.git(append([]string{"init", "-q", "--template="}, initFlags...)...)
 	f.reopen()
-	f.create(task)
 	return f
+}
+
+// inMemory is a ledger for records that are extended and never stored.
+func inMemory(t testing.TB) *Ledger {
+	return In(&git.Repo{CommonDir: t.TempDir()}, Options{Disk: seam.Disk(withoutSync)})
 }
 
 func (f *fixture) must(err error) {
@@ -170,70 +185,91 @@ func asJSON(task Task) string {
 }
 
 func note(text string) Entry {
-	return Entry{Name: sm.Noted, Actor: agent, Summary: text, Data: Data{Text: text}}
+	return Entry{Actor: agent, Summary: text, Detail: Noted{Text: text}}
 }
 
-// entry returns a sound event of that name. All speak of one tree and one contract.
-func entry(name sm.Event) Entry {
-	sum, object := digest([]byte("contract")), strings.Repeat("a", 40)
-	binding := &Binding{Tree: object, Contract: sum, Config: sum}
-	checks := func(status CheckStatus) []Check {
-		return []Check{{Name: "tests", Kind: GateCheck, Status: Passed, ExitCode: new(0)}, {
-			Name: "R1", Kind: RequirementCheck, Status: status, Log: "artifacts/R1.log", LogSHA256: sum,
+// The one tree and contract that all of entry's events speak of.
+var (
+	contractSum = digest([]byte("contract"))
+	object      = strings.Repeat("a", 40)
+	bound       = Binding{Tree: object, Contract: contractSum, Config: contractSum}
+)
+
+// Bindings that differ from that one in one part.
+var (
+	otherTree     = Binding{Tree: strings.Repeat("b", 40), Contract: contractSum, Config: contractSum}
+	otherContract = Binding{Tree: object, Contract: digest(nil), Config: contractSum}
+	otherConfig   = Binding{Tree: object, Contract: contractSum, Config: digest(nil)}
+)
+
+// runThat returns a run whose gate passed, and whose requirement ended as given.
+func runThat(status CheckStatus) GateRun {
+	return GateRun{Binding: bound, Base: object, Commit: object, Checks: []Check{
+		{Name: "tests", Kind: GateCheck, Status: Passed, ExitCode: new(0)},
+		{
+			Name: "R1", Kind: RequirementCheck, Status: status, Log: "artifacts/R1.log", LogSHA256: contractSum,
 			Environment: &Environment{}, Findings: []Finding{{Rule: "scope", Severity: "warning"}},
-		}}
+		},
+	}}
+}
+
+func freezeOf(requirements ...Requirement) ContractFrozen {
+	return ContractFrozen{Freeze: Freeze{
+		Spec: contractSum, Contract: contractSum, Gates: []string{"tests"}, Requirements: requirements,
+	}}
+}
+
+// soundDetails has one for each event whose zero value will not do.
+func soundDetails() []Detail {
+	developer := AgentRun{Step: Develop}
+	return []Detail{
+		Ingested{Title: "Export \"all\"\nas <CSV> \x1b[31m"},
+		TicketChanged{Title: "Export", Origin: Origin{Source: "jira:UP-1", Labels: []string{"bug"}, Text: contractSum}},
+		Triaged{Type: "feature", Complexity: "small"},
+		Ordered{Order: &Order{Priority: new(Priority(0)), After: []TaskID{"UP-0"}}},
+		SpecRejected{Reason: "no requirement", MaxAttempts: 2},
+		ContractRejected{Reason: "no requirement", MaxAttempts: 2},
+		freezeOf(Requirement{ID: "R1", Kind: "new"}),
+		Approved{Approvals: []Approval{{Requirement: "R1", SHA256: contractSum}}},
+		WorkspaceAssigned{Workspace: Workspace{Worktree: "/shop.flow/UP-1", Branch: "flow/UP-1"}},
+		VerifyPassed{runThat(Passed)}, CloseVerified{runThat(Passed)}, LandVerified{runThat(Passed)},
+		VerifyFailed{runThat(Failed), 2}, CloseFailed{runThat(Failed), 2}, LandFailed{runThat(Failed), 2},
+		VerifyErrored{runThat(Errored)}, VerifyVoided{runThat(Voided)}, VerifyWaiting{runThat(Waiting)},
+		VerifyFlaky{runThat(Flaky)},
+		CheckpointConfirmed{runThat(Passed), Checkpoints{Done: 1, Total: 2}},
+		AgentStarted{Agent: developer}, AgentErrored{Agent: developer},
+		AgentFinished{Agent: AgentRun{Step: Develop, DurationMS: 1, CostUSD: 0.25}},
+		Denied{Guard: "deploy"}, ObligationOpened{Obligation: "deploy"},
+		ObligationMet{ObligationRun{Obligation: "deploy"}}, ObligationUnmet{ObligationRun{Obligation: "deploy"}},
+		ReviewPassed{ReviewVerdict{Binding: bound}},
+		ReviewFailed{ReviewVerdict{Binding: bound, Reason: "too clever"}, 2},
+		FindingWaived{Finding: Finding{Rule: "todo", Severity: "error", Fingerprint: "0123456789ab"}},
+		RequirementAttested{Requirement: "R1", Binding: bound},
+		WorkCommitted{Binding: bound, Commit: object}, WorkLanded{Binding: bound, Commit: object},
+		Closed{Binding: bound, Commit: object, Resolution: Merged},
+		TaskAbandoned{Commit: object, SavedRef: "refs/flow/saved/UP-1"},
+		Blocked{Evidence: []Evidence{{Path: "artifacts/report.md", SHA256: contractSum}}},
 	}
-	e := Entry{Name: name, Actor: owner, Summary: string(name)}
-	judged := func(data Data) { e.Actor, e.By, e.Data = sm.Verifier, agent, data }
-	switch name {
-	case sm.TaskIngested:
-		e.Data.Title = "Export \"all\"\nas <CSV> \x1b[31m"
-	case sm.TaskTriaged:
-		e.Data = Data{Type: "feature", Complexity: "small"}
-	case sm.ContractFrozen:
-		e.Data.Freeze = &Freeze{Spec: sum, Contract: sum, Gates: []string{"tests"}, Requirements: []Requirement{{ID: "R1", Kind: "new"}}}
-	case sm.WorkspaceAssigned:
-		e.Actor, e.Data.Workspace = sm.Bookkeeper, &Workspace{Worktree: "/shop.flow/UP-1", Branch: "flow/UP-1"}
-	case sm.VerifyPassed, sm.CloseVerified, sm.LandVerified:
-		judged(Data{Binding: binding, Base: object, Checks: checks(Passed)})
-	case sm.VerifyFailed, sm.CloseFailed, sm.LandFailed:
-		judged(Data{Checks: checks(Failed), MaxAttempts: 2})
-	case sm.VerifyErrored, sm.VerifyVoided, sm.VerifyWaiting:
-		judged(Data{Checks: checks(Errored), Files: []string{"main.go"}})
-	case sm.VerifyFlaky:
-		judged(Data{Checks: checks(Flaky)})
-	case sm.Approved:
-		e.Data.Approvals = []Approval{{Requirement: "R1", SHA256: sum}}
-	case sm.SpecRejected, sm.ContractRejected:
-		judged(Data{Reason: "no requirement", MaxAttempts: 2})
-	case sm.AgentStarted, sm.AgentErrored:
-		e.Actor, e.Data.Agent = sm.Bookkeeper, &AgentRun{Step: Develop}
-	case sm.Denied, sm.StopRefused, sm.ObligationOpened:
-		e.Actor, e.Data.Rule = sm.Bookkeeper, "deploy"
-	case sm.ObligationMet, sm.ObligationUnmet:
-		judged(Data{Rule: "deploy"})
-	case sm.TicketChanged:
-		e.Data = Data{Title: "Export", Origin: &Origin{Source: "jira:UP-1", Labels: []string{"bug"}, Text: sum}}
-	case sm.Ordered:
-		e.Data.Order = &Order{Priority: new(Priority(0)), After: []TaskID{"UP-0"}}
-	case sm.AgentFinished:
-		e.Data.Agent = &AgentRun{Step: Develop, DurationMS: 1, CostUSD: 0.25}
-	case sm.CheckpointConfirmed:
-		judged(Data{Binding: binding, Checkpoints: &Checkpoints{Done: 1, Total: 2}})
-	case sm.ReviewFailed:
-		e.Data = Data{Reason: "too clever", MaxAttempts: 2}
-	case sm.FindingWaived:
-		e.Data.Finding = &Finding{Rule: "todo", Severity: "error", Fingerprint: "0123456789ab"}
-	case sm.ReviewPassed, sm.RequirementAttested, sm.WorkCommitted, sm.WorkLanded:
-		e.Data = Data{Binding: binding, Commit: object}
-	case sm.TaskClosed:
-		e.Data = Data{Binding: binding, Commit: object, Resolution: Merged}
-	case sm.TaskAbandoned:
-		e.Data = Data{Commit: object, Resolution: Abandoned, SavedRef: "refs/flow/saved/UP-1"}
-	case sm.VerdictStale, sm.SpecChanged, sm.ContractChanged:
-		e.Actor = sm.Bookkeeper
-	case sm.TaskBlocked:
-		e.Actor, e.Data.Evidence = sm.Bookkeeper, []Evidence{{Path: "artifacts/report.md", SHA256: sum}}
+}
+
+// entry returns a sound event of that name. An unknown name gets no Detail.
+func entry(name sm.Event) Entry {
+	for _, detail := range slices.Concat(soundDetails(), allDetails()) {
+		if detail.Event() == name {
+			return entryOf(detail)
+		}
+	}
+	return Entry{Actor: owner}
+}
+
+// entryOf has the owner decide an event or, if no person may, the one of flow's own actors that can.
+func entryOf(detail Detail) Entry {
+	e := Entry{Actor: owner, Summary: string(detail.Event()), Detail: detail}
+	for _, actor := range []sm.Actor{sm.Verifier, sm.Bookkeeper} {
+		refusal, _ := errors.AsType[*sm.Refusal](sm.Status{}.May(sm.Move{Event: detail.Event(), Actor: actor}))
+		if refusal != nil && refusal.Reason == sm.WrongState {
+			e.Actor, e.By = actor, agent
+		}
 	}
 	return e
 }

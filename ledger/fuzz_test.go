@@ -2,10 +2,8 @@ package ledger
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/json"
 	"testing"
-	"time"
 
 	"flow/internal/text"
 )
@@ -13,7 +11,7 @@ import (
 // FuzzEvent offers a line to a task at each point of its life. The line is chained
 // on first, since no mutation would get past the hash.
 func FuzzEvent(f *testing.F) {
-	l := &Ledger{options: Options{Now: time.Now, Entropy: rand.Reader}}
+	l := inMemory(f)
 	life := entries("ingested triaged specified contract_frozen workspace_assigned development_started verify_failed verify_passed review_passed committed closed reopened note")
 	log, err := l.extend(l.blank(task), life)
 	if err != nil {

@@ -144,5 +144,5 @@ func (l *Ledger) writeIndex(lines []indexLine) error {
 // sealIndex fills in the head, with its checksum, and stores the index.
 func (l *Ledger) sealIndex(content []byte) error {
 	copy(content, fmt.Sprintf(indexHead, formatVersion, digest(content[indexHeadSize:len(content)-len(indexTail)])))
-	return l.disk.unsynced().replace(l.indexPath(), content)
+	return l.disk.Unsynced().Replace(l.indexPath(), content)
 }

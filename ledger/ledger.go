@@ -8,7 +8,6 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -19,7 +18,9 @@ import (
 	"path/filepath"
 	"time"
 
+	"flow/internal/disk"
 	"flow/internal/git"
+	"flow/internal/lock"
 	"flow/internal/seam"
 	"flow/statemachine"
 )
@@ -27,14 +28,17 @@ import (
 // DirName is the ledger's folder in the main checkout.
 const DirName = ".flow"
 
+// configFile is the project's config in that folder. The ledger only keeps a spare of it.
+const configFile = "config.yaml"
+
 // Ledger is the record of one repository. It is safe for use by several
 // goroutines and several processes.
 type Ledger struct {
 	repo    *git.Repo
 	dir     string
-	home    home
+	locks   lock.Set
 	options Options
-	disk    disk
+	disk    disk.Disk
 	taken   map[string]ExistsError // by id in lower case; set only in a Batch
 }
 
@@ -75,8 +79,15 @@ func In(main *git.Repo, options Options) *Ledger {
 	if options.Warn == nil {
 		options.Warn = func(string) {}
 	}
-	options.LockWait = cmp.Or(options.LockWait, 30*time.Second)
-	return &Ledger{repo: main, home: home(filepath.Join(main.CommonDir, "flow")), dir: filepath.Join(main.Dir, DirName), options: options, disk: disk(options.Disk)}
+	return &Ledger{
+		repo: main, dir: filepath.Join(main.Dir, DirName), options: options,
+		locks: lock.In(main.CommonDir, options.LockWait), disk: disk.Disk(options.Disk),
+	}
+}
+
+// lockWrites takes the lock that every writer of the ledger holds.
+func (l *Ledger) lockWrites(ctx context.Context) (release func(), err error) {
+	return l.locks.Acquire(ctx, "ledger")
 }
 
 // IDs lists the tasks in the order of their ids.

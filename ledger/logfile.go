@@ -45,3 +45,21 @@ func (f logFile) lastLines(count int) ([][]byte, error) {
 		}
 	}
 }
+
+// headOnDisk returns the hash of a log's last whole line, or "" if that cannot be read.
+func (l *Ledger) headOnDisk(id TaskID) Digest {
+	log, err := l.openLog(id)
+	if err != nil {
+		return ""
+	}
+	defer log.close()
+	lines, err := log.lastLines(2) // the last may be torn
+	if err != nil {
+		return ""
+	}
+	whole := wholeLines(bytes.Join(lines, nil))
+	if len(whole) == 0 {
+		return ""
+	}
+	return digest(lastLine(whole))
+}

@@ -47,13 +47,13 @@ func (l *Ledger) matchTrace(ctx context.Context, id TaskID) (notes insertion, er
 	if line, cause := departure(traced, log); line > 0 {
 		return notes, &DamageError{Task: id, File: file, Line: line, Cause: cause}
 	}
-	added := l.home.register(id).addedByHand(traced, log)
+	added := l.register(id).addedByHand(traced, log)
 	return added, l.refuseDecisions(id, added)
 }
 
 // looksAltered is a first look, without git, at a log that replays: does it end where flow last left it?
 func (l *Ledger) looksAltered(record *Record) bool {
-	known := l.home.register(record.ID)
+	known := l.register(record.ID)
 	return l.lastDerived(record.ID) != record.LastEvent || len(known) > 0 && !known.has(record.head)
 }
 

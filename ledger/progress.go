@@ -44,12 +44,12 @@ func progress(record *Record) []byte {
 	if len(record.Events) > recentEvents {
 		fmt.Fprintf(&page, "\nThese are the last %d events; `flow log %s` has them all.\n", recentEvents, record.ID)
 	}
-	notes := recent.Named(statemachine.Noted)
+	notes := All[Noted](&recent)
 	if len(notes) > 0 {
 		page.WriteString("\n## Notes\n")
 	}
 	for _, note := range notes {
-		fmt.Fprintf(&page, "\n%s, %s:\n%s\n", note.Time.Format(time.RFC3339), text.Line(string(note.Actor)), text.Indent(note.Data.Text, "> "))
+		fmt.Fprintf(&page, "\n%s, %s:\n%s\n", note.Time.Format(time.RFC3339), text.Line(string(note.Actor)), text.Indent(note.Detail.Text, "> "))
 	}
 
 	page.WriteString("\n## Steps\n\n")

@@ -4,30 +4,20 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
 
+	"flow/internal/clone"
 	"flow/internal/text"
 )
 
-// A register holds the hashes of the log lines and contracts of one task that this clone has
-// written or taken in. What it lacks came from elsewhere, by whatever way: a fetch, a push or a copy.
-type register []byte
+// register is what this clone knows of one task.
+type register clone.Register
 
-// Besides hashes, a register holds these marks.
-const (
-	consentMark Digest = "consent"  // a contract has come from another clone
-	byHandMark  Digest = "by-hand:" // before the hash of the first of some notes that flow did not write
-)
+// byHandMark stands in a register before the hash of the first of some notes that flow did not write.
+const byHandMark Digest = "by-hand:"
 
-func (h home) registerPath(id TaskID) string { return filepath.Join(string(h), "known", string(id)) }
+func (l *Ledger) register(id TaskID) register { return register(l.home().Register(string(id))) }
 
-func (h home) register(id TaskID) register {
-	content, _ := os.ReadFile(h.registerPath(id)) // without one, nothing is known
-	return content
-}
-
-func (r register) has(sum Digest) bool { return bytes.Contains(r, []byte(sum)) }
+func (r register) has(sum Digest) bool { return clone.Register(r).Has(string(sum)) }
 
 // knownPart returns a log up to its last known line, whose chain vouches for those before it.
 func (r register) knownPart(log []byte) []byte {
@@ -43,56 +33,41 @@ func lastLine(log []byte) []byte {
 	return log[bytes.LastIndexByte(log, '\n')+1:]
 }
 
-// enroll syncs, or after a loss of power an event could look as if it had been added by hand.
-func (l *Ledger) enroll(id TaskID, sums ...Digest) error {
-	var lines []byte
-	for _, sum := range sums {
-		lines = append(append(lines, sum...), '\n')
-	}
-	path, disk := l.home.registerPath(id), l.disk
-	if err := disk.makeDir(filepath.Dir(path)); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
-	if err != nil {
-		return err
-	}
-	return disk.fill(file, lines)
-}
+func (l *Ledger) enroll(id TaskID, sum Digest) error { return l.home().Enroll(string(id), string(sum)) }
 
 // enrollLines comes before they are written, so that no crash makes them look foreign.
 func (l *Ledger) enrollLines(id TaskID, lines []byte) error {
-	var sums []Digest
+	var sums []string
 	for line := range bytes.Lines(lines) {
-		sums = append(sums, digest(line[:len(line)-1]))
+		sums = append(sums, string(digest(line[:len(line)-1])))
 	}
-	return l.enroll(id, sums...)
+	return l.home().Enroll(string(id), sums...)
 }
 
 func (l *Ledger) enrollContract(id TaskID, contract []byte) error {
-	if len(contract) == 0 || l.home.register(id).has(digest(contract)) {
+	if len(contract) == 0 || l.register(id).has(digest(contract)) {
 		return nil
 	}
 	return l.enroll(id, digest(contract))
 }
 
 // hasStrangeContract reports whether a task's log and its contract are both new to this clone.
-func (l *Ledger) hasStrangeContract(record *Record, known register) bool {
-	if known.has(record.head) {
+func (l *Ledger) hasStrangeContract(id TaskID, head Digest, known register) bool {
+	if head != "" && known.has(head) {
 		return false
 	}
-	contract, err := text.ReadDocument(record.Path(ContractFile))
+	contract, err := text.ReadDocument(l.path(id, ContractFile))
 	return !errors.Is(err, fs.ErrNotExist) && !known.has(digest(contract))
 }
 
 // takeIn comes before this clone builds on a log. Afterwards nothing would tell that it was put here from outside.
 func (l *Ledger) takeIn(record *Record) error {
-	known := l.home.register(record.ID)
+	known := l.register(record.ID)
 	if known.has(record.head) {
 		return nil
 	}
-	if l.hasStrangeContract(record, known) {
-		if err := l.demandConsent(record.ID); err != nil {
+	if l.hasStrangeContract(record.ID, record.head, known) {
+		if err := l.ConsentOf(record.ID).Demand(); err != nil {
 			return err
 		}
 	}

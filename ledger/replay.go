@@ -9,9 +9,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/oklog/ulid/v2"
+
+	"flow/statemachine"
 )
 
 // Load replays a task's log. With a *DamageError or *VersionError it also
@@ -51,15 +52,17 @@ func (l *Ledger) Load(id TaskID) (*Record, error) {
 }
 
 func (l *Ledger) blank(id TaskID) *Record {
-	return &Record{home: l.home, Task: Task{
+	return &Record{home: l.home(), Task: Task{
 		Version: formatVersion, ID: id, Dir: l.path(id, ""),
 		Gates: []Gate{}, Requirements: []Requirement{}, Workspace: Workspace{Ports: map[string]int{}},
 	}}
 }
 
+// replay adds a line of the log to the record. A bad line leaves no mark on it.
 func (r *Record) replay(line []byte) error {
-	var event Event
-	err := json.Unmarshal(line, &event) // fills what it can, the version too, if a later format has other types
+	var stored storedEvent
+	err := json.Unmarshal(line, &stored) // fills what it can, the version too, if a later format has other types
+	event := stored.event()
 	switch {
 	case event.Version > formatVersion:
 		return &VersionError{Version: event.Version}
@@ -74,22 +77,23 @@ func (r *Record) replay(line []byte) error {
 	case event.Prev != r.head:
 		return errors.New("the hash chain breaks here: this line or the one before was changed, added or removed")
 	}
-	r.home.localize(&event)
-	next := r.Task // a copy, so that a bad line leaves no mark on what is sound
-	next.Gates, next.Requirements = slices.Clone(r.Gates), slices.Clone(r.Requirements)
-	if err := next.apply(&event); err != nil {
+	localize(&event, r.home)
+	status, err := r.admit(&event)
+	if err != nil {
 		return err
 	}
-	if event.State != next.State {
-		return fmt.Errorf("the event says %q where the rules lead to %q", event.State, next.State)
+	if event.State != status.State {
+		return fmt.Errorf("the event says %q where the rules lead to %q", event.State, status.State)
 	}
-	r.Task = next
-	r.include(event, line)
+	r.include(&event, status, line)
 	return nil
 }
 
-func (r *Record) include(event Event, line []byte) {
-	r.Events = append(r.Events, event)
+// include adds an event that was admitted, and its line.
+func (r *Record) include(event *Event, status statemachine.Status, line []byte) {
+	event.fillLegacyData() // Deprecated: goes with legacy.go.
+	r.fold(event, status)
+	r.Events = append(r.Events, *event)
 	r.head = digest(line[:len(line)-1])
 	r.size += int64(len(line))
 }

@@ -109,7 +109,7 @@ func (r *restorer) task(ctx context.Context, id TaskID) error {
 }
 
 // log makes the log the last sound traced one, followed by every line on disk that chains on to it.
-func (r *restorer) log(id TaskID, traced *history) error {
+func (r *restorer) log(id TaskID, traced *traceHistory) error {
 	_, loadErr := r.Load(id)
 	if _, newer := errors.AsType[*VersionError](loadErr); newer {
 		return loadErr
@@ -119,7 +119,7 @@ func (r *restorer) log(id TaskID, traced *history) error {
 	if err != nil && !missing {
 		return err
 	}
-	known := r.home.register(id)
+	known := r.register(id)
 	if loadErr == nil && bytes.HasPrefix(found, traced.log) && len(known.addedByHand(traced.log, found).lines) == 0 {
 		return r.files(id, traced, false)
 	}
@@ -149,14 +149,14 @@ func (r *restorer) log(id TaskID, traced *history) error {
 }
 
 // salvage also counts the events that it added to the traced ones, and those that it had to leave out.
-func salvage(traced *history, found []byte) (log []byte, untraced, strays int) {
+func salvage(traced *traceHistory, found []byte) (log []byte, untraced, strays int) {
 	record, known := *traced.record, map[string]bool{}
 	log = slices.Clone(traced.log)
 	for _, event := range record.Events {
 		known[event.ID] = true
 	}
 	for line := range bytes.Lines(wholeLines(found)) {
-		var event Event
+		var event storedEvent
 		if json.Unmarshal(line, &event) != nil || event.ID == "" || known[event.ID] {
 			continue
 		}
@@ -170,7 +170,7 @@ func salvage(traced *history, found []byte) (log []byte, untraced, strays int) {
 }
 
 // files brings back all the traced files that are missing, or else only the spec and the contract.
-func (r *restorer) files(id TaskID, traced *history, all bool) error {
+func (r *restorer) files(id TaskID, traced *traceHistory, all bool) error {
 	isGone := func(name string) bool {
 		_, err := os.Lstat(r.path(id, name))
 		return errors.Is(err, fs.ErrNotExist)
@@ -196,7 +196,7 @@ func (r *restorer) files(id TaskID, traced *history, all bool) error {
 			if err := r.guard(id, name, content); err != nil {
 				return err
 			}
-			if err := r.write(r.path(id, name), content); err != nil {
+			if err := r.disk.Put(r.path(id, name), content); err != nil {
 				return err
 			}
 			restored++
@@ -216,7 +216,7 @@ func (r *restorer) folders(record *Record) error {
 	}
 	for _, name := range names {
 		if filepath.IsLocal(filepath.FromSlash(name)) {
-			if err := r.disk.makeDir(filepath.Dir(record.Path(name))); err != nil {
+			if err := r.disk.MakeDir(filepath.Dir(record.Path(name))); err != nil {
 				return err
 			}
 		}

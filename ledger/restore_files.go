@@ -12,7 +12,7 @@ import (
 	"flow/internal/text"
 )
 
-func (r *restorer) evidence(record *Record, traced *history) error {
+func (r *restorer) evidence(record *Record, traced *traceHistory) error {
 	for _, exhibit := range exhibits(record) {
 		trouble, file := exhibit.check(&record.Task), record.Path(exhibit.path)
 		switch altered := errors.Is(trouble, errAltered); {
@@ -20,7 +20,7 @@ func (r *restorer) evidence(record *Record, traced *history) error {
 			continue // flow keeps evidence nowhere else
 		case altered && exhibit.isRaw():
 			kept := r.inAttic(file)
-			if err := errors.Join(r.disk.makeDir(filepath.Dir(kept)), r.disk.rename(file, kept)); err != nil {
+			if err := errors.Join(r.disk.MakeDir(filepath.Dir(kept)), r.disk.Rename(file, kept)); err != nil {
 				return err
 			}
 			r.repairs = append(r.repairs, Restoration{Remark: Remark{Task: record.ID, File: file, Cause: "set aside: raw output is not traced"}, Kept: kept})
@@ -38,7 +38,7 @@ func (r *restorer) evidence(record *Record, traced *history) error {
 }
 
 // recorded searches the whole trace, since a write may have traced the file after it was altered. It may find nil.
-func (r *restorer) recorded(exhibit exhibit, traced *history) ([]byte, error) {
+func (r *restorer) recorded(exhibit exhibit, traced *traceHistory) ([]byte, error) {
 	for _, commit := range traced.commits {
 		tree, _, err := r.objects.Commit(commit)
 		if err != nil {
@@ -95,7 +95,7 @@ func (r *restorer) index() error {
 	repair := Restoration{Remark: Remark{File: r.indexPath(), Cause: "rebuilt from the logs"}}
 	if len(old) > 0 {
 		repair.Kept = r.inAttic(r.indexPath())
-		err = r.write(repair.Kept, old)
+		err = r.disk.Put(repair.Kept, old)
 	}
 	if err == nil {
 		err = r.writeIndex(lines)
@@ -114,24 +114,17 @@ func (r *restorer) put(id TaskID, file string, content []byte, what string) erro
 		return nil
 	case err == nil:
 		repair.Kept = r.inAttic(file)
-		if err := r.write(repair.Kept, old); err != nil {
+		if err := r.disk.Put(repair.Kept, old); err != nil {
 			return err
 		}
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
-	if err := r.write(file, content); err != nil {
+	if err := r.disk.Put(file, content); err != nil {
 		return err
 	}
 	r.repairs = append(r.repairs, repair)
 	return nil
-}
-
-func (r *restorer) write(file string, content []byte) error {
-	if err := r.disk.makeDir(filepath.Dir(file)); err != nil {
-		return err
-	}
-	return r.disk.replace(file, content)
 }
 
 func (r *restorer) inAttic(file string) string {
@@ -141,7 +134,7 @@ func (r *restorer) inAttic(file string) string {
 // A config that was never committed goes with the ledger in a clean-up, and a guess
 // at it could drop a gate. So writes keep a spare, which is not traced: it may hold secrets.
 func (l *Ledger) configPaths() (config, spare string) {
-	return filepath.Join(l.dir, "config.yaml"), filepath.Join(l.repo.CommonDir, "flow", "config.yaml")
+	return filepath.Join(l.dir, configFile), filepath.Join(l.repo.CommonDir, "flow", configFile)
 }
 
 func (l *Ledger) keepSpareConfig() error {
@@ -150,7 +143,7 @@ func (l *Ledger) keepSpareConfig() error {
 	if kept, _ := os.ReadFile(spare); len(content) == 0 || bytes.Equal(content, kept) {
 		return nil
 	}
-	return l.disk.unsynced().replace(spare, content)
+	return l.disk.Unsynced().Replace(spare, content)
 }
 
 func (r *restorer) config() error {

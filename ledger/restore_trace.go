@@ -15,7 +15,7 @@ import (
 
 // history reads a task's trace. If git has lost a part of it, as a loss of power can
 // bring about, and the log on disk is sound, the trace goes back to what is left.
-func (r *restorer) history(ctx context.Context, id TaskID) (*history, error) {
+func (r *restorer) history(ctx context.Context, id TaskID) (*traceHistory, error) {
 	ref := traceRef(id)
 	r.repo.DropEmptyRef(ref)
 	tip, _, err := r.repo.Peek(ctx, ref, eventsFile, nil)
@@ -30,7 +30,7 @@ func (r *restorer) history(ctx context.Context, id TaskID) (*history, error) {
 		Remark: Remark{Task: id, File: string(ref), Cause: fmt.Sprintf("%v, so the trace goes on from what can be read", err)},
 		Kept:   r.inAttic(string(ref)),
 	}
-	if err := r.write(repair.Kept, fmt.Appendln(nil, tip)); err != nil {
+	if err := r.disk.Put(repair.Kept, fmt.Appendln(nil, tip)); err != nil {
 		return nil, err
 	}
 	if err := r.repo.Rewind(ctx, ref, tip, traced.commit); err != nil {
@@ -44,7 +44,7 @@ func (r *restorer) history(ctx context.Context, id TaskID) (*history, error) {
 }
 
 // outlasts reports whether the log on disk is sound, and has all that can be read at either end of a broken trace.
-func (r *restorer) outlasts(ctx context.Context, id TaskID, tip git.Hash, traced *history) bool {
+func (r *restorer) outlasts(ctx context.Context, id TaskID, tip git.Hash, traced *traceHistory) bool {
 	if _, err := r.Load(id); err != nil {
 		return false
 	}
@@ -55,8 +55,8 @@ func (r *restorer) outlasts(ctx context.Context, id TaskID, tip git.Hash, traced
 
 // arrivals treats events that reached the trace from outside, by a fetch or a push, as a sync
 // would: it checks them, marks them as another clone's, and brings the files that go with them.
-func (r *restorer) arrivals(id TaskID, traced *history, found []byte) error {
-	known := r.home.register(id).knownPart(traced.log)
+func (r *restorer) arrivals(id TaskID, traced *traceHistory, found []byte) error {
+	known := r.register(id).knownPart(traced.log)
 	if len(known) == len(traced.log) {
 		return nil
 	}
@@ -83,8 +83,8 @@ func (r *restorer) arrivals(id TaskID, traced *history, found []byte) error {
 
 // guard comes before a traced file is written. A contract that this clone has never had waits for a person.
 func (r *restorer) guard(id TaskID, name string, content []byte) error {
-	if !strings.EqualFold(name, ContractFile) || r.home.register(id).has(digest(content)) {
+	if !strings.EqualFold(name, ContractFile) || r.register(id).has(digest(content)) {
 		return nil
 	}
-	return r.demandConsent(id)
+	return r.ConsentOf(id).Demand()
 }

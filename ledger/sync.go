@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"flow/internal/git"
+	"flow/internal/lock"
 	"flow/statemachine"
 )
 
@@ -22,7 +23,7 @@ type SyncRequest struct {
 	Commands func(contract []byte) Digest
 }
 
-// Choice settles a task that both sides have added to.
+// Choice settles a task that both sides have added to. Only a person may make it.
 type Choice struct {
 	Task TaskID
 	Keep Side
@@ -74,8 +75,8 @@ func (e *RemoteError) Error() string { return e.Err.Error() }
 func (e *RemoteError) Unwrap() error { return e.Err }
 
 const (
-	syncLock Lock    = "sync"
-	incoming git.Ref = "refs/flow/incoming/" // what was fetched, which nothing else reads
+	syncLock lock.Name = "sync"
+	incoming git.Ref   = "refs/flow/incoming/" // what was fetched, which nothing else reads
 	// syncRounds bounds how often a sync starts over because another's push came first.
 	syncRounds = 3
 )
@@ -90,10 +91,15 @@ type syncer struct {
 // Sync exchanges traces with a remote, and adds no event. Trouble with one task
 // is in its result. The results, in the order of their ids, may come with an error.
 func (l *Ledger) Sync(ctx context.Context, request SyncRequest) ([]Synced, error) {
+	if request.Choice.Task != "" {
+		if err := statemachine.MayChooseLine(request.Choice.By); err != nil {
+			return nil, err
+		}
+	}
 	if err := l.refuseNewer(l.indexPath()); err != nil {
 		return nil, err
 	}
-	release, err := l.Acquire(ctx, syncLock)
+	release, err := l.locks.Acquire(ctx, syncLock)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -66,7 +67,7 @@ func (t *taskLine) vet(known []byte) error {
 		if end <= len(known) && bytes.Equal(known[end-len(text):end], text) {
 			continue
 		}
-		if err := vetEvent(&t.record.Events[number-1], text); err != nil {
+		if err := vetEvent(text); err != nil {
 			return fmt.Errorf("%s:%d: %w", eventsFile, number, err)
 		}
 	}
@@ -108,19 +109,24 @@ func isPlainPath(name string) bool {
 // maxForeignTitle keeps the index and the board small. It leaves room for what redaction adds to a title.
 const maxForeignTitle = 64 << 10
 
-func vetEvent(event *Event, text []byte) error {
+// vetEvent looks at all that a line holds, even what its kind of event has no use for.
+func vetEvent(text []byte) error {
 	violations, err := schemas.Event.Validate(text)
 	if err != nil {
 		return err
 	} else if len(violations) > 0 {
 		return fmt.Errorf("%s: %s", violations[0].Pointer, violations[0].Message)
 	}
+	var event storedEvent
+	if err := json.Unmarshal(text, &event); err != nil {
+		return err
+	}
 	data := event.Data
 	named := slices.Clone(data.Evidence)
 	if data.Origin != nil && data.Origin.File != "" {
 		named = append(named, Evidence{Path: data.Origin.File})
 	}
-	for _, file := range append(named, rawLogsOf(event)...) {
+	for _, file := range append(named, rawLogsIn(data.Checks, data.Agent)...) {
 		if !isPlainPath(file.Path) {
 			return fmt.Errorf("%q is not inside the task's folder", file.Path)
 		}
@@ -137,13 +143,19 @@ func vetEvent(event *Event, text []byte) error {
 }
 
 // rawLogsOf returns the output that an event names, which stays on the machine that made it.
-func rawLogsOf(event *Event) (logs []Evidence) {
-	for checks := slices.Clone(event.Data.Checks); len(checks) > 0; checks = append(checks[1:], checks[0].Runs...) {
-		if checks[0].Log != "" {
-			logs = append(logs, Evidence{Path: checks[0].Log, SHA256: checks[0].LogSHA256})
+func rawLogsOf(event *Event) []Evidence {
+	agent, _ := AgentOf(event.Detail)
+	return rawLogsIn(ChecksOf(event.Detail), &agent)
+}
+
+func rawLogsIn(checks []Check, agent *AgentRun) (logs []Evidence) {
+	for _, check := range checks {
+		if check.Log != "" {
+			logs = append(logs, Evidence{Path: check.Log, SHA256: check.LogSHA256})
 		}
+		logs = append(logs, rawLogsIn(check.Runs, nil)...)
 	}
-	if agent := event.Data.Agent; agent != nil && agent.Log != "" {
+	if agent != nil && agent.Log != "" {
 		logs = append(logs, Evidence{Path: agent.Log})
 	}
 	return logs

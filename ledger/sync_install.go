@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/internal/disk"
 	"flow/internal/text"
 )
 
@@ -40,7 +41,7 @@ func (t *taskSync) install(next *taskLine) error {
 		return err
 	}
 	contract, _ := text.ReadDocument(record.Path(ContractFile)) // there may be none
-	err = errors.Join(t.enrollContract(t.id, contract), t.writeTask(record), t.disk.replace(record.Path(ProgressFile), progress(record)), t.writeBookmark(record))
+	err = errors.Join(t.enrollContract(t.id, contract), t.writeTask(record), t.disk.Replace(record.Path(ProgressFile), progress(record)), t.writeBookmark(record))
 	if err != nil {
 		t.options.Warn(fmt.Sprintf("%s: it has arrived, and the next write will catch up on this: %v", t.id, err))
 	}
@@ -62,18 +63,18 @@ func (t *taskSync) knownLog() []byte {
 	case t.ours == nil:
 		return nil
 	case t.onDisk == nil:
-		return t.home.register(t.id).knownPart(t.ours.log)
+		return t.register(t.id).knownPart(t.ours.log)
 	}
 	return t.ours.log
 }
 
 func (t *taskSync) installAnew(next *taskLine, _ []Event) error {
-	if contract := next.files[ContractFile]; !t.home.register(t.id).has(digest(contract)) {
+	if contract := next.files[ContractFile]; !t.register(t.id).has(digest(contract)) {
 		if err := t.guardContract(nil, contract); err != nil {
 			return err
 		}
 	}
-	draft := filepath.Join(t.tasksDir(), temporaryPrefix+"task")
+	draft := filepath.Join(t.tasksDir(), disk.TemporaryPrefix+"task")
 	if err := os.RemoveAll(draft); err != nil { // left by a crash
 		return err
 	}
@@ -81,14 +82,14 @@ func (t *taskSync) installAnew(next *taskLine, _ []Event) error {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(next.files)) {
-		if err := t.writeWithFolder(filepath.Join(draft, filepath.FromSlash(name)), next.files[name]); err != nil {
+		if err := t.disk.Put(filepath.Join(draft, filepath.FromSlash(name)), next.files[name]); err != nil {
 			return err
 		}
 	}
-	if err := t.disk.replace(filepath.Join(draft, eventsFile), next.log); err != nil {
+	if err := t.disk.Replace(filepath.Join(draft, eventsFile), next.log); err != nil {
 		return err
 	}
-	return t.disk.rename(draft, t.path(t.id, ""))
+	return t.disk.Rename(draft, t.path(t.id, ""))
 }
 
 // makeFolders includes those of raw logs that did not travel, so that no run here takes their names.
@@ -102,7 +103,7 @@ func (t *taskSync) makeFolders(dir string, events []Event) error {
 		}
 	}
 	for _, folder := range folders {
-		if err := t.disk.makeDir(filepath.Join(dir, filepath.FromSlash(folder))); err != nil {
+		if err := t.disk.MakeDir(filepath.Join(dir, filepath.FromSlash(folder))); err != nil {
 			return err
 		}
 	}
@@ -128,7 +129,7 @@ func (t *taskSync) installOver(next *taskLine, fresh []Event) error {
 	if err := t.setAsideTorn(t.onDisk, t.onDisk.size); err != nil {
 		return err
 	}
-	if err := t.disk.replace(t.path(t.id, eventsFile), next.log); err != nil {
+	if err := t.disk.Replace(t.path(t.id, eventsFile), next.log); err != nil {
 		return err
 	}
 	for name, traced := range t.ours.files { // the trace keeps what the other side has deleted
@@ -162,7 +163,7 @@ func (t *taskSync) update(name string, content []byte) error {
 			return err
 		}
 	}
-	return t.writeWithFolder(t.path(t.id, name), content)
+	return t.disk.Put(t.path(t.id, name), content)
 }
 
 // vacate moves output of this machine from a name that an arriving event gives to other output.
@@ -195,5 +196,5 @@ func (t *taskSync) guardContract(before, after []byte) error {
 	if commands := t.request.Commands(after); commands == "" || commands == t.request.Commands(before) {
 		return nil
 	}
-	return t.demandConsent(t.id)
+	return t.ConsentOf(t.id).Demand()
 }

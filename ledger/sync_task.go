@@ -99,7 +99,7 @@ func (t *taskSync) readOurs(ctx context.Context) error {
 		return err
 	}
 	log = log[:min(int64(len(log)), record.size)]
-	added := t.home.register(t.id).addedByHand(t.knownLog(), log)
+	added := t.register(t.id).addedByHand(t.knownLog(), log)
 	if err := t.refuseDecisions(t.id, added); err != nil {
 		return err
 	}

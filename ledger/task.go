@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"flow/internal/clone"
 	"flow/statemachine"
 )
 
@@ -67,6 +68,12 @@ type Requirement struct {
 	Red       Cause  `json:"red,omitempty"` // why its check failed on the base, at the freeze
 }
 
+// The kinds of requirement that bear on who may freeze a contract.
+const (
+	newRequirement    = "new"
+	manualRequirement = "manual"
+)
+
 // Setback is the latest thing that went against a task and is not yet overcome.
 type Setback struct {
 	Event    statemachine.Event `json:"event"`
@@ -80,24 +87,15 @@ type Setback struct {
 // Path returns the full path of a file in the task's folder.
 func (t *Task) Path(name string) string { return filepath.Join(t.Dir, filepath.FromSlash(name)) }
 
-// Record is a task with the events that it was derived from.
+// Record is a task with all of its events, and what else they tell.
+// Take it from a Ledger: one that is built around a Task has an empty History.
 type Record struct {
 	Task
-	Events []Event
+	History History
+	Events  []Event
 
-	home home
+	home clone.Home
 	head Digest // of the last whole line
 	size int64  // of the whole lines
 	torn []byte // what follows them
-}
-
-// Named returns the events of one name, oldest first.
-func (r *Record) Named(name statemachine.Event) []Event {
-	var events []Event
-	for _, event := range r.Events {
-		if event.Name == name {
-			events = append(events, event)
-		}
-	}
-	return events
 }

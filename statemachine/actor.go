@@ -1,6 +1,7 @@
 package statemachine
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,9 @@ const (
 	Bookkeeper Actor = "script:flow"   // notices stale evidence and spent attempts
 )
 
+// Runner takes the steps of flow run. Whoever started the run has not thereby approved of anything.
+const Runner Actor = "script:run"
+
 // Prefix is the kind of an actor.
 type Prefix string
 
@@ -30,6 +34,9 @@ const (
 )
 
 const maxActorLength = 128
+
+// ErrUnknownPrefix is in the error for an actor whose prefix is neither built in nor declared.
+var ErrUnknownPrefix = errors.New("unknown prefix")
 
 // Prefixes returns the built-in prefixes followed by the declared ones.
 func Prefixes(declared []Prefix) []Prefix {
@@ -45,7 +52,7 @@ func ParseActor(s string, declared []Prefix) (Actor, error) {
 	case len(s) > maxActorLength || !utf8.ValidString(s) || strings.ContainsFunc(s, unicode.IsControl):
 		return "", fmt.Errorf("actor %q must be one line of at most %d bytes", s, maxActorLength)
 	case !slices.Contains(Prefixes(declared), Prefix(prefix)):
-		return "", fmt.Errorf("actor %q has the unknown prefix %q", s, prefix)
+		return "", fmt.Errorf("actor %q has the %w %q", s, ErrUnknownPrefix, prefix)
 	}
 	return Actor(s), nil
 }

@@ -1,7 +1,6 @@
 package statemachine
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 )
@@ -14,23 +13,47 @@ type Status struct {
 	Attempts map[State]int `json:"attempts"` // failures, by the state that the failed step leads to
 }
 
-// Move is an event as the rules see it.
+// Move is an event as the rules see it. A circumstance that is left out stands in
+// nobody's way, so a caller can ask early, and again when it knows more.
 type Move struct {
 	Event       Event
 	Actor       Actor // who decided
 	By          Actor // who asked, where that is someone else
 	MaxAttempts int   // the limit in force, for an event that counts an attempt
+
+	Terms    Terms  // for ContractFrozen
+	Review   Review // for ReviewPassed and ReviewFailed
+	Unmerged bool   // for TaskClosed: the base lacks the work
+}
+
+// May returns the *Refusal that Apply would, or nil.
+func (s Status) May(move Move) error {
+	_, err := s.ruleFor(move)
+	return err
+}
+
+// ruleFor returns the rule that allows a move, or a *Refusal.
+func (s Status) ruleFor(move Move) (*rule, error) {
+	rule := ruleOf(move.Event)
+	if rule == nil {
+		return nil, &Refusal{Reason: UnknownEvent, Move: move, State: s.State}
+	}
+	if reason, refused := rule.refuses(s, move); refused {
+		return nil, &Refusal{Reason: reason, Move: move, State: s.State}
+	}
+	if rule.provided != nil {
+		if reason, ground := rule.provided(move); reason != "" {
+			return nil, &Refusal{Reason: reason, Ground: ground, Move: move, State: s.State}
+		}
+	}
+	return rule, nil
 }
 
 // Apply returns the status after the move, or a *Refusal.
 func (s Status) Apply(move Move) (Status, error) {
-	at := slices.IndexFunc(table, func(r rule) bool { return r.event == move.Event })
-	if at < 0 {
-		return s, &Refusal{Reason: UnknownEvent, Move: move, State: s.State}
-	}
-	rule := table[at]
-	if reason, refused := rule.refuses(s, move); refused {
-		return s, &Refusal{Reason: reason, Move: move, State: s.State}
+	rule, err := s.ruleFor(move)
+	if err != nil {
+		return s, err
 	}
 
 	next := Status{State: s.State, Blocked: s.Blocked, Attempts: map[State]int{}}
@@ -53,7 +76,7 @@ func (s Status) Apply(move Move) (Status, error) {
 	return next, nil
 }
 
-func (r rule) refuses(s Status, move Move) (Reason, bool) {
+func (r *rule) refuses(s Status, move Move) (Reason, bool) {
 	switch {
 	case s.Blocked && r.block == unlessBlocked:
 		return IsBlocked, true
@@ -67,28 +90,4 @@ func (r rule) refuses(s Status, move Move) (Reason, bool) {
 		return NotBlocked, true
 	}
 	return "", false
-}
-
-// Reason is the kind of a refusal.
-type Reason string
-
-// The reasons for which a move is refused.
-const (
-	UnknownEvent Reason = "unknown event"
-	IsBlocked    Reason = "the task is blocked"
-	NotBlocked   Reason = "the task is not blocked"
-	NeedsPerson  Reason = "only a person may decide it"
-	WrongActor   Reason = "this actor may not cause it"
-	WrongState   Reason = "not possible in this state"
-)
-
-// Refusal is a move that the rules do not allow.
-type Refusal struct {
-	Reason Reason
-	Move   Move
-	State  State
-}
-
-func (r *Refusal) Error() string {
-	return fmt.Sprintf("event %q by %q in state %q: %s", r.Move.Event, r.Move.Actor, r.State, r.Reason)
 }

@@ -7,6 +7,7 @@ type rule struct {
 	to       State   // to this one,
 	stays    []State // and leaves it where it is in these
 	decider  decider
+	provided condition // what else must hold, if anything
 	block    blockRule
 	attempts attemptRule
 	step     State // the step whose attempts are counted or cleared
@@ -54,18 +55,18 @@ var table = []rule{
 	{event: TaskIngested, from: unborn, to: Ingested},
 	{event: TaskTriaged, from: []State{Ingested}, to: Triaged, stays: between(Triaged, Committed)},
 	{event: SpecAccepted, from: []State{Triaged}, to: Specified, attempts: clearStep, step: Specified},
-	{event: ContractFrozen, from: []State{Specified}, to: Contracted, attempts: clearStep, step: Contracted},
+	{event: ContractFrozen, from: []State{Specified}, to: Contracted, provided: mayFreeze, attempts: clearStep, step: Contracted},
 	{event: DevelopmentStarted, from: []State{Contracted}, to: Developing},
 	{event: VerifyPassed, from: []State{Developing}, to: Verifying, stays: judged, decider: verifier, attempts: clearStep, step: Verifying},
-	{event: ReviewPassed, from: []State{Verifying}, to: Reviewed, decider: reviewer, attempts: clearStep, step: Reviewed},
+	{event: ReviewPassed, from: []State{Verifying}, to: Reviewed, decider: reviewer, provided: mayReview, attempts: clearStep, step: Reviewed},
 	{event: WorkCommitted, from: []State{Reviewed}, to: Committed},
-	{event: TaskClosed, from: []State{Committed}, to: Closed, attempts: startAfresh},
+	{event: TaskClosed, from: []State{Committed}, to: Closed, provided: mayClose, attempts: startAfresh},
 
 	{event: SpecRejected, stays: []State{Triaged}, decider: verifier, attempts: countAttempt, step: Specified},
 	{event: ContractRejected, stays: []State{Specified}, decider: verifier, attempts: countAttempt, step: Contracted},
 	{event: VerifyFailed, from: working, to: Developing, decider: verifier, attempts: countAttempt, step: Verifying},
 	{event: VerifyFlaky, from: working, to: Developing, decider: verifier, attempts: halt},
-	{event: ReviewFailed, from: judged, to: Developing, decider: reviewer, attempts: countAttempt, step: Reviewed},
+	{event: ReviewFailed, from: judged, to: Developing, decider: reviewer, provided: mayReview, attempts: countAttempt, step: Reviewed},
 	{event: CloseFailed, from: []State{Committed}, to: Developing, decider: verifier, attempts: countAttempt, step: Closed},
 	{event: LandFailed, from: []State{Committed}, to: Developing, decider: verifier, attempts: countAttempt, step: Closed},
 	{event: VerdictStale, from: judged, to: Developing, decider: bookkeeper},
@@ -119,6 +120,24 @@ func Events() []Event {
 	return events
 }
 
+// ruleOf returns nil for an unknown event.
+func ruleOf(event Event) *rule {
+	for i := range table {
+		if table[i].event == event {
+			return &table[i]
+		}
+	}
+	return nil
+}
+
+// CountsAgainst returns the key in Status.Attempts under which the event counts an attempt, if it counts one.
+func (e Event) CountsAgainst() (step State, counts bool) {
+	if rule := ruleOf(e); rule != nil && rule.attempts == countAttempt {
+		return rule.step, true
+	}
+	return "", false
+}
+
 func (d decider) admits(actor Actor) bool {
 	switch d {
 	case person:
@@ -130,6 +149,6 @@ func (d decider) admits(actor Actor) bool {
 	case anyone:
 		return !actor.IsReserved()
 	default:
-		return !actor.IsReserved() && actor.Prefix() != Ollama
+		return !actor.IsReserved() && MayMove(actor) == nil
 	}
 }

@@ -1,0 +1,38 @@
+package ledger
+
+// foldReviews follows the verdicts of people and of the blind reviewer.
+func (h *History) foldReviews(event *Event) {
+	switch detail := event.Detail.(type) {
+	case ReviewMissed:
+		h.misses = append(h.misses, detail)
+	case ReviewResult:
+		h.reviews = append(h.reviews, As[ReviewResult](event))
+		if verdict := detail.Verdict(); verdict.Overrules != "" {
+			h.misses = append(h.misses, ReviewMissed{Bug: verdict.Reason, Pass: verdict.Overrules})
+		}
+	}
+	if pass := As[ReviewPassed](event); pass != nil {
+		h.LastReviewPass = pass
+		if pass.Detail.Review != nil {
+			h.BlindPasses = append(h.BlindPasses, pass)
+		}
+	}
+}
+
+// LastReview returns the latest verdict on a tree and contract, whoever gave it, or nil.
+// The gates' config plays no part, or editing it would buy another answer.
+func (h *History) LastReview(binding Binding) *EventOf[ReviewResult] {
+	return latest(h.reviews, func(given ReviewResult) bool { return given.Verdict().Binding.SameWork(binding) })
+}
+
+// MissedBy returns the bugs that were found after the review with this event id.
+// A person's reason for overruling it counts as one. It is never nil.
+func (h *History) MissedBy(pass string) []string {
+	bugs := []string{}
+	for _, miss := range h.misses {
+		if miss.Pass == pass {
+			bugs = append(bugs, miss.Bug)
+		}
+	}
+	return bugs
+}
