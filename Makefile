@@ -9,7 +9,7 @@ COMPOSE := $(shell go env GOPATH)/bin/compose-$(COMPOSE_VERSION)/docker-compose
 # Nobody debugs the tools. The standard library keeps its flags, and so its place in the build cache.
 QUICK := -gcflags='all=-dwarf=false -l' -gcflags=std= -ldflags='-s -w'
 
-.PHONY: build test lint bench tools compose cross dist simulate stress fuzz
+.PHONY: build test race lint bench tools compose cross dist simulate stress fuzz
 
 build:
 	go build -o bin/flow ./cmd/flow
@@ -22,6 +22,18 @@ dist:
 
 test:
 	go test ./...
+
+# A package is concurrent if one of its files starts a goroutine or takes a lock. The tests of each such package, and of
+# each package that imports one, run under the race detector. Those under cmd/flow are too slow for it, but for a few.
+CONCURRENT_CODE := ^[[:space:]]*go [[:alpha:](]|\.(Go|AfterFunc|(Try)?R?Lock(Context)?)\(|"sync/atomic"
+CONCURRENT = $(sort $(shell git grep --untracked -lE '$(CONCURRENT_CODE)' -- '*.go' | sed 's|/[^/]*$$||; s|^|flow/|'))
+IMPORTS := {{.ImportPath}} {{join .Imports " "}} {{join .TestImports " "}} {{join .XTestImports " "}} {{""}}
+RACED = $(shell go list -f ' $(IMPORTS)' ./... | grep -F $(CONCURRENT:%=-e ' % ') | cut -d' ' -f2 | grep -v '^flow/cmd/flow')
+RACED_TRANSCRIPTS := concurrent land_at_once run_honest
+
+race:
+	go test -race $(RACED)
+	GORACE='atexit_sleep_ms=0 halt_on_error=1' go test -race ./cmd/flow/transcripts -run TestNamed -play '$(RACED_TRANSCRIPTS)'
 
 bench:
 	go test ./cmd/flow -run NONE -bench 'Start|Tasks|Hook|Verify|Hygiene' -benchtime 31x
