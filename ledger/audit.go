@@ -66,10 +66,11 @@ type auditor struct {
 func (l *Ledger) Audit(ctx context.Context, scope AuditScope) (*Audit, error) {
 	a := &auditor{Ledger: l, scope: scope, found: &Audit{Damage: []Remark{}, Notes: []Remark{}}}
 	a.readIndexed()
-	var err error
-	if a.tips, err = l.traceTips(ctx); err != nil {
+	tips, err := l.traceTips(ctx)
+	if err != nil {
 		return nil, err
 	}
+	a.tips = tips
 	ids, err := l.IDs()
 	if err != nil {
 		return nil, err
@@ -81,7 +82,8 @@ func (l *Ledger) Audit(ctx context.Context, scope AuditScope) (*Audit, error) {
 		}
 		ids = []TaskID{scope.Task}
 	}
-	if a.objects, err = l.repo.OpenObjects(ctx); err != nil {
+	a.objects, err = l.repo.OpenObjects(ctx)
+	if err != nil {
 		return nil, err
 	}
 	defer a.objects.Close()

@@ -34,9 +34,11 @@ func exhibits(record *Record) (all []exhibit) {
 		for _, file := range slices.Concat(EvidenceOf(event.Detail), rawOutput(ChecksOf(event.Detail))) {
 			named := exhibit{path: file.Path, line: i + 1, digests: []Digest{file.SHA256}}
 			if earlier, seen := at[file.Path]; !seen {
-				at[file.Path], all = len(all), append(all, named)
+				at[file.Path] = len(all)
+				all = append(all, named)
 			} else if named.isRaw() {
-				all[earlier].line, all[earlier].digests = named.line, append(all[earlier].digests, file.SHA256)
+				all[earlier].line = named.line
+				all[earlier].digests = append(all[earlier].digests, file.SHA256)
 			} else {
 				all[earlier] = named
 			}

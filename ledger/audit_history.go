@@ -52,8 +52,10 @@ func (l *Ledger) readHistorySince(objects *git.Objects, id TaskID, tip git.Hash,
 		if err != nil {
 			return h, err
 		}
-		h.commits, trees = append(h.commits, commit), append(trees, tree)
-		if commit = ""; len(parents) > 0 {
+		h.commits = append(h.commits, commit)
+		trees = append(trees, tree)
+		commit = ""
+		if len(parents) > 0 {
 			commit = parents[0]
 		}
 	}
@@ -97,8 +99,11 @@ func (h *traceHistory) adopt(log []byte) (line int, err error) {
 func tracedLog(objects *git.Objects, tree git.Hash, parts map[git.Hash][]byte) ([]byte, error) {
 	limits := historyLimits()
 	blobs, err := objects.Blobs(tree, limits.Entries, func(folder string) bool { return folder == partsDir })
-	if err != nil || blobs[eventsFile] == "" {
+	if err != nil {
 		return nil, err
+	}
+	if blobs[eventsFile] == "" {
+		return nil, nil
 	}
 	var pieces [][]byte
 	for part := 1; blobs[partName(part)] != ""; part++ {

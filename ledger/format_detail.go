@@ -80,8 +80,10 @@ func storedDataOf(detail Detail) (storedData, error) {
 func copyField(to, from reflect.Value) {
 	switch {
 	case from.IsZero():
+	case to.Kind() == reflect.String: // the two may be of different string types
+		to.SetString(from.String())
 	case to.Kind() == from.Kind():
-		to.Set(from.Convert(to.Type()))
+		to.Set(from)
 	case from.Kind() == reflect.Pointer:
 		to.Set(from.Elem())
 	default:

@@ -59,7 +59,8 @@ func Open(ctx context.Context, dir string, options Options) (*Ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	if repo, err = repo.Main(ctx); err != nil {
+	repo, err = repo.Main(ctx)
+	if err != nil {
 		return nil, err
 	}
 	return In(repo, options), nil

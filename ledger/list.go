@@ -100,7 +100,8 @@ func (l *Ledger) survey(ctx context.Context) (lines []indexLine, damaged []Damag
 			cached = cached[1:]
 		}
 		if len(cached) > 0 && cached[0].id() == id && bytes.HasSuffix(cached[0], []byte(stampKey+stamps[i]+`"}`)) {
-			lines, cached = append(lines, cached[0]), cached[1:]
+			lines = append(lines, cached[0])
+			cached = cached[1:]
 			continue
 		}
 		record, loadErr := l.Load(id)
@@ -116,7 +117,8 @@ func (l *Ledger) survey(ctx context.Context) (lines []indexLine, damaged []Damag
 			damaged = append(damaged, DamageError{Task: id, File: newer.File, Line: len(record.Events) + 1, Cause: cause})
 		} else if loadErr == nil {
 			line, encodeErr := lineOf(&record.Task, stamps[i])
-			lines, err = append(lines, line), errors.Join(err, encodeErr)
+			lines = append(lines, line)
+			err = errors.Join(err, encodeErr)
 		}
 	}
 	return slices.Clip(lines), damaged, err

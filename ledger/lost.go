@@ -25,8 +25,11 @@ func (l *Ledger) lostAmong(traced []string) (lost []TaskID) {
 // LoadLost replays the lost tasks from their traces, and leaves out those that cannot be read.
 func (l *Ledger) LoadLost(ctx context.Context) (records []*Record, err error) {
 	lost, err := l.Lost(ctx)
-	if err != nil || len(lost) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	if len(lost) == 0 {
+		return nil, nil
 	}
 	tips, err := l.traceTips(ctx)
 	if err != nil {

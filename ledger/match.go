@@ -25,8 +25,11 @@ func (l *Ledger) matchTrace(ctx context.Context, id TaskID) (notes insertion, er
 		return notes, err
 	}
 	tip, same, err := l.repo.Peek(ctx, traceRef(id), eventsFile, wholeLines(end))
-	if err != nil || same {
+	if err != nil {
 		return notes, err
+	}
+	if same {
+		return notes, nil
 	}
 	var traced []byte
 	if tip == "" {
@@ -71,8 +74,11 @@ func (l *Ledger) matchDerived(id TaskID) error {
 	last := l.lastDerived(id) // first, since a writer may come between
 	file := l.path(id, eventsFile)
 	log, err := os.ReadFile(file)
-	if err != nil || bytes.Contains(wholeLines(log), []byte(last)) {
+	if err != nil {
 		return err
+	}
+	if bytes.Contains(wholeLines(log), []byte(last)) {
+		return nil
 	}
 	return &DamageError{
 		Task: id, File: file, Line: bytes.Count(log, []byte("\n")) + 1,

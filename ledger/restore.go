@@ -41,10 +41,14 @@ func (l *Ledger) Restore(ctx context.Context) ([]Restoration, error) {
 		return nil, err
 	}
 	ids, err := l.IDs()
-	if err != nil || len(ids)+len(lost) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	if r.objects, err = l.repo.OpenObjects(ctx); err != nil {
+	if len(ids)+len(lost) == 0 {
+		return nil, nil
+	}
+	r.objects, err = l.repo.OpenObjects(ctx)
+	if err != nil {
 		return nil, err
 	}
 	defer r.objects.Close()
@@ -164,7 +168,9 @@ func salvage(traced *traceHistory, found []byte) (log []byte, untraced, strays i
 			strays++
 			continue
 		}
-		log, untraced, known[event.ID] = append(log, line...), untraced+1, true
+		log = append(log, line...)
+		known[event.ID] = true
+		untraced++
 	}
 	return log, untraced, strays
 }

@@ -49,8 +49,12 @@ func (r *restorer) recorded(exhibit exhibit, traced *traceHistory) ([]byte, erro
 			return nil, err
 		}
 		if blob := blobs[exhibit.path]; blob != "" {
-			if content, err := r.objects.Blob(blob, maxTracedSize); err != nil || slices.Contains(exhibit.digests, digest(content)) {
-				return content, err
+			content, err := r.objects.Blob(blob, maxTracedSize)
+			if err != nil {
+				return nil, err
+			}
+			if slices.Contains(exhibit.digests, digest(content)) {
+				return content, nil
 			}
 		}
 	}

@@ -67,8 +67,11 @@ func (r *restorer) arrivals(id TaskID, traced *traceHistory, found []byte) error
 	if err != nil {
 		return fmt.Errorf("its trace came from another clone, and is refused: %w", err)
 	}
-	if err := r.noteArrival(id, line.record.Events[bytes.Count(known, []byte("\n")):]); err != nil || len(found) == 0 {
+	if err := r.noteArrival(id, line.record.Events[bytes.Count(known, []byte("\n")):]); err != nil {
 		return err
+	}
+	if len(found) == 0 {
+		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(line.files)) {
 		if err := r.guard(id, name, line.files[name]); err != nil {

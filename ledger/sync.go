@@ -114,7 +114,8 @@ func (l *Ledger) Sync(ctx context.Context, request SyncRequest) ([]Synced, error
 	changed := false
 	for _, id := range slices.Sorted(maps.Keys(s.results)) {
 		if result := s.results[id]; result.Change != "" || result.Sent || result.Trouble != "" {
-			results, changed = append(results, *result), changed || result.Change != ""
+			results = append(results, *result)
+			changed = changed || result.Change != ""
 		}
 	}
 	if changed {
@@ -165,7 +166,8 @@ func (s *syncer) settleAll(ctx context.Context) (due map[git.Ref]git.Hash, err e
 	if err != nil {
 		return nil, err
 	}
-	if s.objects, err = s.repo.OpenObjects(ctx); err != nil {
+	s.objects, err = s.repo.OpenObjects(ctx)
+	if err != nil {
 		return nil, err
 	}
 	defer s.objects.Close()

@@ -151,8 +151,10 @@ func (t *taskSync) update(name string, content []byte) error {
 	here, err := os.ReadFile(t.path(t.id, name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-	case err != nil || bytes.Equal(here, content):
+	case err != nil:
 		return err
+	case bytes.Equal(here, content):
+		return nil
 	case !wasTraced || !bytes.Equal(here, traced):
 		if err := t.keepCopy(name, here); err != nil {
 			return err

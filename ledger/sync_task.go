@@ -41,7 +41,8 @@ func (t *taskSync) settle(ctx context.Context, fetched git.Hash) (tip git.Hash, 
 	}
 	var shared git.Hash
 	if t.ours != nil && fetched != "" {
-		if shared, err = t.repo.MergeBase(ctx, t.ours.tip, fetched); err != nil && flaw == nil {
+		shared, err = t.repo.MergeBase(ctx, t.ours.tip, fetched)
+		if err != nil && flaw == nil {
 			return "", err
 		}
 	}
@@ -72,8 +73,11 @@ func (t *taskSync) vet(line, other *taskLine, known []byte) error {
 		}
 	}
 	whole, err := t.readHistory(t.objects, t.id, line.tip)
-	if err != nil || whole.isSound() {
+	if err != nil {
 		return err
+	}
+	if whole.isSound() {
+		return nil
 	}
 	return fmt.Errorf("%s:%d: commit %s changed or removed what was traced: %w", eventsFile, whole.rewrite.line, whole.rewrite.commit.Short(), whole.rewrite.cause)
 }
@@ -150,10 +154,12 @@ func (t *taskSync) reconcile(ctx context.Context, shared git.Hash) (tip git.Hash
 		return t.join(ctx, ours, theirs, "", "join two traces of the same log")
 	}
 
-	if t.result.Ours, err = t.keepLine(ctx, ours); err != nil {
+	t.result.Ours, err = t.keepLine(ctx, ours)
+	if err != nil {
 		return "", err
 	}
-	if t.result.Theirs, err = t.keepLine(ctx, theirs); err != nil {
+	t.result.Theirs, err = t.keepLine(ctx, theirs)
+	if err != nil {
 		return "", err
 	}
 	choice := t.request.Choice
@@ -175,7 +181,8 @@ func (t *taskSync) acceptChoice(ctx context.Context) (git.Hash, error) {
 	} else if rewritten {
 		return "", errors.New("on the remote: events that this clone has were changed or removed")
 	}
-	if t.result.Ours, err = t.keepLine(ctx, t.ours); err != nil {
+	t.result.Ours, err = t.keepLine(ctx, t.ours)
+	if err != nil {
 		return "", err
 	}
 	return t.follow(ctx, t.theirs, t.theirs.tip, Replaced)

@@ -51,7 +51,8 @@ func partStarts(log *io.SectionReader) []int64 {
 	for start := int64(0); log.Size() > wholeLog; {
 		start += logPart
 		rest, err := bufio.NewReader(io.NewSectionReader(log, start, max(0, log.Size()-start))).ReadBytes('\n')
-		if start += int64(len(rest)); err != nil || start == log.Size() {
+		start += int64(len(rest))
+		if err != nil || start == log.Size() {
 			break
 		}
 		starts = append(starts, start)
