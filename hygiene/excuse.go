@@ -26,8 +26,8 @@ func newExcuses(task *Task, before []*model.File) excuses {
 	e := excuses{patterns: task.TestChanges, callers: map[*model.Test][]*model.Test{}}
 	for _, file := range before {
 		for test := range file.All() {
-			for _, call := range test.Calls {
-				e.callers[call.Helper] = append(e.callers[call.Helper], test)
+			for _, helper := range test.Calls {
+				e.callers[helper] = append(e.callers[helper], test)
 			}
 		}
 	}

@@ -50,7 +50,7 @@ func checkExpectations(c *change) []violation {
 }
 
 // sameCondition leaves a row whose skip changed to test-skipped.
-func sameCondition(a, b model.Skip) bool { return slices.Equal(a.When, b.When) }
+func sameCondition(a, b model.Skip) bool { return a.When.String() == b.When.String() }
 
 func isSnapshot(name string) bool {
 	marks := []string{"snap", "snapshot", "golden", "ambr", "approved", "expected", "verified"}

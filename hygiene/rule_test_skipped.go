@@ -6,6 +6,7 @@ import (
 
 	"flow/hygiene/internal/match"
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/skips"
 	"flow/internal/text"
 )
 
@@ -19,7 +20,7 @@ func testSkippedRule() rule {
 }
 
 func checkSkippedTests(c *change) []violation {
-	audit := skipAudit{change: c, resolver: model.NewSkipResolver(), reported: map[model.Position]bool{}, blamed: map[model.Position]bool{}}
+	audit := skipAudit{change: c, reported: map[model.Position]bool{}, blamed: map[model.Position]bool{}}
 	// Helpers go first, so that a skip added to one is reported there and not
 	// again at each of its callers.
 	for _, helpers := range []bool{true, false} {
@@ -37,7 +38,6 @@ func checkSkippedTests(c *change) []violation {
 
 type skipAudit struct {
 	*change
-	resolver   *model.SkipResolver
 	violations []violation
 	reported   map[model.Position]bool
 	// blamed holds the skips that were reported in the helper that has them.
@@ -47,17 +47,17 @@ type skipAudit struct {
 // compare reports the skips of an existing test that can happen where none of
 // its old skips could.
 func (a *skipAudit) compare(pair match.Pair) {
-	skips := a.resolver.Own(pair.After)
+	current := pair.After.Skips
 	// A case that moves takes on the skips of its new surroundings.
 	if a.tests.Partner(pair.Before.Parent) != pair.After.Parent && !pair.Before.Root().IsSupport() {
-		skips = a.resolver.Inherited(pair.After)
+		current = skips.Inherited(pair.After)
 	}
-	if len(skips) == 0 || a.excuses.cover(pair.Before) {
+	if len(current) == 0 || a.excuses.cover(pair.Before) {
 		return
 	}
-	old := model.NewSkipSet(a.resolver.Inherited(pair.Before))
+	old := skips.NewSet(skips.Inherited(pair.Before))
 	var added []model.Skip
-	for _, skip := range skips {
+	for _, skip := range current {
 		if !old.Covers(skip) && (!a.blamed[skip.Origin] || !calls(pair.Before, skip.Via)) {
 			added = append(added, skip)
 		}
@@ -73,7 +73,7 @@ func (a *skipAudit) admit(test *model.Test) {
 	}
 	strict := test.Kind == model.Runner && !a.tests.IsNewSuite(test.File.Suite)
 	var added []model.Skip
-	for _, skip := range a.resolver.Own(test) {
+	for _, skip := range test.Skips {
 		if (strict || skip.When.Always()) && !a.blamed[skip.Origin] {
 			added = append(added, skip)
 		}
@@ -82,13 +82,14 @@ func (a *skipAudit) admit(test *model.Test) {
 }
 
 // report makes one finding for each line, bound to all of that line's conditions.
-func (a *skipAudit) report(test *model.Test, skips []model.Skip) {
+func (a *skipAudit) report(test *model.Test, added []model.Skip) {
 	conditions := map[model.Position][]string{}
-	for _, skip := range skips {
+	for _, skip := range added {
 		conditions[skip.Position] = append(conditions[skip.Position], skip.When.String())
 	}
-	for _, skip := range skips {
-		if a.reported[skip.Position] { // a mark on a class or group reaches many tests
+	for _, skip := range added {
+		// A mark on a class or group reaches many tests, and a skip in a loop many rows.
+		if a.reported[skip.Position] || a.reported[skip.InLoop] {
 			continue
 		}
 		a.reported[skip.Position] = true
@@ -109,8 +110,12 @@ func (a *skipAudit) report(test *model.Test, skips []model.Skip) {
 	}
 }
 
+// calls reports whether a test, or the test that runs a row, calls a helper.
 func calls(test *model.Test, helper string) bool {
-	return slices.ContainsFunc(test.Calls, func(call model.Call) bool { return call.Helper.Name == helper })
+	if test.Kind == model.Row && calls(test.Parent, helper) {
+		return true
+	}
+	return slices.ContainsFunc(test.Calls, func(called *model.Test) bool { return called.Name == helper })
 }
 
 func describeSkip(test *model.Test, skip model.Skip) string {

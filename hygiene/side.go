@@ -6,6 +6,7 @@ import (
 
 	"flow/hygiene/internal/lines"
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/skips"
 )
 
 // side is the tests of a diff, either before or after it, by path.
@@ -24,6 +25,7 @@ func readSide(versions []*Version) side {
 			s[file.Path] = file
 		}
 	}
+	skips.Find(s.sorted())
 	return s
 }
 
@@ -41,7 +43,9 @@ func (s side) lacksSyntax(version *Version) bool {
 // readByLine leaves out a file that no runner would load, so that moving tests there loses them.
 func (s side) readByLine(version *Version) {
 	if version.isReadable() && (s[version.Path] != nil || IsTestFile(version.Path)) {
-		s[version.Path] = lines.Read(model.Source{Path: version.Path, Content: version.Content})
+		file := lines.Read(model.Source{Path: version.Path, Content: version.Content})
+		skips.Find([]*model.File{file})
+		s[version.Path] = file
 	}
 }
 

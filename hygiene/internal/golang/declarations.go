@@ -25,9 +25,10 @@ func (f *sourceFile) declareTests() {
 			File:     f.file,
 			Position: f.position(function),
 			Body:     f.body(function.Body),
+			Scope:    f.scopeOf(function),
 		}
 		if test.Kind == model.Helper {
-			f.helpers[function], test.Parameters = test, f.parameters(function)
+			f.helpers[function], test.Parameters = test, f.parameters(function.Type)
 		}
 		f.file.Tests, f.declarations = append(f.file.Tests, test), append(f.declarations, function)
 	}
@@ -35,16 +36,21 @@ func (f *sourceFile) declareTests() {
 
 func (f *sourceFile) readTests() {
 	for i, test := range f.file.Tests {
-		function := f.declarations[i]
 		if test.Kind == model.Runner {
-			test.Skips = f.runnerSkips(function, 0)
 			continue
 		}
-		found := f.readCases(test, function)
-		f.readSkips(test, function, found)
-		f.readCode(test, function, found)
+		function := f.declarations[i]
+		f.readCode(test, function, f.readCases(test, function))
 		if test.Kind == model.Function && test.Group != "" {
 			f.callSuiteSetup(test)
+		}
+	}
+}
+
+func (f *sourceFile) readRunners() {
+	for i, test := range f.file.Tests {
+		if test.Kind == model.Runner {
+			test.Skips = f.runnerSkips(f.declarations[i], 0)
 		}
 	}
 }
@@ -102,7 +108,7 @@ func (f *sourceFile) hasOutputComment(body *ast.BlockStmt) bool {
 func (f *sourceFile) callSuiteSetup(test *model.Test) {
 	for _, name := range []string{"SetupSuite", "SetupTest", "SetupSubTest", "BeforeTest", "SetUpSuite", "SetUpTest"} {
 		if helper := f.helpers[f.methodOf[methodKey{test.Group, name}]]; helper != nil {
-			test.Calls = append(test.Calls, model.Call{Position: test.Position, Helper: helper})
+			test.Marks = append(test.Marks, model.Mark{Line: test.Position.Line, Helper: helper})
 		}
 	}
 }

@@ -12,23 +12,34 @@ import (
 type lowering struct {
 	*sourceFile
 	cases
+	test *model.Test
+	rows map[ast.Expr]*model.Test
+	// marked holds the code of each expression that skips or calls a helper.
+	marked map[ast.Node]*model.Node
+	// origins, unless it is nil, receives the syntax of each call and return statement.
+	origins  map[*model.Node]ast.Node
 	inSwitch bool // where break leaves no loop
 }
 
+func (f *sourceFile) newLowering(test *model.Test, found cases) lowering {
+	return lowering{sourceFile: f, cases: found, test: test, rows: found.rowsByValue(), marked: map[ast.Node]*model.Node{}}
+}
+
 func (f *sourceFile) readCode(test *model.Test, function *ast.FuncDecl, found cases) {
-	l := lowering{sourceFile: f, cases: found}
+	l := f.newLowering(test, found)
 	test.Code = l.statement(function.Body)
 	for _, rows := range found.tables {
 		for _, row := range rows {
-			row.test.Code = l.expression(row.value)
+			l.rowCode(row)
 		}
 	}
+	l.markUnseen(function.Body)
 }
 
 // parameters leaves out the testing handle, as a call's arguments do.
-func (f *sourceFile) parameters(function *ast.FuncDecl) []string {
+func (f *sourceFile) parameters(signature *ast.FuncType) []string {
 	var names []string
-	for _, field := range function.Type.Params.List {
+	for _, field := range signature.Params.List {
 		for _, name := range field.Names {
 			if !f.isHandleType(field.Type, maxHops) {
 				names = append(names, name.Name)
@@ -55,7 +66,11 @@ func (l lowering) statement(statement ast.Stmt) *model.Node {
 	case *ast.BlockStmt:
 		return l.block(s, s.List...)
 	case *ast.ExprStmt:
-		return l.expression(s.X)
+		code := l.expression(s.X)
+		l.markWrappedSkip(s.X, code)
+		return code
+	case *ast.SendStmt:
+		return model.New(model.Other, l.line(s), l.expression(s.Chan), l.expression(s.Value))
 	case *ast.LabeledStmt:
 		return l.statement(s.Stmt)
 	case *ast.DeferStmt:
@@ -69,7 +84,11 @@ func (l lowering) statement(statement ast.Stmt) *model.Node {
 	case *ast.DeclStmt:
 		return l.declaration(s)
 	case *ast.ReturnStmt:
-		return model.New(model.Return, l.line(s), l.several(s.Results, l.expression))
+		code := model.New(model.Return, l.line(s), l.several(s.Results, l.expression))
+		if l.origins != nil {
+			l.origins[code] = s
+		}
+		return code
 	case *ast.BranchStmt:
 		return l.branch(s)
 	case *ast.IfStmt:
@@ -81,7 +100,9 @@ func (l lowering) statement(statement ast.Stmt) *model.Node {
 	case *ast.RangeStmt:
 		l.inSwitch = false
 		variables := model.New(model.List, l.line(s), l.target(s.Key), l.target(s.Value))
-		return model.New(model.Loop, l.line(s), variables, l.expression(s.X), l.statement(s.Body))
+		loop := model.New(model.Loop, l.line(s), variables, l.expression(s.X), l.statement(s.Body))
+		l.addTable(s, loop)
+		return loop
 	case *ast.SwitchStmt:
 		return l.after(s.Init, l.clauses(l.expression(s.Tag), s.Body.List))
 	case *ast.TypeSwitchStmt:
@@ -120,7 +141,7 @@ func (l lowering) branch(s *ast.BranchStmt) *model.Node {
 
 func (l lowering) jumpsForward(jump *ast.BranchStmt) bool {
 	at := slices.IndexFunc(l.syntax.Decls, func(d ast.Decl) bool { return d.Pos() <= jump.Pos() && jump.Pos() < d.End() })
-	return contains(l.syntax.Decls[at], func(label *ast.LabeledStmt) bool {
+	return at >= 0 && contains(l.syntax.Decls[at], func(label *ast.LabeledStmt) bool {
 		return label.Label.Name == jump.Label.Name && label.Pos() > jump.Pos()
 	})
 }

@@ -12,6 +12,21 @@ func (l lowering) expression(expr ast.Expr) *model.Node {
 	if expr == nil {
 		return nil
 	}
+	code := l.bareExpression(expr)
+	switch e := ast.Unparen(expr).(type) {
+	case *ast.SelectorExpr:
+		l.mark(e, code)
+	case *ast.CallExpr:
+		l.mark(e, code)
+		l.noteOrigin(e, code)
+	}
+	if row := l.rows[expr]; row != nil {
+		row.Code = code
+	}
+	return code
+}
+
+func (l lowering) bareExpression(expr ast.Expr) *model.Node {
 	line := l.line(expr)
 	switch e := ast.Unparen(expr).(type) {
 	case *ast.Ident:
@@ -51,7 +66,9 @@ func (l lowering) expression(expr ast.Expr) *model.Node {
 		return list
 	case *ast.FuncLit:
 		l.inSwitch = false
-		return model.New(model.Closure, line, l.statement(e.Body))
+		closure := model.New(model.Closure, line, l.statement(e.Body))
+		closure.Parameters = l.parameters(e.Type)
+		return closure
 	case *ast.CallExpr:
 		return l.call(e)
 	}

@@ -10,11 +10,8 @@ import (
 	"flow/hygiene/internal/model"
 )
 
-// These stand for a test's handle and a loop's variable, whatever they are called.
-const (
-	handleToken = "t"
-	eachToken   = "(each)"
-)
+// handleToken stands for a test's handle, whatever it is called.
+const handleToken = "t"
 
 // body is the normal form of code, for matching.
 func (p *pkg) body(nodes ...ast.Node) model.Body {
@@ -87,71 +84,6 @@ func spell(node ast.Node) string {
 	}
 }
 
-// term is the normal form of an expression in a condition. Names give way to
-// their definitions: renaming a variable then changes nothing, and redefining it does.
-func (p *pkg) term(expr ast.Node) string {
-	return strings.Join(p.appendTerm(nil, expr, 0), " ")
-}
-
-func (p *pkg) appendTerm(tokens []string, root ast.Node, hops int) []string {
-	ast.Inspect(root, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.Ident:
-			tokens = p.appendName(tokens, node, hops)
-		case *ast.SelectorExpr:
-			tokens = append(p.appendTerm(append(tokens, spell(node)), node.X, hops), node.Sel.Name)
-			return false
-		default:
-			if spelling := spell(node); spelling != "" {
-				tokens = append(tokens, spelling)
-			}
-		}
-		return true
-	})
-	return tokens
-}
-
-func (p *pkg) appendName(tokens []string, name *ast.Ident, hops int) []string {
-	const longestDefinition, longestTerm = 400, 1000
-	b := p.names.lookup(name)
-	switch {
-	case b == nil:
-		if predicate := p.predicate(name); predicate != nil && hops == 0 {
-			return append(tokens, p.helpers[predicate].Body.Digest)
-		}
-		return append(tokens, name.Name)
-	case p.isHandle(name):
-		return append(tokens, handleToken)
-	case b.parameter > 0:
-		return append(tokens, model.Parameter(b.parameter-1))
-	case b.ranges:
-		return append(tokens, eachToken)
-	case b.value == nil || hops == maxHops || size(b.value) > longestDefinition || len(tokens) > longestTerm:
-		return append(tokens, name.Name)
-	}
-	switch b.value.(type) {
-	case *ast.CallExpr, *ast.CompositeLit, *ast.FuncLit:
-		// Further back lies the test's set-up, which is free to change.
-		if hops > 0 {
-			return append(tokens, name.Name)
-		}
-	default:
-		if b.varies {
-			tokens = append(tokens, "var")
-		}
-	}
-	return p.appendTerm(tokens, b.value, hops+1)
-}
-
-// predicate returns the helper that expr names, if it answers yes or no.
-func (p *pkg) predicate(expr ast.Expr) *ast.FuncDecl {
-	function := p.function(expr)
-	if function == nil || p.helpers[function] == nil || function.Type.Results.NumFields() != 1 || lastName(function.Type.Results.List[0].Type) != "bool" {
-		return nil
-	}
-	return function
-}
-
 // function returns the function of this package that expr names, or nil.
 func (p *pkg) function(expr ast.Expr) *ast.FuncDecl {
 	switch expr := ast.Unparen(expr).(type) {
@@ -166,5 +98,3 @@ func (p *pkg) function(expr ast.Expr) *ast.FuncDecl {
 	}
 	return nil
 }
-
-func size(node ast.Node) int { return int(node.End() - node.Pos()) }

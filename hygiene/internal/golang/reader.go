@@ -68,6 +68,9 @@ func (r Reader) Read(sources []model.Source) []*model.File {
 	for _, file := range parsed {
 		file.readTests()
 	}
+	for _, file := range parsed {
+		file.readRunners()
+	}
 	return files
 }
 
@@ -92,6 +95,8 @@ type pkg struct {
 	methods   map[string][]*ast.FuncDecl
 	methodOf  map[methodKey]*ast.FuncDecl
 	helpers   map[*ast.FuncDecl]*model.Test
+	// values holds the code of each of the package's variables that a skip has asked for.
+	values map[string]*model.Node
 	// handleFields names the struct fields that hold a *testing.T or the like.
 	handleFields map[string]bool
 }
@@ -118,6 +123,7 @@ func (prog *program) add(file *model.File, syntax *ast.File) *sourceFile {
 			methods:      map[string][]*ast.FuncDecl{},
 			methodOf:     map[methodKey]*ast.FuncDecl{},
 			helpers:      map[*ast.FuncDecl]*model.Test{},
+			values:       map[string]*model.Node{},
 			handleFields: map[string]bool{},
 		}
 		prog.packages[file.Suite] = p

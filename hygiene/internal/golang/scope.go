@@ -32,14 +32,12 @@ type binding struct {
 type scope struct {
 	globals map[string]*binding
 	locals  map[string][]*binding
-	// assignedFields names the struct fields that some statement assigns to.
-	assignedFields map[string]bool
 	// addressed holds the x of each &x, through which x may change.
 	addressed []ast.Expr
 }
 
 func newScope() *scope {
-	return &scope{globals: map[string]*binding{}, locals: map[string][]*binding{}, assignedFields: map[string]bool{}}
+	return &scope{globals: map[string]*binding{}, locals: map[string][]*binding{}}
 }
 
 // lookup returns nil for a name that the files in view do not bind.
@@ -176,11 +174,8 @@ func (b *binding) take(values []ast.Expr, index, names int) {
 }
 
 func (s *scope) bind(target ast.Expr, b binding) {
-	switch target := target.(type) {
-	case *ast.Ident:
-		s.locals[target.Name] = append(s.locals[target.Name], &b)
-	case *ast.SelectorExpr:
-		s.assignedFields[target.Sel.Name] = true
+	if name, ok := target.(*ast.Ident); ok {
+		s.locals[name.Name] = append(s.locals[name.Name], &b)
 	}
 }
 

@@ -8,115 +8,139 @@ import (
 	"strings"
 
 	"flow/hygiene/internal/model"
-	"flow/hygiene/internal/strs"
 )
 
-// skipReader gives each skip and each call of a helper to the innermost case around it.
-type skipReader struct {
-	*sourceFile
-	cases
-	owner *model.Test
-	// rows is the table of the innermost loop that has one.
-	rows []row
-}
-
-func (f *sourceFile) readSkips(test *model.Test, function *ast.FuncDecl, found cases) {
-	skipReader{sourceFile: f, cases: found, owner: test}.read(function.Body, nil)
-}
-
-func (r skipReader) read(root ast.Node, outer *guard) {
-	visitor(func(node ast.Node, g *guard) bool {
-		if owner, rows := r.owners[node], r.tables[node]; node != root && (owner != nil || rows != nil) {
-			inner := r
-			if owner != nil {
-				inner.owner = owner
-			} else {
-				inner.rows = rows
-			}
-			inner.read(node, g)
-			return false
-		}
-		switch node := node.(type) {
-		case *ast.SelectorExpr: // called or not: "skip := t.Skip" counts
-			if isSkipMethod(node.Sel.Name) && r.isHandle(node.X) {
-				r.addSkip(node, g, "")
-			}
-		case *ast.ExprStmt:
-			if call, ok := node.X.(*ast.CallExpr); ok {
-				r.guessSkip(call, g)
-			}
-		case *ast.CallExpr:
-			r.addCalls(node, g)
-		}
-		return true
-	}).walk(root, outer)
-}
+// This file says which syntax skips a test or calls a helper. Package skips works out when that happens.
 
 func isSkipMethod(name string) bool { return name == "Skip" || name == "Skipf" || name == "SkipNow" }
 
-// guessSkip judges by its looks a call whose receiver or target is out of view.
-func (r skipReader) guessSkip(call *ast.CallExpr, g *guard) {
-	receiver, name := splitCall(call)
-	if isSkipMethod(name) && r.isHandle(receiver) || len(r.callees(call.Fun)) > 0 {
-		return
-	}
-	imported := r.importedBy(receiver)
-	if isSkipMethod(name) && receiver != nil && imported == "" {
-		if name != "Skip" || r.mayWrapHandle(receiver) && r.couldBeReason(call.Args) {
-			r.addSkip(call, g, "")
+// marksOf returns the skip that an expression is, or the helpers that it may call.
+// Code is what it was lowered to, or nil.
+func (l lowering) marksOf(expr ast.Node, code *model.Node) []model.Mark {
+	var marks []model.Mark
+	switch expr := expr.(type) {
+	case *ast.SelectorExpr: // called or not: "skip := t.Skip" counts
+		if isSkipMethod(expr.Sel.Name) && l.isHandle(expr.X) {
+			marks = append(marks, model.Mark{Line: l.line(expr)})
 		}
+	case *ast.CallExpr:
+		callee := expr.Fun
+		if l.isSubtest(expr) {
+			callee, code = expr.Args[1], nil
+		}
+		for _, helper := range l.callees(callee) {
+			marks = append(marks, model.Mark{Line: l.line(expr), Helper: helper, Arguments: l.argumentsFor(helper, expr, code)})
+		}
+	}
+	return marks
+}
+
+// argumentsFor lines a call's arguments up with the helper's parameters. Both leave
+// out the test's handle, unless the helper takes it as an interface of its own.
+func (l lowering) argumentsFor(helper *model.Test, call *ast.CallExpr, code *model.Node) []*model.Node {
+	if !code.Is(model.Invocation) {
+		return nil
+	}
+	arguments := code.Kids[1:]
+	if len(helper.Parameters) != len(call.Args) {
+		return arguments
+	}
+	for i, argument := range call.Args {
+		if l.isHandle(argument) && i <= len(arguments) {
+			arguments = slices.Insert(slices.Clip(arguments), i, model.Ident(code.Line, handleToken))
+		}
+	}
+	return arguments
+}
+
+// mark gives the code of an expression its marks.
+func (l lowering) mark(expr ast.Expr, code *model.Node) {
+	call, isCall := expr.(*ast.CallExpr)
+	if isCall && code.Is(model.SkipTest) {
+		l.marked[ast.Unparen(call.Fun)] = code
 		return
 	}
-	givenHandle := slices.ContainsFunc(call.Args, r.isHandle)
-	onHarness := receiver != nil && len(call.Args) == 0 && strings.HasPrefix(name, "skip") && r.mayWrapHandle(receiver)
-	if onHarness || givenHandle && (path.Base(imported) == "skip" || soundsLikeSkip(name, len(call.Args))) {
-		r.addSkip(call, g.and(call, true, nil), name)
+	marks := l.marksOf(expr, code)
+	if len(marks) == 0 {
+		return
+	}
+	l.marked[expr] = code
+	switch subtest := code.Helper; {
+	case subtest == nil || subtest.Kind != model.Subtest:
+		code.Marks = marks
+	case len(marks) > 1: // the subtest's code shows the call only if there is one helper that it can mean
+		subtest.Marks = marks
+	}
+}
+
+// markUnseen gives a test the marks of the syntax that its code leaves out, such as the arguments of a failure message.
+func (l lowering) markUnseen(body *ast.BlockStmt) {
+	kept := map[*model.Node]bool{}
+	if len(l.marked) > 0 {
+		noteNodes(l.test.Code, kept)
+	}
+	for node := range ast.Preorder(body) {
+		if !kept[l.marked[node]] {
+			l.test.Marks = append(l.test.Marks, l.marksOf(node, nil)...)
+		}
+	}
+}
+
+func noteNodes(code *model.Node, kept map[*model.Node]bool) {
+	for node := range code.All() {
+		kept[node] = true
+		if node.Helper != nil && node.Helper.Kind == model.Subtest {
+			noteNodes(node.Helper.Code, kept)
+		}
+	}
+}
+
+// markWrappedSkip marks a statement that skips through a type or package that is out of view.
+func (l lowering) markWrappedSkip(statement ast.Expr, code *model.Node) {
+	call, isCall := statement.(*ast.CallExpr)
+	if !isCall || !code.Is(model.Invocation) || code.Helper != nil || len(code.Marks) > 0 {
+		return
+	}
+	receiver, name := splitCall(call)
+	if receiver == nil {
+		return
+	}
+	mayWrap := l.mayWrapHandle(receiver)
+	switch imported := l.importedBy(receiver); {
+	case isSkipMethod(name) && imported == "":
+		if name != "Skip" || mayWrap && l.couldBeReason(call.Args) {
+			code.Marks = []model.Mark{{Line: code.Line}}
+		}
+	case mayWrap && len(call.Args) == 0 && strings.HasPrefix(name, "skip"),
+		path.Base(imported) == "skip" && slices.ContainsFunc(call.Args, l.isHandle):
+		code.Marks = []model.Mark{{Line: code.Line, When: code, Via: name}}
 	}
 }
 
 // couldBeReason tells t.Skip("why") from reader.Skip(2).
-func (r skipReader) couldBeReason(arguments []ast.Expr) bool {
-	if len(arguments) == 0 {
+func (p *pkg) couldBeReason(arguments []ast.Expr) bool {
+	if len(arguments) == 0 || p.stringValue(arguments[0]) != "" {
 		return true
 	}
-	return r.stringValue(arguments[0]) != "" || contains(arguments[0], func(literal *ast.BasicLit) bool { return literal.Kind == token.STRING })
+	return contains(arguments[0], func(literal *ast.BasicLit) bool { return literal.Kind == token.STRING })
 }
 
-func soundsLikeSkip(name string, arguments int) bool {
-	name = strings.ToLower(name)
-	// With nothing to check, requireDocker(t) can only be asking about its surroundings.
-	return strs.HasPrefix(name, "skip", "maybeskip", "musthave", "needs") ||
-		strings.HasSuffix(name, "orskip") ||
-		arguments == 1 && strs.HasPrefix(name, "need", "require") && !strings.HasPrefix(name, "requireno")
-}
-
-func (r skipReader) addSkip(node ast.Node, g *guard, via string) {
-	for _, when := range r.conditions(g) {
-		for _, share := range r.shareAmongRows(when) {
-			at := r.position(node)
-			if share.test != r.owner {
-				at = share.test.Position
+// scopeOf returns the names around a function's code: the variables of its package, and its own handle.
+func (f *sourceFile) scopeOf(function *ast.FuncDecl) model.Scope {
+	return func(name string) *model.Node {
+		for _, field := range function.Type.Params.List {
+			isName := func(parameter *ast.Ident) bool { return parameter.Name == name }
+			if slices.ContainsFunc(field.Names, isName) && f.isHandleType(field.Type, maxHops) {
+				return model.Ident(0, handleToken)
 			}
-			share.test.Skips = append(share.test.Skips, model.Skip{Position: at, When: share.when, Effect: model.Skips, Via: via})
 		}
-	}
-}
-
-func (r skipReader) addCalls(call *ast.CallExpr, g *guard) {
-	helpers, passed := r.callees(call.Fun), call.Args
-	if r.isSubtest(call) {
-		helpers, passed = r.callees(call.Args[1]), nil
-	}
-	if len(helpers) == 0 {
-		return
-	}
-	arguments := make([]string, len(passed))
-	for i, argument := range passed {
-		arguments[i] = r.term(argument)
-	}
-	for _, when := range r.conditions(g) {
-		for _, helper := range helpers {
-			r.owner.Calls = append(r.owner.Calls, model.Call{Position: r.position(call), When: when, Helper: helper, Arguments: arguments})
+		global := f.names.globals[name]
+		if global == nil || global.value == nil {
+			return nil
 		}
+		if f.values[name] == nil {
+			f.values[name] = f.newLowering(nil, cases{}).expression(global.value)
+		}
+		return f.values[name]
 	}
 }

@@ -70,17 +70,7 @@ func (p *pkg) fields(e element) map[string]ast.Expr {
 	if literal == nil {
 		return nil
 	}
-	var names []string
-	if declared := p.structType(e.typ); declared != nil {
-		for _, field := range declared.Fields.List {
-			if len(field.Names) == 0 {
-				names = append(names, lastName(field.Type))
-			}
-			for _, name := range field.Names {
-				names = append(names, name.Name)
-			}
-		}
-	}
+	names := p.fieldNames(e.typ)
 	fields := map[string]ast.Expr{}
 	if e.key != nil {
 		fields[keyField] = e.key
@@ -95,6 +85,24 @@ func (p *pkg) fields(e element) map[string]ast.Expr {
 		}
 	}
 	return fields
+}
+
+// fieldNames lists a struct's fields in order. It returns nil for a type that is out of view.
+func (p *pkg) fieldNames(typ ast.Expr) []string {
+	declared := p.structType(typ)
+	if declared == nil {
+		return nil
+	}
+	var names []string
+	for _, field := range declared.Fields.List {
+		if len(field.Names) == 0 {
+			names = append(names, lastName(field.Type))
+		}
+		for _, name := range field.Names {
+			names = append(names, name.Name)
+		}
+	}
+	return names
 }
 
 func (p *pkg) structType(typ ast.Expr) *ast.StructType {

@@ -2,10 +2,12 @@ package golang
 
 import (
 	"go/ast"
+	"go/constant"
 	"slices"
-	"strings"
 
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/skips"
+	"flow/hygiene/internal/strs"
 )
 
 // The ways in which a TestMain can pass whatever its tests would say.
@@ -14,70 +16,71 @@ const (
 	dropsResult = "exits 0 whatever the tests' result"
 )
 
+// runsTests is the Text of an Invocation whose value is the tests' result.
+const runsTests = "run"
+
 // runnerReader follows TestMain, or a function that it hands its *testing.M to.
 type runnerReader struct {
 	*sourceFile
+	path string
 	hops int
-	// runs holds the guard of each place that runs the tests, and result the
-	// first of them as a term.
-	runs   []*guard
-	result string
+	// runs holds each place that runs the tests.
+	runs []skips.Place
 	// honoured is set once a failure has been passed on.
 	honoured bool
 	skips    []model.Skip
 }
 
 func (f *sourceFile) runnerSkips(function *ast.FuncDecl, hops int) []model.Skip {
-	r := &runnerReader{sourceFile: f, hops: hops}
-	var closure ast.Node = function.Type
-	visitor(func(node ast.Node, g *guard) bool {
-		switch node := node.(type) {
-		case *ast.FuncLit:
-			if node.End() > closure.End() {
-				closure = node
-			}
+	start := f.position(function)
+	runner := &model.Test{Kind: model.Runner, Scope: f.scopeOf(function)}
+	l := f.newLowering(runner, cases{})
+	l.origins = map[*model.Node]ast.Node{}
+	runner.Code = l.statement(function.Body)
+
+	r := &runnerReader{sourceFile: f, path: start.Path, hops: hops}
+	skips.Walk(runner, func(code *model.Node, at skips.Place) {
+		switch syntax := l.origins[code].(type) {
 		case *ast.CallExpr:
-			r.readCall(node, branchesOf(g))
+			r.readCall(syntax, code, at)
 		case *ast.ReturnStmt:
-			if node.Pos() > closure.End() {
-				r.readReturn(node, branchesOf(g))
+			if !at.InClosure {
+				r.readReturn(syntax, code.Line, at)
 			}
 		}
-		return true
-	}).walk(function.Body, nil)
-
+	})
 	if len(r.runs) == 0 {
-		return []model.Skip{{Position: f.position(function), Effect: neverRuns}}
+		return []model.Skip{{Position: start, Origin: start, Effect: neverRuns}}
 	}
 	// Of several runs, each is taken to cover the cases that the others do not.
 	if len(r.runs) == 1 {
-		for g := r.runs[0]; g != nil; g = g.outer {
-			r.add(g.branch, &guard{test: g.test, want: !g.want}, neverRuns)
+		for _, choice := range r.runs[0].Choices() {
+			r.add(choice.Code.Line, choice.NotTaken, neverRuns)
 		}
 	}
 	return r.skips
 }
 
-// branchesOf drops the guards of early returns, which are judged for themselves.
-func branchesOf(g *guard) *guard {
-	if g == nil {
-		return nil
+// noteOrigin records the syntax of a call in a runner. It keeps the arguments of
+// one that ends the process, since os.Exit(m.Run()) runs the tests.
+func (l lowering) noteOrigin(call *ast.CallExpr, code *model.Node) {
+	if l.origins == nil {
+		return
 	}
-	if g.branch == nil {
-		return branchesOf(g.outer)
+	l.origins[code] = call
+	if code.Is(model.Return) || code.Is(model.Fail) {
+		code.Kids = []*model.Node{l.several(call.Args, l.expression)}
 	}
-	return branchesOf(g.outer).and(g.test, g.want, g.branch)
 }
 
-func (r *runnerReader) readCall(call *ast.CallExpr, g *guard) {
+func (r *runnerReader) readCall(call *ast.CallExpr, code *model.Node, at skips.Place) {
 	receiver, name := splitCall(call)
 	switch {
 	case name == "Exit" && receiver != nil && len(call.Args) == 1:
-		r.readExit(call, call.Args[0], g)
+		r.readExit(call.Args[0], code.Line, at)
 	case name == "Run" && receiver != nil && r.holdsM(receiver), slices.ContainsFunc(call.Args, r.holdsM):
-		if r.runs = append(r.runs, g); r.result == "" {
-			r.result = r.term(call)
-		}
+		code.Text = runsTests
+		r.runs = append(r.runs, at)
 		if function := r.function(call.Fun); function != nil && r.hops < maxHops {
 			r.skips = append(r.skips, r.runnerSkips(function, r.hops+1)...)
 		}
@@ -109,73 +112,99 @@ func (r *runnerReader) takesM(typ ast.Expr) bool {
 }
 
 // readReturn knows that a TestMain which returns exits with the result of m.Run.
-func (r *runnerReader) readReturn(statement *ast.ReturnStmt, g *guard) {
-	ranOnTheWay := func(run *guard) bool { return run == nil || statement.Pos() < run.branch.End() }
+func (r *runnerReader) readReturn(statement *ast.ReturnStmt, line int, at skips.Place) {
 	switch results := statement.Results; {
 	case len(results) > 1 && lastName(results[len(results)-1]) != "nil":
 		// "return 0, err" is a failure.
 	case len(results) > 0:
-		r.readExit(statement, results[0], g)
-	case !slices.ContainsFunc(r.runs, ranOnTheWay) && !r.isSubprocess(g):
-		r.add(statement, g, neverRuns)
+		r.readExit(results[0], line, at)
+	case !slices.ContainsFunc(r.runs, at.SharesChoicesOf) && !isSubprocess(at):
+		r.add(line, at.Conditions(), neverRuns)
 	}
 }
 
-func (r *runnerReader) readExit(exit ast.Node, code ast.Expr, g *guard) {
+func (r *runnerReader) readExit(status ast.Expr, line int, at skips.Place) {
 	switch {
-	case !r.isSuccess(code):
-		r.honoured = r.honoured || r.onlyIf(g, false)
+	case !r.isSuccess(status):
+		r.honoured = r.honoured || r.onlyIfResult(model.NotEqual, at)
 	case len(r.runs) == 0:
-		if !r.isSubprocess(g) {
-			r.add(exit, g, neverRuns)
+		if !isSubprocess(at) {
+			r.add(line, at.Conditions(), neverRuns)
 		}
-	case !r.honoured && !r.onlyIf(g, true):
-		r.add(exit, nil, dropsResult)
+	case !r.honoured && !r.onlyIfResult(model.Equal, at):
+		r.add(line, []model.Condition{nil}, dropsResult)
 	}
 }
 
-// isSuccess reports whether an exit code is known to be 0.
-func (r *runnerReader) isSuccess(code ast.Expr) bool {
-	b := r.names.lookup(code)
+// isSuccess reports whether an exit status is known to be 0.
+func (r *runnerReader) isSuccess(status ast.Expr) bool {
+	isZero := func(expr ast.Expr) bool {
+		value := r.constant(expr, maxHops)
+		return value.Kind() == constant.Int && constant.Sign(value) == 0
+	}
+	b := r.names.lookup(status)
 	switch {
 	case b == nil:
-		return r.term(code) == "0"
+		return isZero(status)
 	case b.value == nil:
 		return !b.varies && b.parameter == 0 && lastName(b.typ) == "int"
 	default:
 		// Before the run, a deferred exit may yet be given the result.
-		return (len(r.runs) > 0 || !b.varies) && r.term(b.value) == "0"
+		return (len(r.runs) > 0 || !b.varies) && isZero(b.value)
 	}
 }
 
-// onlyIf reports whether g is passed only when the tests passed, or only when they failed.
-func (r *runnerReader) onlyIf(g *guard, passed bool) bool {
-	return r.result != "" && !slices.ContainsFunc(r.conditions(g), func(when model.Condition) bool {
-		return !slices.ContainsFunc(when, func(term string) bool {
-			if !passed {
-				term = model.Not(term)
-			}
-			return term == "== "+r.result+" 0"
-		})
-	})
+// onlyIfResult reports whether a place is reached only when the tests' result compares so with 0.
+func (r *runnerReader) onlyIfResult(operator model.Operator, at skips.Place) bool {
+	compares := func(term model.Term) bool {
+		return term.Code.Operator() == operator && isResult(term.Code.Kid(0)) && term.Code.Kid(1).String() == "0"
+	}
+	for _, when := range at.Conditions() {
+		if !slices.ContainsFunc(when, compares) {
+			return false
+		}
+	}
+	return len(r.runs) > 0
+}
+
+// isResult also accepts one of a run's several results, and a variable that was last set to one.
+func isResult(value *model.Node) bool {
+	for value.Is(model.Member) || value.Is(model.Other) {
+		value = value.Kid(0)
+	}
+	return value.Is(model.Invocation) && value.Text == runsTests
 }
 
 // isSubprocess recognises a test binary that was started again to play another
 // program: it asks its environment or arguments, and then does some work.
-func (r *runnerReader) isSubprocess(g *guard) bool {
-	works := g != nil && contains(g.branch, func(call *ast.CallExpr) bool {
-		receiver, name := splitCall(call)
-		return !slices.Contains([]string{"fmt", "log", "slog", "os"}, lastName(receiver)) && name != "println" && name != "print"
-	})
-	if !works {
+func isSubprocess(at skips.Place) bool {
+	choices := at.Choices()
+	if len(choices) == 0 || !hasNode(choices[0].Code, doesWork) {
 		return false
 	}
-	asked := r.term(g.test)
-	return strings.Contains(asked, "os Getenv") || strings.Contains(asked, "os LookupEnv") || strings.Contains(asked, "os Args")
+	asksProcess := func(code *model.Node) bool { return strs.OneOf(code.Dotted(), "os.Getenv", "os.LookupEnv", "os.Args") }
+	return slices.ContainsFunc(slices.Concat(choices[0].Taken...), func(term model.Term) bool {
+		return hasNode(term.Code, asksProcess)
+	})
 }
 
-func (r *runnerReader) add(node ast.Node, g *guard, effect string) {
-	for _, when := range r.conditions(g) {
-		r.skips = append(r.skips, model.Skip{Position: r.position(node), When: when, Effect: effect})
+func doesWork(code *model.Node) bool {
+	return code.Is(model.Invocation) && !strs.OneOf(code.Word(), "print", "println") &&
+		!strs.OneOf(code.Kid(0).Kid(0).Word(), "fmt", "log", "slog", "os")
+}
+
+func hasNode(code *model.Node, accept func(*model.Node) bool) bool {
+	for node := range code.All() {
+		if accept(node) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *runnerReader) add(line int, conditions []model.Condition, effect string) {
+	at := model.Position{Path: r.path, Line: line}
+	for _, when := range conditions {
+		r.skips = append(r.skips, model.Skip{Position: at, Origin: at, When: when, Effect: effect})
 	}
 }

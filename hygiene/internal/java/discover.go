@@ -152,16 +152,40 @@ func (r *reader) readMethod(method *syntax.Node, kind model.Kind) *model.Test {
 	test := &model.Test{Kind: kind, Name: method.Child("name").Source(), Position: model.Position{Line: cmp.Or(method.Child("name"), method).Line}}
 	test.Group, test.Indirect = r.class.group, kind == model.Function && r.class.reach != everyBuild
 	for _, parameter := range method.Child("parameters").Parts() {
-		parameterName := cmp.Or(parameter.First("variable_declarator"), parameter).Child("name").Source()
+		parameterName := nameOfParameter(parameter)
 		r.scope.locals[parameterName] = &variable{typeName: simpleName(parameter.Child("type").Source())}
 		if kind == model.Helper {
 			test.Parameters = append(test.Parameters, parameterName)
 		}
 	}
+	test.Scope = r.class.fieldValue
 	test.Code = model.Flatten(method.Line, r.Lower(method.Child("body")))
 	r.ignoreUnreported()
 	r.file.Tests = append(r.file.Tests, test)
 	return test
+}
+
+func nameOfParameter(parameter *syntax.Node) string {
+	return cmp.Or(parameter.First("variable_declarator"), parameter).Child("name").Source()
+}
+
+// parameterNames returns a List of the names that receive a row's values.
+func parameterNames(method *syntax.Node) *model.Node {
+	names := model.New(model.List, method.Line)
+	for _, parameter := range method.Child("parameters").Parts() {
+		names.Kids = append(names.Kids, model.Ident(parameter.Line, nameOfParameter(parameter)))
+	}
+	return names
+}
+
+// fieldValue returns what a field of the class, or of one around it, is declared with; otherwise nil.
+func (c *class) fieldValue(name string) *model.Node {
+	for ; c != nil; c = c.outer {
+		if field := c.fields[name]; field != nil {
+			return field.value
+		}
+	}
+	return nil
 }
 
 func (r *reader) readHelper(method *syntax.Node) {
@@ -183,9 +207,13 @@ func (r *reader) readHelper(method *syntax.Node) {
 func (r *reader) readTest(method *syntax.Node) {
 	test, marks := r.readMethod(method, model.Function), r.annotationsOf(method)
 	test.Hooks = r.class.hooks
-	rows, expected := slices.Concat(r.class.rows, r.loopRows(test.Code)), r.scope.expected
+	addRows(test, r.class.rows)
+	r.addLoopRows(test)
+	expected := r.scope.expected
 	for _, a := range marks {
-		rows = append(rows, r.sourceRows(a, test.Name)...)
+		if rows := addRows(test, r.sourceRows(a, test.Name)); len(rows) > 0 {
+			test.Tables = append(test.Tables, &model.Table{Variables: parameterNames(method), Rows: rows})
+		}
 		if types := slices.Concat(a.list("expected"), a.list("expectedExceptions")); len(types) > 0 && types[0].Word() != "None" {
 			expected = movedTo(a.line, model.Join(model.Or, a.line, types))
 		}
@@ -197,15 +225,12 @@ func (r *reader) readTest(method *syntax.Node) {
 	if expected != nil {
 		test.Code = expectThrow(expected.Line, test.Code.Kids, expected)
 	}
-	for _, row := range rows {
-		test.AddCase(newRow(row))
-	}
 	for c := r.class; c != nil; c = c.outer {
 		marks = append(marks, c.marks...)
 	}
 	for _, a := range marks {
 		if when, skips := a.skips(); skips {
-			test.SkipWhen(when, model.Position{Line: a.line})
+			test.SkipWhen(when, a.line)
 		}
 	}
 }

@@ -18,6 +18,15 @@ func newRow(values *model.Node) *model.Test {
 	return &model.Test{Kind: model.Row, Position: model.Position{Line: line}, Code: values, Faceless: isBare}
 }
 
+// addRows gives a test a case for each row, and returns those cases.
+func addRows(test *model.Test, rows []*model.Node) []*model.Test {
+	first := len(test.Cases)
+	for _, row := range rows {
+		test.AddCase(newRow(row))
+	}
+	return test.Cases[first:]
+}
+
 // sourceRows returns the rows that an annotation gives to a test.
 func (r *reader) sourceRows(a annotation, testName string) []*model.Node {
 	var rows []*model.Node
@@ -133,17 +142,15 @@ func (r *reader) literalRows(code *model.Node) []*model.Node {
 	return nil
 }
 
-// loopRows returns the rows of the literal tables that a test checks one by one.
-func (r *reader) loopRows(code *model.Node) []*model.Node {
-	var rows []*model.Node
-	for node := range code.All() {
+// addLoopRows adds the rows of the literal tables that a test checks one by one.
+func (r *reader) addLoopRows(test *model.Test) {
+	for node := range test.Code.All() {
 		if node.Is(model.Loop) {
 			if table := r.literalRows(node.Kid(1)); len(table) > 0 && node.Kid(2).Checks(isCheck) {
-				rows = append(rows, table...)
+				test.Tables = append(test.Tables, model.LoopTable(node, addRows(test, table)))
 			}
 		}
 	}
-	return rows
 }
 
 func isCheck(call *model.Node) bool {

@@ -82,7 +82,8 @@ func (c *collector) walk(code *model.Node, at place) {
 		c.walk(code.Kid(1), at.where(condition, code.Line))
 		c.walk(code.Kid(2), at.where(condition.Negated(), code.Line))
 	case model.Loop:
-		at.marks, at.scope = at.and(marks{rows: c.rows(code.Kid(1), at.scope)}), at.scope.inner()
+		at.marks = at.with(table{rows: c.rows(code.Kid(1), at.scope), source: code.Kid(1), variables: code.Kid(0)})
+		at.scope = at.scope.inner()
 		if table, _ := at.scope.resolve(code.Kid(1)); table.Is(model.Constant) && table.Text != model.True {
 			at.marks = at.skipping(nil, code.Line)
 		}
@@ -190,7 +191,7 @@ func (c *collector) assign(code *model.Node, at place, exported bool) {
 func (c *collector) helper(word string, closure *model.Node, at place) *model.Test {
 	helper := &model.Test{
 		Kind: model.Helper, Name: word, Group: at.group.name, Position: model.Position{Line: closure.Line},
-		Code: c.bound(closure, at.scope).Kid(0), Parameters: c.parameters[closure],
+		Code: c.bound(closure, at.scope).Kid(0), Parameters: c.parameters[closure], Scope: at.scope.valueOf,
 	}
 	c.found, c.helpers[closure] = append(c.found, helper), helper
 	return helper
@@ -227,7 +228,7 @@ func (c *collector) invoke(call *model.Node, at place) {
 		return
 	}
 	// An unknown function is taken to call those that it is given, as map does.
-	at.marks = at.and(marks{rows: c.rows(call.Kid(0).Kid(0), at.scope)})
+	at.marks = at.with(table{rows: c.rows(call.Kid(0).Kid(0), at.scope)})
 	for _, argument := range call.Kids[1:] {
 		if function, home := at.scope.resolve(argument); function.Is(model.Closure) {
 			c.run(function, home, nil, at)

@@ -45,7 +45,8 @@ func (c *collector) declare(role role, call *model.Node, own marks, at place) {
 		return
 	}
 	d := c.declaration(call, at.scope)
-	at.marks, at.scope = at.and(own).and(d.marks), d.home.inner()
+	at.marks = at.and(own.passedTo(c.parameters[d.function])).and(d.marks)
+	at.scope = d.home.inner()
 	for _, parameter := range c.parameters[d.function] {
 		for _, word := range words(parameter) {
 			at.scope.values[word] = nil
@@ -68,18 +69,19 @@ func (c *collector) declare(role role, call *model.Node, own marks, at place) {
 var placeholders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[psdifjoO#$]|\$[\w.#]+`) })
 
 func (c *collector) test(kind model.Kind, line int, d declaration, m marks, s *scope) *model.Test {
-	if len(m.rows) > 0 {
+	if len(m.tables) > 0 {
 		d.title = placeholders().ReplaceAllLiteralString(d.title, "${}")
 	}
 	test := &model.Test{Kind: kind, Name: d.title, Position: model.Position{Line: line}, Code: c.bound(d.function, s).Kid(0)}
+	test.Scope = s.valueOf
 	if test.Code == nil {
 		test.Code = model.New(model.Block, line)
 		if len(m.skips) == 0 {
 			m = m.skipping(nil, line)
 		}
 	}
-	c.budget -= len(m.rows)
 	mark(test, m)
+	c.budget -= len(test.Cases)
 	c.cases(test, test.Code, s.inner(), nil)
 	return test
 }
@@ -87,11 +89,23 @@ func (c *collector) test(kind model.Kind, line int, d declaration, m marks, s *s
 func mark(test *model.Test, m marks) {
 	test.Focus = max(test.Focus, m.focus)
 	for _, s := range m.skips {
-		test.SkipWhen(s.when, model.Position{Line: s.line})
+		test.SkipWhen(s.when, s.line)
 	}
-	for _, row := range m.rows {
+	for _, t := range m.tables {
+		rows := addRows(test, t.rows)
+		if !t.source.Is(model.Invocation) { // which may hand on something other than the rows
+			test.Tables = append(test.Tables, &model.Table{Variables: t.variables, Source: t.source, Rows: rows})
+		}
+	}
+}
+
+// addRows gives a test a case for each row, and returns those cases.
+func addRows(test *model.Test, rows []*model.Node) []*model.Test {
+	first := len(test.Cases)
+	for _, row := range rows {
 		test.AddCase(&model.Test{Kind: model.Row, Position: model.Position{Line: row.Line}, Code: row, Faceless: !row.Is(model.List)})
 	}
+	return test.Cases[first:]
 }
 
 // cases finds the tables that a test checks row by row, and moves its subtests out of its code.
@@ -103,7 +117,7 @@ func (c *collector) cases(test *model.Test, code *model.Node, s *scope, guard *m
 	case code.Is(model.Assign) && code.Kid(0).Is(model.Name):
 		s.values[code.Kid(0).Text] = code.Kid(1)
 	case code.Is(model.Loop) && code.Kid(2).Checks(isCheck):
-		mark(test, marks{rows: c.rows(code.Kid(1), s)})
+		test.Tables = append(test.Tables, model.LoopTable(code, addRows(test, c.rows(code.Kid(1), s))))
 	case code.Is(model.If):
 		c.cases(test, code.Kid(1), s, model.Both(guard, code.Kid(0)))
 		c.cases(test, code.Kid(2), s, model.Both(guard, code.Kid(0).Negated()))

@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"slices"
+	"strings"
 
 	"flow/hygiene/internal/model"
 )
@@ -39,13 +40,61 @@ type skip struct {
 
 // marks are what a declaration, and everything around it, says about a test.
 type marks struct {
-	skips []skip
-	focus int
-	rows  []*model.Node
+	skips  []skip
+	focus  int
+	tables []table
+}
+
+// table is the rows that a declaration, or a loop around it, runs a test with.
+type table struct {
+	rows []*model.Node
+	// source is the table as it is written. Variables receives each row, and is nil until that is known.
+	source, variables *model.Node
+	// spreads says that a row which is an array becomes several arguments.
+	spreads bool
 }
 
 func (m marks) and(other marks) marks {
-	return marks{slices.Concat(m.skips, other.skips), max(m.focus, other.focus), slices.Concat(m.rows, other.rows)}
+	return marks{slices.Concat(m.skips, other.skips), max(m.focus, other.focus), slices.Concat(m.tables, other.tables)}
+}
+
+func (m marks) with(t table) marks {
+	if len(t.rows) == 0 {
+		return m
+	}
+	return m.and(marks{tables: []table{t}})
+}
+
+// passedTo names the variables of the tables, whose rows a function with these parameters is called with.
+func (m marks) passedTo(parameters []string) marks {
+	m.tables = slices.Clone(m.tables)
+	for i, t := range m.tables {
+		variables := model.New(model.List, 0)
+		for _, parameter := range parameters {
+			variables.Kids = append(variables.Kids, pattern(parameter))
+		}
+		// In an object, each entry starts with its key.
+		if isArray := !t.rows[0].Kid(0).Kid(0).Is(model.String); !t.spreads || !isArray || !t.rows[0].Is(model.List) {
+			variables = variables.Kid(0)
+		}
+		m.tables[i].variables = variables
+	}
+	return m
+}
+
+// pattern returns the Name or the List of names that a parameter binds, or nil if it renames or has defaults.
+func pattern(parameter string) *model.Node {
+	if strings.ContainsAny(parameter, ":=.") {
+		return nil
+	}
+	if !strings.ContainsAny(parameter, "{[") {
+		return model.Ident(0, parameter)
+	}
+	names := model.New(model.List, 0)
+	for _, word := range words(parameter) {
+		names.Kids = append(names.Kids, model.Ident(0, word))
+	}
+	return names
 }
 
 func (m marks) skipping(when *model.Node, line int) marks {
@@ -100,7 +149,7 @@ func (c *collector) declarer(callee *model.Node, s *scope, line int) (role, mark
 		role, m := c.declarer(callee.Kid(0), s, line)
 		switch argument := callee.Kid(1); callee.Word() {
 		case "each", "for":
-			m = m.and(marks{rows: c.rows(argument, s)})
+			m = m.with(table{rows: c.rows(argument, s), source: argument, spreads: callee.Word() == "each"})
 		case "skipIf":
 			m = m.skipping(c.bound(argument, s), line)
 		case "runIf", "if":

@@ -25,6 +25,15 @@ func (s *scope) find(word string) (*model.Node, *scope) {
 	return nil, nil
 }
 
+// valueOf is the model.Scope. It leaves out a module, so that to require it and to import it are alike.
+func (s *scope) valueOf(word string) *model.Node {
+	value, _ := s.find(word)
+	if value.Word() == "require" || value.Kid(0).Word() == "require" {
+		return nil
+	}
+	return value
+}
+
 // resolve follows names to their value, as far as it is in view.
 func (s *scope) resolve(code *model.Node) (*model.Node, *scope) {
 	const mostAliases = 8

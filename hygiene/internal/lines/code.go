@@ -73,7 +73,7 @@ func (r *reader) noteSkip(test *model.Test, statement stretch, condition *model.
 			break
 		}
 	}
-	test.SkipWhen(condition, r.position(statement.from))
+	test.SkipWhen(condition, r.tokens[statement.from].line)
 }
 
 // matcherIn returns the token that makes a statement an assertion, or -1.
@@ -139,9 +139,7 @@ func (r *reader) calls(test *model.Test, statement stretch, condition *model.Nod
 		call := model.Invoke(t.line, model.Ident(t.line, t.text))
 		if calls = append(calls, call); helper != nil && helper != test {
 			call.Helper = helper
-			for _, when := range model.Conditions(condition, nil) {
-				test.Calls = append(test.Calls, model.Call{Position: r.position(i), When: when, Helper: helper})
-			}
+			call.Marks = []model.Mark{{Line: t.line, When: condition, Helper: helper}}
 		}
 	}
 	return calls

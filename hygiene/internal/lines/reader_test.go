@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/skips"
 )
 
 // Each test is summed up as its name, then a letter for each thing found in it:
@@ -68,7 +69,9 @@ func summary(test *model.Test) string {
 func TestRead(t *testing.T) {
 	for _, sample := range samples {
 		var found []string
-		for _, test := range Read(model.Source{Path: sample.path, Content: []byte(sample.source)}).Tests {
+		file := Read(model.Source{Path: sample.path, Content: []byte(sample.source)})
+		skips.Find([]*model.File{file})
+		for _, test := range file.Tests {
 			found = append(found, summary(test))
 		}
 		if got := strings.Join(found, "|"); got != sample.want {

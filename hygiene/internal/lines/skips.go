@@ -46,9 +46,9 @@ func (r *reader) applyMarks(test *model.Test, d declaration) {
 			if r.is(mark.to-1, "xfail") && r.is(mark.to, "(") && !r.is(mark.to+1, "reason", "strict", "raises", ")") {
 				condition = r.condition(stretch{mark.to, r.after(mark.to)})
 			}
-			test.SkipWhen(condition, r.position(mark.from))
+			test.SkipWhen(condition, r.tokens[mark.from].line)
 		} else if mark, found := find(knownMarks().conditional); found {
-			test.SkipWhen(r.condition(stretch{mark.from, r.statementEnd(mark.to-1, part.to)}), r.position(mark.from))
+			test.SkipWhen(r.condition(stretch{mark.from, r.statementEnd(mark.to-1, part.to)}), r.tokens[mark.from].line)
 		}
 		if mark, found := find(knownMarks().focus); found {
 			test.Focus = r.tokens[mark.from].line

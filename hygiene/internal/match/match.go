@@ -155,7 +155,8 @@ func (m *matcher) duplicates() func(*model.Test) bool {
 		group, body string
 	}
 	isPlain := func(test *model.Test) bool {
-		return test.Kind == model.Function && len(test.Cases)+len(test.Skips) == 0 && test.Code.Has(model.Assert, model.Fail)
+		skipsByItself := slices.ContainsFunc(test.Skips, func(skip model.Skip) bool { return skip.Via == "" })
+		return test.Kind == model.Function && len(test.Cases) == 0 && !skipsByItself && test.Code.Has(model.Assert, model.Fail)
 	}
 	survivors := map[twin]*model.Test{}
 	for _, pair := range m.Pairs {

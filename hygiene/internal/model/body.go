@@ -18,7 +18,7 @@ type Body struct {
 // that tell it from other code: its names and values. It keeps words.
 func NewBody(tokens, words []string) Body {
 	slices.Sort(words)
-	return Body{Digest: digest(strings.Join(tokens, "\x00")), words: slices.Compact(words)}
+	return Body{Digest: Digest(strings.Join(tokens, "\x00")), words: slices.Compact(words)}
 }
 
 // Retained is the share of b's words, from 0 to 1, that edited still has.
@@ -35,7 +35,8 @@ func (b Body) Retained(edited Body) float64 {
 	return float64(kept) / float64(max(1, len(b.words)))
 }
 
-func digest(s string) string {
+// Digest returns a short string that is equal for equal text.
+func Digest(s string) string {
 	sum := sha256.Sum256([]byte(s))
 	return hex.EncodeToString(sum[:16])
 }

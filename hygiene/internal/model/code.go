@@ -16,6 +16,11 @@ type Node struct {
 	Kids []*Node
 	// Helper is the function that a Call leads to, if it is in view.
 	Helper *Test
+	// Marks holds the skips and calls that running the node leads to, and that its form does not show.
+	// For an Invocation, they take the place of Helper in finding skips.
+	Marks []Mark
+	// Parameters names those of a Closure, where the reader knows them.
+	Parameters []string
 }
 
 // Form is what a Node is. Each says what its Text and Kids hold.
@@ -74,8 +79,12 @@ const (
 	Ignored
 )
 
-// Null is the Text of a Constant, beside True and False.
-const Null = "null"
+// The Text of a Constant.
+const (
+	True  = "true"
+	False = "false"
+	Null  = "null"
+)
 
 // MayAssert is the Text of an Invocation that is given the means to fail the test.
 const MayAssert = "handle"

@@ -2,33 +2,24 @@ package model
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// Condition is a set of terms that must all hold. An empty one always holds.
-// A reader states "a or b" as two conditions.
-//
-// A term is an expression in whatever normal form its reader likes, with
-// tokens apart by spaces. Only True, False, Not and Parameter mean anything here.
-type Condition []string
+// Condition is a set of terms that must all hold, ordered by key. An empty one
+// always holds. "a or b" is stated as two conditions.
+type Condition []Term
 
-// The terms whose value is known.
-const (
-	True  = "true"
-	False = "false"
-)
-
-// Not returns the opposite of term.
-func Not(term string) string {
-	if opposite, negated := strings.CutPrefix(term, "! "); negated {
-		return opposite
-	}
-	return "! " + term
+// Term is a part of a condition that has no "and" or "or" at its top.
+type Term struct {
+	Code *Node
+	// Key is equal for terms that say the same.
+	Key string
+	// Subject is the key of the left side of an Equal or NotEqual, and "" for any other term.
+	Subject string
 }
 
-// Parameter is the token that stands for a helper's argument, counted from 0.
-func Parameter(index int) string { return "$" + strconv.Itoa(index) }
+// IsExclusion reports whether the term only rules out one value of its subject.
+func (t Term) IsExclusion() bool { return t.Code.Operator() == NotEqual }
 
 // Always reports whether the condition holds wherever the test runs.
 func (c Condition) Always() bool { return len(c) == 0 }
@@ -36,39 +27,42 @@ func (c Condition) Always() bool { return len(c) == 0 }
 // And returns the condition under which both c and other hold.
 func (c Condition) And(other Condition) Condition {
 	both := slices.Concat(c, other)
-	slices.Sort(both)
-	return slices.Compact(both)
-}
-
-func (c Condition) String() string { return strings.Join(c, " && ") }
-
-func (c Condition) implies(other Condition) bool {
-	return !slices.ContainsFunc(other, func(term string) bool { return !slices.Contains(c, term) })
-}
-
-// given puts a call's arguments in place of a helper's parameters, and says
-// whether the condition can then hold at all.
-func (c Condition) given(arguments []string) (bound Condition, possible bool) {
-	// A chain of helpers could otherwise double a term's length at every step.
-	const longestTerm = 4096
-	for _, term := range c {
-		tokens := strings.Split(term, " ")
-		for i, argument := range arguments {
-			for at, token := range strings.Split(term, " ") {
-				if token == Parameter(i) {
-					tokens[at] = argument
-				}
-			}
-		}
-		switch term = strings.TrimPrefix(strings.Join(tokens, " "), "! ! "); {
-		case term == False || term == Not(True):
-			return nil, false
-		case term == True || term == Not(False):
-		case len(term) > longestTerm:
-			bound = append(bound, digest(term))
-		default:
-			bound = append(bound, term)
+	slices.SortStableFunc(both, compareTerms)
+	both = slices.CompactFunc(both, func(a, b Term) bool { return a.Key == b.Key })
+	var needed Condition
+	for _, term := range both {
+		if !both.rulesOut(term) {
+			needed = append(needed, term)
 		}
 	}
-	return bound, true
+	return needed
 }
+
+// rulesOut reports whether term is "x != a" and c has "x == b". An arm of a
+// switch so has the same condition whichever arms come before it.
+func (c Condition) rulesOut(term Term) bool {
+	return term.IsExclusion() && slices.ContainsFunc(c, func(other Term) bool {
+		return other.Code.Operator() == Equal && other.Subject == term.Subject && !other.Code.Kid(1).Equal(term.Code.Kid(1))
+	})
+}
+
+// Implies reports whether other holds wherever c does, as far as their terms tell.
+func (c Condition) Implies(other Condition) bool {
+	for _, term := range other {
+		if _, found := slices.BinarySearchFunc(c, term, compareTerms); !found && !c.rulesOut(term) {
+			return false
+		}
+	}
+	return true
+}
+
+// String is equal for conditions that have the same terms.
+func (c Condition) String() string {
+	keys := make([]string, len(c))
+	for i, term := range c {
+		keys[i] = term.Key
+	}
+	return strings.Join(keys, " && ")
+}
+
+func compareTerms(a, b Term) int { return strings.Compare(a.Key, b.Key) }

@@ -116,41 +116,6 @@ func (n *Node) Value() (float64, bool) {
 	return value, known && arithmetic
 }
 
-// Conditions states when a piece of code is true, as one Condition for each way.
-// Parameters names those of the helper that the code is in. Nil code is always true.
-func Conditions(code *Node, parameters []string) []Condition {
-	if code == nil {
-		return []Condition{nil}
-	}
-	var ways []Condition
-	for _, way := range code.Split(Or) {
-		if value, known := way.Truth(); known && !value {
-			continue
-		}
-		var condition Condition
-		for _, term := range way.Split(And) {
-			if _, known := term.Truth(); !known {
-				condition = condition.And(Condition{Term(term, parameters)})
-			}
-		}
-		ways = append(ways, condition)
-	}
-	return ways
-}
-
-// Term writes code as a term of a Condition.
-func Term(code *Node, parameters []string) string {
-	if code.Operator() == Negate {
-		return Not(Term(code.Kid(0), parameters))
-	}
-	return code.Replace(func(name *Node) *Node {
-		if index := slices.Index(parameters, name.Text); index >= 0 {
-			return Leaf(Name, name.Line, Parameter(index))
-		}
-		return name
-	}).String()
-}
-
 // Replace returns a copy of n with each Name put through swap.
 func (n *Node) Replace(swap func(name *Node) *Node) *Node {
 	if n.Is(Name) {

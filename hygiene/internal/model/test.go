@@ -42,9 +42,16 @@ type Test struct {
 	// Faceless marks a case with too little of its own to be known again after
 	// an edit, such as a bare value. Only the number of these is compared.
 	Faceless bool
-	// Skips and Calls leave out those of the cases.
+	// Skips holds the test's own and those of the helpers that it calls, which Calls lists.
+	// Package skips fills both. They leave out those of the cases.
 	Skips []Skip
-	Calls []Call
+	Calls []*Test
+	// Marks holds the skips and calls that are declared outside Code.
+	Marks []Mark
+	// Tables says how the rows of the test, or of its subtests, reach its code.
+	Tables []*Table
+	// Scope, if it is not nil, knows the names around the test. A case without one has its parent's.
+	Scope Scope
 	// Code is the test's own, less that of its subtests. For a Row it is the row's values.
 	Code *Node
 	// Parameters names those of a Helper that a call passes as arguments, so no receiver.
@@ -57,11 +64,9 @@ type Test struct {
 	Focus int
 }
 
-// SkipWhen adds a skip that happens if condition, which may be nil, holds.
-func (t *Test) SkipWhen(condition *Node, at Position) {
-	for _, when := range Conditions(condition, t.Parameters) {
-		t.Skips = append(t.Skips, Skip{Position: at, When: when, Effect: Skips})
-	}
+// SkipWhen marks the test as skipped on a line if condition, which may be nil, holds.
+func (t *Test) SkipWhen(condition *Node, line int) {
+	t.Marks = append(t.Marks, Mark{Line: line, When: condition})
 }
 
 // AddCase makes child a case of t.

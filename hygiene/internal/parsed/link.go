@@ -6,8 +6,7 @@ import (
 	"flow/hygiene/internal/model"
 )
 
-// link completes what a Dialect found: it joins calls to helpers by name, and
-// reads each test's body, skips and calls off its code.
+// link completes what a Dialect found: it reads each test's body off its code, and joins calls to helpers by name.
 func link(files []*model.File) {
 	shared := helpers{}
 	for _, file := range files {
@@ -21,10 +20,7 @@ func link(files []*model.File) {
 			if test.Body.Digest == "" {
 				test.Body = model.BodyOf(test.Code)
 			}
-			for _, hook := range test.Hooks {
-				test.Calls = append(test.Calls, model.Call{Position: hook.Position, Helper: hook})
-			}
-			linker{test: test, own: own, shared: shared}.walk(test.Code, nil)
+			linker{test: test, own: own, shared: shared}.linkTest()
 		}
 	}
 }
@@ -32,9 +28,6 @@ func link(files []*model.File) {
 func adopt(file *model.File, parent *model.Test, tests []*model.Test) {
 	for _, test := range tests {
 		test.File, test.Parent, test.Position.Path = file, parent, file.Path
-		for i := range test.Skips {
-			test.Skips[i].Position.Path = file.Path
-		}
 		adopt(file, test, test.Cases)
 	}
 }
@@ -54,42 +47,30 @@ type linker struct {
 	own, shared helpers
 }
 
-// walk visits code that runs only if guard, which may be nil, holds.
-func (l linker) walk(code, guard *model.Node) {
-	if code == nil {
-		return
+// linkTest links the calls in a test's code, in its marks, and in the values of the names around it.
+func (l linker) linkTest() {
+	l.link(l.test.Code)
+	for _, mark := range l.test.Marks {
+		l.link(mark.When)
 	}
-	at := model.Position{Path: l.test.Position.Path, Line: code.Line}
-	switch code.Form {
-	case model.If:
-		l.walk(code.Kid(0), guard)
-		l.walk(code.Kid(1), model.Both(guard, code.Kid(0)))
-		l.walk(code.Kid(2), model.Both(guard, code.Kid(0).Negated()))
-		return
-	case model.Handler:
-		guard = model.Both(guard, model.Ident(code.Line, "caught"))
-	case model.SkipTest:
-		l.test.SkipWhen(guard, at)
-	case model.Invocation:
-		l.call(code, guard, at)
-	}
-	for _, kid := range code.Kids {
-		l.walk(kid, guard)
+	if scope := l.test.Scope; scope != nil {
+		linked := map[*model.Node]bool{}
+		l.test.Scope = func(name string) *model.Node {
+			value := scope(name)
+			if !linked[value] {
+				linked[value] = true
+				l.link(value)
+			}
+			return value
+		}
 	}
 }
 
-func (l linker) call(code, guard *model.Node, at model.Position) {
-	if code.Helper == nil {
-		if code.Helper = l.find(code); code.Helper == nil {
-			return
+func (l linker) link(code *model.Node) {
+	for node := range code.All() {
+		if node.Is(model.Invocation) && node.Helper == nil {
+			node.Helper = l.find(node)
 		}
-	}
-	var arguments []string
-	for _, argument := range code.Kids[1:] {
-		arguments = append(arguments, model.Term(argument, l.test.Parameters))
-	}
-	for _, when := range model.Conditions(guard, l.test.Parameters) {
-		l.test.Calls = append(l.test.Calls, model.Call{Position: at, When: when, Helper: code.Helper, Arguments: arguments})
 	}
 }
 

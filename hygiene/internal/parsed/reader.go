@@ -27,7 +27,7 @@ type Dialect interface {
 	// Supports reports whether an unchanged file may hold helpers of a changed test file.
 	Supports(other, changed string) bool
 	// Discover fills file.Tests, and may change file.Suite from the file's path.
-	// It gives each test its Code, and any skips that are declared outside that code.
+	// It gives each test its Code, and Marks for the skips that are declared outside that code.
 	// It runs for several files at once.
 	Discover(file *model.File, root *syntax.Node)
 }

@@ -68,7 +68,7 @@ func (c *collector) addTests(s *scope, exits []exit) {
 
 func skipAt(test *model.Test, exits []exit) {
 	for _, e := range exits {
-		test.SkipWhen(e.when, model.Position{Line: e.line})
+		test.SkipWhen(e.when, e.line)
 	}
 }
 
@@ -116,7 +116,7 @@ func (c *collector) addTest(s *scope, defined *definition) *model.Test {
 	}
 	c.addHooks(test, s, parameters.names, marks)
 	if line := neverRuns(s, defined, test.Code); line > 0 {
-		test.SkipWhen(nil, model.Position{Line: line})
+		test.SkipWhen(nil, line)
 	}
 	return test
 }
@@ -163,6 +163,7 @@ func (c *collector) function(kind model.Kind, s *scope, defined *definition) (*m
 		c.locals[parameter] = nil
 	}
 	test := &model.Test{Kind: kind, Name: defined.name, Group: s.group, Position: model.Position{Line: defined.node.Line}}
+	test.Scope = func(name string) *model.Node { return c.module.values[name] }
 	test.Code = c.withConstants(c.Lower(defined.node.Child("body")), fixedValue)
 	c.addLoopRows(test)
 	c.locals = nil

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
@@ -108,10 +107,8 @@ func (c *collector) addHooks(test *model.Test, s *scope, requests []string, mark
 
 func withoutColumns(requests []string, columns *model.Node) []string {
 	isColumn := map[string]bool{}
-	for code := range columns.All() {
-		for _, column := range strings.FieldsFunc(code.Text, func(r rune) bool { return r == ',' || r == ' ' }) {
-			isColumn[column] = true
-		}
+	for column := range columnNames(columns).All() {
+		isColumn[column.Text] = true
 	}
 	return slices.DeleteFunc(slices.Clone(requests), func(request string) bool { return isColumn[request] })
 }

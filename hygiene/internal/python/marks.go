@@ -92,7 +92,7 @@ func (r *reader) skipCode(code *model.Node) *model.Node {
 func (r *reader) applySkips(test *model.Test, marks []mark) {
 	for _, m := range marks {
 		if condition, skips := r.skipCondition(m.code); skips {
-			test.SkipWhen(condition, model.Position{Line: m.line})
+			test.SkipWhen(condition, m.line)
 		}
 	}
 }

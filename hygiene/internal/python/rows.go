@@ -14,9 +14,13 @@ func (r *reader) addMarkRows(test *model.Test, m mark) {
 	case kind == "pytest.mark.parametrize":
 		table := argument(m.code, 1, "argvalues")
 		if rows, known := r.rowsOf(table, 0); known && len(rows) == 0 {
-			test.SkipWhen(nil, model.Position{Line: m.line})
+			test.SkipWhen(nil, m.line)
 		}
-		r.addRows(test, table, r.resolved(named(m.code, "ids")))
+		rows := r.addRows(test, table, r.resolved(named(m.code, "ids")))
+		if named(m.code, "indirect") == nil { // which hands the values to fixtures instead
+			variables := columnNames(r.resolved(argument(m.code, 0, "argnames")))
+			test.Tables = append(test.Tables, &model.Table{Variables: variables, Source: table, Rows: rows})
+		}
 	case strings.HasSuffix(kind, "parameterized.expand") || kind == "parameterized.parameterized":
 		r.addRows(test, argument(m.code, 0, "input"), nil)
 	case kind == "ddt.data" || strings.HasSuffix(kind, "parameterized.parameters") || strings.HasSuffix(kind, "parameterized.named_parameters"):
@@ -26,11 +30,25 @@ func (r *reader) addMarkRows(test *model.Test, m mark) {
 	}
 }
 
+// columnNames reads the names that parametrize gives a row's values: a Name, or a List of them.
+func columnNames(spelled *model.Node) *model.Node {
+	names := model.New(model.List, 0)
+	for code := range spelled.All() {
+		for name := range strings.FieldsSeq(strings.ReplaceAll(code.Text, ",", " ")) {
+			names.Kids = append(names.Kids, model.Ident(code.Line, name))
+		}
+	}
+	if len(names.Kids) == 1 {
+		return names.Kid(0)
+	}
+	return names
+}
+
 // addLoopRows adds the rows of each literal table that the code checks in a loop.
 func (r *reader) addLoopRows(test *model.Test) {
 	for code := range test.Code.All() {
 		if code.Is(model.Loop) && code.Kid(0) != nil && code.Kid(2).Checks(isCheck) {
-			r.addRows(test, code.Kid(1), nil)
+			test.Tables = append(test.Tables, model.LoopTable(code, r.addRows(test, code.Kid(1), nil)))
 		}
 	}
 }
@@ -80,7 +98,9 @@ func (r *reader) returned(function *definition) *model.Node {
 	return nil
 }
 
-func (r *reader) addRows(test *model.Test, table, ids *model.Node) {
+// addRows gives a test a case for each row of a table, and returns those cases.
+func (r *reader) addRows(test *model.Test, table, ids *model.Node) []*model.Test {
+	first := len(test.Cases)
 	rows, _ := r.rowsOf(table, 0)
 	for i, code := range rows {
 		if code == nil {
@@ -107,6 +127,7 @@ func (r *reader) addRows(test *model.Test, table, ids *model.Node) {
 		row.Faceless = row.Name == "" && (!row.Code.Is(model.List) || len(row.Code.Kids) < 2)
 		test.AddCase(row)
 	}
+	return test.Cases[first:]
 }
 
 func isCheck(call *model.Node) bool {

@@ -90,9 +90,23 @@ func (r *reader) finishTest(found *declaration) {
 	}
 	test.Hooks = found.group.allHooks(map[*group]bool{})
 	for _, skip := range found.skips {
-		test.SkipWhen(skip.condition.Replace(r.literalConstant), model.Position{Line: skip.line})
+		test.SkipWhen(skip.condition.Replace(r.literalConstant), skip.line)
 	}
+	test.Scope = r.scopeOf(found)
 	addRows(test, len(found.loops))
+}
+
+// scopeOf returns the constants that a test's skips name. Its code binds the ones that it uses by itself.
+func (r *reader) scopeOf(found *declaration) model.Scope {
+	values := map[string]*model.Node{}
+	for _, skip := range found.skips {
+		for name := range skip.condition.All() {
+			if code := r.constants[name.Dotted()]; code != nil && r.afford(code) {
+				values[name.Text] = r.lowerIn(found.group, code)
+			}
+		}
+	}
+	return func(name string) *model.Node { return values[name] }
 }
 
 func (r *reader) literalConstant(name *model.Node) *model.Node {

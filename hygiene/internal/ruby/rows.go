@@ -26,11 +26,13 @@ func addRows(test *model.Test, declaring int) {
 		if !table.Is(model.List) {
 			continue
 		}
+		first := len(test.Cases)
 		for _, row := range table.Kids {
 			if row != nil {
 				test.AddCase(&model.Test{Kind: model.Row, Position: model.Position{Line: row.Line}, Code: row, Faceless: !row.Is(model.List)})
 			}
 		}
+		test.Tables = append(test.Tables, model.LoopTable(code, test.Cases[first:]))
 	}
 }
 

@@ -171,6 +171,6 @@ func (as attributes) unmarked() *model.Node {
 
 func addSkips(test *model.Test, skips []skip) {
 	for _, s := range skips {
-		test.SkipWhen(s.when, model.Position{Line: s.line})
+		test.SkipWhen(s.when, s.line)
 	}
 }

@@ -149,6 +149,7 @@ func (r *reader) finish() {
 	}
 	for _, test := range r.file.Tests {
 		test.Code = test.Code.Replace(r.constant)
+		test.Scope = func(name string) *model.Node { return r.constants[name] }
 		r.loopRows(test, checking)
 	}
 }

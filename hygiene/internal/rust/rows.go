@@ -85,9 +85,11 @@ func (r *reader) loopRows(test *model.Test, checking map[string]bool) {
 		}
 		if table.Is(model.List) && !seen[table] && checks(node.Kid(2), checking) {
 			seen[table] = true
+			var rows []*model.Test
 			for _, row := range table.Kids {
-				addRow(test, "", row.Line, row)
+				rows = append(rows, addRow(test, "", row.Line, row))
 			}
+			test.Tables = append(test.Tables, model.LoopTable(node, rows))
 		}
 	}
 }
