@@ -38,7 +38,7 @@ func (c *comparison) isAbsorbed(old *Check) bool {
 	return slices.ContainsFunc(c.edited, func(wider *Check) bool {
 		values := literals(wider.code)
 		switch {
-		case !wider.canFail():
+		case !wider.canFail(), losesPosition(old, wider):
 			return false
 		case len(wider.loops) > len(old.loops) || len(rows) > len(c.Before.Cases):
 			wanted := slices.Concat(expected, literals(old.written.code))

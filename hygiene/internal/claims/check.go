@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 )
 
@@ -31,6 +32,7 @@ type Check struct {
 	loops    []*model.Node // what the loops around it run over
 	via      *model.Node   // the call of the outermost helper that it is in
 	boolean  bool          // it was written as a comparison with true or false
+	sorted   bool          // a statement before it sorted its subject
 	opaque   bool          // a call of something out of view, with a name that promises a check
 	optional bool          // it is in one of several arms that each give a verdict
 	aside    bool          // it guards set-up or a stand-in, and is not what the test is about
@@ -78,37 +80,23 @@ func simplify(code *model.Node) *model.Node {
 	if operator == model.Negate {
 		return simplify(code.Kid(0)).Negated()
 	}
-	mirror := operator.Mirrored()
-	if mirror == "" {
+	if operator.Mirrored() == "" {
 		return code
 	}
-	left, right := code.Kid(0), code.Kid(1)
-	if looksExpected(left) > looksExpected(right) {
-		operator, left, right = mirror, right, left
+	code = matchers.Compare(operator, code.Line, code.Kid(0), code.Kid(1))
+	if condition := matchers.Condition(code); condition != code {
+		return simplify(condition)
 	}
-	isBoolean := right.Is(model.Constant) && right.Text != model.Null
-	isDifference := left.Operator() == model.NotEqual || left.Operator() == model.Negate
-	if (operator == model.Equal || operator == model.NotEqual) && (isBoolean || isDifference && isEmpty(right)) {
-		if (right.Text == model.True) == (operator == model.Equal) {
-			return simplify(left)
-		}
+	// In cmp.Diff(a, b) != "", the left side is itself the claim that they differ.
+	left := code.Kid(0)
+	isDifference := (left.Operator() == model.NotEqual || left.Operator() == model.Negate) && isEmpty(code.Kid(1))
+	switch {
+	case isDifference && code.Operator() == model.NotEqual:
+		return simplify(left)
+	case isDifference && code.Operator() == model.Equal:
 		return simplify(left).Negated()
 	}
-	return model.Apply(operator, code.Line, left, right)
-}
-
-// looksExpected ranks how much a side of a comparison looks like the expected value.
-func looksExpected(side *model.Node) int {
-	word := strings.ToLower(side.Word())
-	switch {
-	case side.IsLiteral():
-		return 3
-	case side.Is(model.List) || strings.HasPrefix(word, "want") || strings.HasPrefix(word, "exp"):
-		return 2
-	case side.Has(model.Invocation):
-		return 0
-	}
-	return 1
+	return code
 }
 
 func isEmpty(value *model.Node) bool {

@@ -198,7 +198,7 @@ func (c *comparison) pairRelated() {
 }
 
 func related(old, now *Check) bool {
-	about := func(a, b claim) bool { return !a.subject.IsLiteral() && holds(b.key, a.subject.String()) }
+	about := func(a, b claim) bool { return !a.viewed().IsLiteral() && holds(b.key, a.viewed().String()) }
 	if old.isAboutAnError() && old.isErrorGuard() != now.isErrorGuard() && old.written.key == now.written.key {
 		return about(old.claim, now.claim)
 	}

@@ -14,7 +14,7 @@ func (c *comparison) judge(old, now *Check, others []*Check) {
 		return
 	}
 	verdict := Verdict{Old: old, New: now}
-	same := old.key == now.key
+	same := old.key == now.key && old.sorted == now.sorted
 	if exit := c.newExit(old, now); exit != nil {
 		verdict.Fate, verdict.Exit = Bypassed, *exit
 	} else if now.Dead != "" {
@@ -37,16 +37,33 @@ func (c *comparison) judge(old, now *Check, others []*Check) {
 
 func (c *comparison) weakening(old, now *Check, others []*Check) string {
 	sameExpectation := old.expected != nil && old.expected.String() == now.expected.String() && len(literals(old.expected)) > 0
-	if !sameExpectation && !related(old, now) || c.isAbsorbed(old) && len(now.loops) > len(old.loops) && now.strength() >= old.strength() {
+	isAboutTheSame := sameExpectation || related(old, now) || onlyCountsOwner(old, now)
+	if !isAboutTheSame || c.isAbsorbed(old) && len(now.loops) > len(old.loops) && now.strength() >= old.strength() {
 		return ""
 	}
 	if old.operator == model.Raises && old.expected.String() == now.expected.String() && c.checksMessage(old.code.Kid(2), now) {
 		return ""
 	}
+	findsTheSame := now.operator == model.Contains && old.expected.Equal(now.expected) && wraps(old.subject, now.subject)
+	if findsTheSame && c.hasOneElement(now.subject) {
+		return "" // a mock's only call is its last
+	}
 	if len(others) == 0 {
 		return loosening(old, now)
 	}
 	return cmp.Or(loosening(old, now), projection(old, others))
+}
+
+// onlyCountsOwner reports whether old was about one member of a list, such as a
+// mock's last call, and now says no more than that the list is not empty.
+func onlyCountsOwner(old, now *Check) bool {
+	return old.subject.Is(model.Member) && now.saysNotEmpty() && now.subject.Kid(1).Equal(old.subject.Kid(0))
+}
+
+// hasOneElement reports whether a new check says that a list's length is 1.
+func (c *comparison) hasOneElement(list *model.Node) bool {
+	claim := model.Apply(model.Equal, 0, model.Length(0, list), model.Float(0, 1))
+	return slices.ContainsFunc(c.edited, func(check *Check) bool { return check.canFail() && check.code.Equal(claim) })
 }
 
 // checksMessage reports whether another new check has taken over an error's message from one.
@@ -70,6 +87,8 @@ func expectsOther(old, now *Check) bool {
 	switch {
 	case old.isErrorGuard() && now.isErrorGuard(), now.strength() > old.strength(), len(now.loops) > len(old.loops):
 		return false
+	case old.isAboutEmptiness() && now.isAboutEmptiness() && old.subject.Word() != now.subject.Word():
+		return old.operator != now.operator // x == "" and len(x) == 0
 	case old.opaque || now.opaque || old.operator != now.operator:
 		return old.negated != now.negated && old.operator == now.operator || !subset(literals(old.code), literals(now.code)) || old.key == now.code.Negated().String()
 	case old.operator == model.Satisfies && old.subject.Is(model.List): // read by line, so not taken apart

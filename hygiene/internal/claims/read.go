@@ -16,7 +16,7 @@ const (
 
 // checksOf returns the checks of a test, with those of its subtests and of the helpers that it calls.
 func checksOf(test *model.Test) []*Check {
-	r := &reader{visited: map[*model.Test]bool{}}
+	r := &reader{visited: map[*model.Test]bool{}, sorted: map[string]bool{}}
 	r.readCase(test)
 	return r.checks
 }
@@ -24,7 +24,8 @@ func checksOf(test *model.Test) []*Check {
 type reader struct {
 	checks   []*Check
 	visited  map[*model.Test]bool
-	verdicts int // how many checks and skips have been passed
+	sorted   map[string]bool // what has been sorted in place, as written
+	verdicts int             // how many checks and skips have been passed
 	steps    int
 }
 
@@ -147,6 +148,7 @@ func (f frame) assign(code *model.Node) {
 		}
 	}
 	f.read(value)
+	f.forgetSorting(target)
 	f.bind(target, value, len(f.branches) > 0 || len(f.loops) > 0 || f.closure)
 }
 

@@ -26,6 +26,7 @@ func (f frame) check(written *model.Node, line, failsAt int) *Check {
 		written: newClaim(written), claim: newClaim(f.resolve(written)),
 		exits: *f.exits, loops: f.loops, via: f.via, aside: f.aside,
 	}
+	c.sorted = len(f.sorted) > 0 && f.sorted[c.written.subject.String()]
 	if f.via == nil {
 		c.Site = c.Position
 	} else {
@@ -63,6 +64,9 @@ func (f frame) fail(code *model.Node) {
 func (f frame) invoke(call *model.Node, isStatement bool) {
 	for _, kid := range call.Kids {
 		f.read(kid)
+	}
+	if isStatement {
+		f.noteSorting(call)
 	}
 	helper, before := call.Helper, len(f.checks)
 	promised := promisesCheck(call) || f.checkers[call.Kid(0).Dotted()]

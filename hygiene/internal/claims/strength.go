@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 )
 
@@ -23,7 +24,7 @@ func (s strength) String() string {
 
 var strengths = map[model.Operator]strength{
 	model.Equal: exact, model.Snapshot: exact, model.Raises: exact,
-	model.Near: nearly, model.Coerces: nearly,
+	model.Near: nearly, model.Coerces: nearly, model.SameElements: nearly,
 	model.Contains: partial, model.Matches: partial, model.Satisfies: partial, model.Or: partial,
 	model.Less: partial, model.LessOrEqual: partial, model.Greater: partial, model.GreaterOrEqual: partial,
 	model.NotEqual: vague, model.IsA: vague,
@@ -45,14 +46,30 @@ func (c claim) isBound() bool {
 	return slices.Contains([]model.Operator{model.Less, model.LessOrEqual, model.Greater, model.GreaterOrEqual}, c.operator)
 }
 
+// isSearch reports whether the claim looks for a part, be it written out or a pattern.
+func (c claim) isSearch() bool { return c.operator == model.Contains || c.operator == model.Matches }
+
+// isAboutEmptiness reports whether the claim says that its subject, or the subject's length, is or is not empty.
+func (c claim) isAboutEmptiness() bool {
+	return (c.operator == model.Equal || c.operator == model.NotEqual) && !c.expected.Is(model.Constant) && isEmpty(c.expected)
+}
+
 // loosening says how now lets through what old did not, or returns "". Both are about the same thing.
 func loosening(old, now *Check) string {
-	switch {
-	case old.opaque || now.opaque:
+	if old.opaque || now.opaque {
 		return ""
-	case old.operator == now.operator && old.negated == now.negated:
+	}
+	if aspect := overlooked(old, now); aspect != "" {
+		return "it no longer checks " + aspect
+	}
+	switch {
+	case old.saysNotEmpty() && now.saysItExists() && wraps(old.subject, now.subject):
+		return "it now accepts an empty value"
+	case overlooksTheSame(old, now):
+		return ""
+	case old.negated == now.negated && (old.operator == now.operator || old.isSearch() && now.isSearch()):
 		return loosenedDetail(old.claim, now.claim)
-	case now.operator == model.Or && (holds(now.key, old.key) || holds(now.written.key, old.written.key)):
+	case now.operator == model.Or && (offers(now.claim, old.claim) || offers(now.written, old.written)):
 		return "it now accepts an alternative"
 	case old.isYesOrNo() && now.subject.String() == old.subject.String() && (now.operator == model.IsA || now.operator == model.NotEqual):
 		return "it now accepts both true and false"
@@ -76,6 +93,24 @@ func loosening(old, now *Check) string {
 		return old.strength().String() + " became " + now.strength().String()
 	}
 	return ""
+}
+
+// offers reports whether one claim is among the ways in which a choice can hold.
+func offers(choice, one claim) bool {
+	if one.operator != "" {
+		return holds(choice.key, one.key)
+	}
+	// A bare value is named in any claim about it, so it has to be a whole way.
+	return slices.ContainsFunc(choice.code.Split(model.Or), func(way *model.Node) bool { return simplify(way).Equal(one.code) })
+}
+
+func (c claim) saysNotEmpty() bool {
+	return (c.operator == model.Greater || c.operator == model.NotEqual) && c.subject.Word() == "len" && isEmpty(c.expected)
+}
+
+// saysItExists reports whether the claim is only that its subject is not null, or has some type.
+func (c claim) saysItExists() bool {
+	return !c.negated && (c.operator == model.IsA || c.operator == model.NotEqual && c.expected.Equal(model.Nil(0)))
 }
 
 // isYesOrNo reports whether the check is on the truth of what must be a boolean.
@@ -103,9 +138,16 @@ func loosenedDetail(old, now claim) string {
 		if old.code.Kid(2) != nil && now.code.Kid(2) == nil && (!isGeneral(old.expected) || isGeneral(now.expected)) || isShortened(old.code.Kid(2), now.code.Kid(2)) {
 			return "it checks less of the error's message"
 		}
-	case old.operator == model.Contains || old.operator == model.Matches:
-		if isShortened(old.expected, now.expected) || old.subject.Is(model.List) && gainedAlternative(old.subject, now.subject) {
+	case old.isSearch():
+		part := old.expected
+		if old.operator == model.Matches && now.operator == model.Contains && part.Is(model.String) {
+			part = model.Leaf(model.String, part.Line, strings.Trim(part.Text, "^$.*")) // as /^a/ and startsWith("a")
+		}
+		if isShortened(part, now.expected) || old.subject.Is(model.List) && gainedAlternative(old.subject, now.subject) {
 			return "it checks a smaller part of the value"
+		}
+		if gainedWildcard(old.expected, now.expected) && len(now.expected.Kids) <= len(old.expected.Kids) {
+			return "an expected value became a wildcard"
 		}
 	case old.operator == model.Or:
 		if len(now.code.Split(model.Or)) > len(old.code.Split(model.Or)) {
@@ -113,7 +155,7 @@ func loosenedDetail(old, now claim) string {
 		}
 	case old.operator == model.Satisfies && len(now.code.Kids) < len(old.code.Kids) && subset(literals(now.code), literals(old.code)):
 		return "it no longer checks some of the values"
-	case wildcards(now.code) > wildcards(old.code):
+	case gainedWildcard(old.code, now.code):
 		return "an expected value became a wildcard"
 	}
 	return ""
@@ -121,13 +163,13 @@ func loosenedDetail(old, now claim) string {
 
 // projection says how a claim about a part or summary of the old subject checks less. Others are the fresh checks on that subject.
 func projection(old *Check, others []*Check) string {
-	if old.opaque || old.operator != model.Equal || isEmpty(old.expected) {
+	if old.opaque || old.negated || old.operator != model.Equal && old.operator != model.SameElements || isEmpty(old.expected) {
 		return ""
 	}
 	var values []string
-	onlySummaries := true
+	whole, onlySummaries := old.viewed().String(), true
 	for _, now := range others {
-		if now.opaque || now.subject.String() == old.subject.String() || !holds(now.subject.String(), old.subject.String()) {
+		if now.opaque || now.viewed().String() == whole || !holds(now.subject.String(), whole) {
 			return ""
 		}
 		values = append(values, literals(now.code)...)
@@ -175,11 +217,20 @@ func isGeneral(errorType *model.Node) bool {
 	return errorType == nil || slices.Contains([]string{"Error", "Exception", "BaseException", "StandardError", "RuntimeException", "Throwable"}, errorType.Word())
 }
 
-func wildcards(code *model.Node) (count int) {
-	for node := range code.All() {
-		if node.Is(model.Anything) {
-			count++
+// gainedWildcard reports whether now has more wildcards than old, or more that ask nothing at all of their value.
+func gainedWildcard(old, now *model.Node) bool {
+	count := func(code *model.Node) (all, bare int) {
+		for node := range code.All() {
+			if node.Is(model.Anything) {
+				all++
+				bare++
+			} else if matchers.IsOpen(node) {
+				bare--
+			}
 		}
+		return all, bare
 	}
-	return count
+	oldAll, oldBare := count(old)
+	all, bare := count(now)
+	return all > oldAll || bare > oldBare
 }

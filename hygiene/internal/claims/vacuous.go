@@ -21,7 +21,9 @@ func (c *Check) isCircular() bool {
 	return alwaysHolds(c.code, true) || alwaysHolds(c.written.code, true)
 }
 
-var reflexive = []model.Operator{model.Equal, model.Coerces, model.LessOrEqual, model.GreaterOrEqual, model.Near, model.Contains}
+var reflexive = []model.Operator{
+	model.Equal, model.Coerces, model.SameElements, model.LessOrEqual, model.GreaterOrEqual, model.Near, model.Contains,
+}
 
 func alwaysHolds(code *model.Node, callsArePure bool) bool {
 	if value, known := code.Truth(); known {

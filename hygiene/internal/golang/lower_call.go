@@ -1,22 +1,15 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"path"
 	"slices"
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 )
-
-// predicates are the library functions that have a neutral operator.
-var predicates = map[string]model.Operator{
-	"reflect.DeepEqual": model.Equal, "bytes.Equal": model.Equal, "slices.Equal": model.Equal, "maps.Equal": model.Equal,
-	"cmp.Equal": model.Equal, "proto.Equal": model.Equal, "errors.Is": model.Equal, "cmp.Diff": model.NotEqual,
-	"strings.EqualFold": model.Coerces, "errors.As": model.IsA,
-	"strings.Contains": model.Contains, "strings.HasPrefix": model.Contains, "strings.HasSuffix": model.Contains,
-	"bytes.Contains": model.Contains, "bytes.HasPrefix": model.Contains, "slices.Contains": model.Contains,
-}
 
 func (l lowering) call(call *ast.CallExpr) *model.Node {
 	line := l.line(call)
@@ -50,11 +43,11 @@ func (l lowering) call(call *ast.CallExpr) *model.Node {
 		code.Helper = helpers[0]
 		return code
 	}
-	if assertion := l.testify(call, code); assertion != nil {
+	if assertion := cmp.Or(l.testify(call, code), mockCheck(code)); assertion != nil {
 		return l.throughHandle(call.Args[0], assertion)
 	}
-	if operator, ok := predicates[qualified]; ok && len(code.Kids) >= 3 {
-		return predicate(operator, code)
+	if claim := matchers.GoLibrary.Claim(line, qualified, code.Kids[1:]...); claim != nil {
+		return withOptions(claim, code)
 	}
 	if len(code.Kids) <= len(call.Args) {
 		code.Text = model.MayAssert
@@ -62,17 +55,23 @@ func (l lowering) call(call *ast.CallExpr) *model.Node {
 	return code
 }
 
-func predicate(operator model.Operator, call *model.Node) *model.Node {
+// withOptions loosens a comparison by the options of go-cmp that follow its two operands in a call.
+func withOptions(claim, call *model.Node) *model.Node {
+	operator := claim.Operator()
+	if operator != model.Equal && operator != model.NotEqual || len(call.Kids) <= 3 {
+		return claim
+	}
 	for option := range model.New(model.List, call.Line, call.Kids[3:]...).All() {
-		if strings.HasPrefix(option.Word(), "Ignore") && option.Word() != "IgnoreUnexported" || strings.HasPrefix(option.Word(), "EquateApprox") {
-			loose := model.Apply(model.Coerces, call.Line, call.Kid(1), call.Kid(2))
-			if operator == model.NotEqual {
-				return loose.Negated()
-			}
+		loose := matchers.CmpOption.Claim(call.Line, option.Word(), claim.Kids...)
+		switch {
+		case loose == nil:
+		case operator == model.NotEqual:
+			return loose.Negated()
+		default:
 			return loose
 		}
 	}
-	return model.Apply(operator, call.Line, call.Kid(1), call.Kid(2))
+	return claim
 }
 
 func (l lowering) subtestCode(function ast.Expr) *model.Node {

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 )
 
@@ -37,7 +38,11 @@ func (l lowering) bareExpression(expr ast.Expr) *model.Node {
 		if unit, ok := timeUnits[e.Sel.Name]; ok && l.importedBy(e.X) == "time" {
 			return model.Leaf(model.Number, line, unit)
 		}
-		return model.Field(line, l.expression(e.X), e.Sel.Name)
+		field := model.Field(line, l.expression(e.X), e.Sel.Name)
+		if l.importedBy(e.X) != "" && matchers.GoLibrary.Means(field.Dotted()) == matchers.Wildcard {
+			return model.New(model.Anything, line)
+		}
+		return field
 	case *ast.BinaryExpr:
 		return model.Apply(model.Operator(e.Op.String()), line, l.expression(e.X), l.expression(e.Y))
 	case *ast.UnaryExpr:

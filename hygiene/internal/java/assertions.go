@@ -1,37 +1,17 @@
 package java
 
 import (
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
 )
 
-// check is one of the assertions that JUnit and TestNG share.
-type check struct {
-	operands int
-	negated  bool
-}
-
-func checkNamed(method string) check {
-	switch method {
-	case "assertTrue", "assertNull":
-		return check{operands: 1}
-	case "assertFalse", "assertNotNull":
-		return check{operands: 1, negated: true}
-	case "assertEquals", "assertSame", "assertArrayEquals", "assertIterableEquals", "assertEqualsDeep":
-		return check{operands: 2}
-	case "assertNotEquals", "assertNotSame":
-		return check{operands: 2, negated: true}
-	}
-	return check{}
-}
-
 func (r *reader) assertion(c call) *model.Node {
-	switch count := len(c.arguments); {
-	case checkNamed(c.method).operands > 0:
-		return r.collect(c.owner.Dotted(), r.comparison(c))
+	count, meaning := len(c.arguments), matchers.JUnit.Means(c.method)
+	switch {
 	case strs.OneOf(c.method, "fail", "failBecauseExceptionWasNotThrown") && (c.owner == nil || strs.HasSuffix(c.owner.Word(), "Assert", "Assertions", "TestCase")):
 		return model.New(model.Fail, c.line)
-	case strs.OneOf(c.method, "assertThrows", "assertThrowsExactly", "expectThrows") && count > 0:
+	case meaning == matchers.RaisesType && count > 0:
 		if count == 3 && r.isText(c.argument(0)) {
 			c.arguments = c.arguments[1:]
 		}
@@ -41,8 +21,8 @@ func (r *reader) assertion(c call) *model.Node {
 		return r.raises(c.line, c.argument(1), c.argument(0))
 	case c.method == "assertDoesNotThrow" && count > 0:
 		return completes(c.line, c.argument(0))
-	case c.method == "assertInstanceOf" && count > 1:
-		return model.Claim(model.IsA, c.line, c.argument(1), c.argument(0))
+	case meaning != matchers.Unknown:
+		return r.collect(c.owner.Dotted(), r.comparison(c, meaning))
 	case strs.OneOf(c.method, "assertAll", "assertSoftly") && count > 0:
 		return r.group(c)
 	case strs.OneOf(c.method, "assertTimeout", "assertTimeoutPreemptively") && count > 1:
@@ -84,32 +64,27 @@ func (r *reader) group(c call) *model.Node {
 	})...)
 }
 
-func (r *reader) comparison(c call) *model.Node {
-	kind, flavour := checkNamed(c.method), r.frameworkFor(c.callee())
-	extra := len(c.arguments) - kind.operands
-	if extra < 0 {
+// comparison reads an assertion of JUnit or TestNG, which differ in where the failure message and the subject go.
+func (r *reader) comparison(c call, meaning matchers.Meaning) *model.Node {
+	flavour, operands := r.frameworkFor(c.callee()), c.arguments
+	isUnary := meaning == matchers.True || meaning == matchers.False || meaning == matchers.Nil
+	count := len(operands)
+	switch {
+	case count == 0:
 		return nil
-	}
-	if flavour == vintage && (extra > 1 || extra == 1 && (kind.operands == 1 || r.isText(c.argument(0)))) {
-		c.arguments = c.arguments[1:]
-	}
-	expected, actual, tolerance := c.argument(0), c.argument(1), c.argument(2)
-	if flavour == testNG {
-		expected, actual = actual, expected
+	case flavour == vintage && (isUnary && count > 1 || count > 3 || count == 3 && r.isText(operands[0])):
+		operands = operands[1:]
+	case flavour != vintage && count > 2 && r.isText(operands[2]):
+		operands = operands[:2]
 	}
 	var claim *model.Node
-	switch {
-	case strs.HasSuffix(c.method, "Null"):
-		claim = model.Apply(model.Equal, c.line, c.argument(0), model.Nil(c.line))
-	case kind.operands == 1:
-		claim = c.argument(0)
-	case tolerance != nil && (flavour == vintage || !r.isText(tolerance)):
-		claim = near(c.line, actual, expected, tolerance)
-	default:
-		claim = equal(c.line, actual, expected)
+	if flavour == testNG && meaning != matchers.Type {
+		claim = matchers.JUnit.ClaimAbout(operands[0], c.line, c.method, operands[1:]...)
+	} else {
+		claim = matchers.JUnit.Claim(c.line, c.method, operands...)
 	}
-	if kind.negated {
-		claim = claim.Negated()
+	if claim == nil {
+		return nil
 	}
 	return model.New(model.Assert, c.line, claim)
 }

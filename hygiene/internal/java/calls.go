@@ -3,6 +3,7 @@ package java
 import (
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
 	"flow/hygiene/internal/syntax"
@@ -87,7 +88,7 @@ func collection(c call) *model.Node {
 	case c.method == "of" && (strs.HasSuffix(owner, "List", "Set", "Stream") || owner == "Arguments"),
 		strs.OneOf(owner, "", "Arrays", "Collections", "Arguments", "Lists", "Map") && (c.owner == nil || owner != "") &&
 			strs.OneOf(c.method, "asList", "singletonList", "singleton", "emptyList", "emptySet", "emptyMap", "arguments", "newArrayList", "entry", "ofEntries"):
-		return model.New(model.List, c.line, c.arguments...)
+		return &model.Node{Form: model.List, Line: c.line, Kids: c.arguments, IsSet: strings.HasSuffix(owner, "Set")}
 	case c.owner.Is(model.List) && strs.OneOf(c.method, "stream", "iterator"):
 		return c.owner
 	}
@@ -99,21 +100,11 @@ func predicate(c call) *model.Node {
 	if c.owner == nil {
 		return nil
 	}
-	switch count := len(c.arguments); {
-	case count == 0 && strs.OneOf(c.method, "size", "length"):
-		return model.Length(c.line, c.owner)
-	case count == 0 && c.method == "isEmpty":
-		return equal(c.line, model.Length(c.line, c.owner), model.Float(c.line, 0))
-	case count == 1 && strs.OneOf(c.method, "equals", "contentEquals"):
-		return equal(c.line, c.owner, c.last())
-	case count == 2 && strs.OneOf(c.method, "equals", "deepEquals") && strs.OneOf(c.owner.Word(), "Objects", "Arrays"):
-		return equal(c.line, c.argument(0), c.last())
-	case count == 1 && c.method == "isInstance":
-		return model.Apply(model.IsA, c.line, c.last(), c.owner)
-	case count == 1 && strs.OneOf(c.method, "contains", "containsAll", "containsKey", "startsWith", "endsWith", "matches", "equalsIgnoreCase"):
-		return claimOf(c.owner, c)
+	function := c.owner.Word() + "." + c.method
+	if c.owner.Word() != "" && matchers.JavaLibrary.Means(function) != matchers.Unknown {
+		return matchers.JavaLibrary.Claim(c.line, function, c.arguments...)
 	}
-	return nil
+	return matchers.JavaLibrary.Claim(c.line, "."+c.method, append([]*model.Node{c.owner}, c.arguments...)...)
 }
 
 // isText reports whether code is plainly a string, and so may be a failure message.

@@ -3,6 +3,7 @@ package java
 import (
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
 )
@@ -80,13 +81,23 @@ func (f *chain) expectFailure(r *reader, code, errorType *model.Node) {
 	f.subject, f.stage = thrown(f.line), awaitsType
 }
 
+// requireOrder reads Truth's inOrder(), which makes an equality of the link before it.
+func (f *chain) requireOrder() {
+	if claim := f.code.Kid(len(f.code.Kids) - 1).Kid(0); claim.Operator() == model.SameElements {
+		claim.Text = string(model.Equal)
+	}
+}
+
 func (r *reader) extend(f *chain, c call) *model.Node {
 	switch {
 	case f.stage == awaitsCall:
 		f.code.Kids, f.stage = verification(f, c), checking
 	case f.stage == awaitsShould && c.method == "should":
 		f.stage, f.operand = awaitsCall, c.last()
-	case strs.OneOf(c.method, "as", "describedAs", "withFailMessage", "overridingErrorMessage", "withRepresentation", "usingRecursiveComparison", "asList", "inOrder"):
+	case strs.OneOf(c.method, "as", "describedAs", "withFailMessage", "overridingErrorMessage",
+		"withRepresentation", "usingRecursiveComparison", "asList"):
+	case c.method == "inOrder":
+		f.requireOrder()
 	case f.stage == awaitsSubject:
 		f.subject, f.stage = c.last(), checking
 	case f.stage == awaitsCode:
@@ -98,7 +109,7 @@ func (r *reader) extend(f *chain, c call) *model.Node {
 	case f.stage == awaitsOutcome:
 		f.expectFailure(r, f.subject, nil)
 		return r.extend(f, c)
-	case f.stage == awaitsType && relation(c.method) == model.IsA && isRaises(f.code):
+	case f.stage == awaitsType && matchers.AssertJ.Means(c.method) == matchers.Type && isRaises(f.code):
 		f.code.Kid(len(f.code.Kids) - 1).Kid(0).Kids[1], f.stage = c.last(), checking
 	default:
 		r.link(f, c)
@@ -113,7 +124,8 @@ func (r *reader) link(f *chain, c call) {
 	case c.method == "isWithin":
 		f.operand = c.last()
 	case c.method == "of":
-		r.state(f, near(c.line, f.subject, c.last(), f.operand))
+		c.method, c.arguments = "isCloseTo", []*model.Node{c.last(), f.operand}
+		r.state(f, r.claimOf(f.subject, c))
 	case c.method == "size":
 		f.subject = model.Length(c.line, f.subject)
 	case strs.OneOf(c.method, "hasMessageThat", "message"):
@@ -126,7 +138,7 @@ func (r *reader) link(f *chain, c call) {
 	case strs.OneOf(c.method, "satisfies", "allSatisfy", "hasValueSatisfying") && c.last().Is(model.Closure):
 		f.code.Kids = append(f.code.Kids, c.arguments...)
 	default:
-		r.state(f, claimOf(f.subject, c))
+		r.state(f, r.claimOf(f.subject, c))
 	}
 }
 

@@ -1,6 +1,9 @@
 package java
 
 import (
+	"cmp"
+
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
 )
@@ -17,20 +20,19 @@ func (r *reader) isMockito(owner *model.Node) bool {
 func verification(f *chain, c call) []*model.Node {
 	line, mode := f.line, callOf(f.operand)
 	method, arguments := model.Field(line, f.subject, c.method), model.New(model.List, line, mapped(c.arguments, argumentMatcher)...)
-	operator, count := model.Equal, model.Float(line, 1)
-	if strs.HasPrefix(mode.method, "atLeast") {
-		operator = model.GreaterOrEqual
-	} else if strs.HasPrefix(mode.method, "atMost") {
-		operator = model.LessOrEqual
+	count := func(of ...*model.Node) *model.Node {
+		calls := model.Invoke(line, model.Ident(line, "$calls"), of...)
+		return cmp.Or(
+			matchers.MockitoMode.ClaimAbout(calls, line, mode.method, mode.arguments...),
+			equal(line, calls, model.Float(line, 1)),
+		)
 	}
-	if strs.OneOf(mode.method, "times", "atLeast", "atMost") {
-		count = mode.last()
-	}
-	if value, known := count.Value(); mode.method == "never" || operator == model.Equal && known && value == 0 {
+	times := count(method)
+	if value, known := times.Kid(1).Value(); times.Operator() == model.Equal && known && value == 0 {
 		// Here a wildcard makes the claim stronger, so the arguments belong to its subject.
-		return []*model.Node{model.Claim(model.Equal, line, model.Invoke(line, model.Ident(line, "$calls"), method, arguments), model.Float(line, 0))}
+		return []*model.Node{model.New(model.Assert, line, count(method, arguments))}
 	}
-	claims := []*model.Node{model.Claim(operator, line, model.Invoke(line, model.Ident(line, "$calls"), method), count)}
+	claims := []*model.Node{model.New(model.Assert, line, times)}
 	if len(c.arguments) > 0 {
 		claims = append(claims, model.Claim(model.Equal, line, model.Invoke(line, model.Ident(line, "$arguments"), shareable(method)), arguments))
 	}
@@ -45,7 +47,7 @@ func argumentMatcher(argument *model.Node) *model.Node {
 		return c.last()
 	case c.method == "isNull":
 		return model.Nil(c.line)
-	case strs.HasPrefix(c.method, "any") || strs.OneOf(c.method, "isA", "notNull", "isNotNull", "nullable"),
+	case matchers.MockitoArgument.Means(c.method) == matchers.Wildcard,
 		c.method == "argThat" && supplied(c.last()).Is(model.Constant):
 		return model.New(model.Anything, c.line)
 	}

@@ -1,6 +1,9 @@
 package java
 
-import "flow/hygiene/internal/model"
+import (
+	"flow/hygiene/internal/matchers"
+	"flow/hygiene/internal/model"
+)
 
 func closure(line int, statements ...*model.Node) *model.Node {
 	return model.New(model.Closure, line, model.New(model.Block, line, statements...))
@@ -14,30 +17,11 @@ func messageOf(line int, failure *model.Node) *model.Node {
 }
 
 func skipUnless(line int, condition *model.Node) *model.Node {
-	return model.New(model.If, line, condition.Negated(), model.New(model.SkipTest, line), nil)
+	return model.New(model.If, line, matchers.Condition(condition).Negated(), model.New(model.SkipTest, line), nil)
 }
 
-// equal states that actual is expected, in one form for every way to write that.
 func equal(line int, actual, expected *model.Node) *model.Node {
-	if actual.IsLiteral() && !expected.IsLiteral() {
-		actual, expected = expected, actual
-	}
-	switch {
-	case expected.Is(model.Constant) && expected.Text == model.True:
-		return actual
-	case expected.Is(model.Constant) && expected.Text == model.False:
-		return actual.Negated()
-	case expected.Is(model.List) && len(expected.Kids) == 0, expected.Is(model.String) && expected.Text == "":
-		return model.Apply(model.Equal, line, model.Length(line, actual), model.Float(line, 0))
-	}
-	return model.Apply(model.Equal, line, actual, expected)
-}
-
-func near(line int, actual, expected, tolerance *model.Node) *model.Node {
-	if value, known := tolerance.Value(); known && value == 0 {
-		return equal(line, actual, expected)
-	}
-	return model.Apply(model.Near, line, actual, expected, tolerance)
+	return matchers.Compare(model.Equal, line, actual, expected)
 }
 
 func mapped(codes []*model.Node, change func(*model.Node) *model.Node) []*model.Node {
@@ -49,15 +33,9 @@ func mapped(codes []*model.Node, change func(*model.Node) *model.Node) []*model.
 }
 
 // maxShared is the size, in nodes, of the largest code that is repeated.
-const maxShared = 255
+const maxShared = matchers.MaxShared
 
-// shareable returns code that may be repeated without the tree's growing out of bounds.
-func shareable(code *model.Node) *model.Node {
-	if !code.Exceeds(maxShared) {
-		return code
-	}
-	return model.Ident(code.Line, model.BodyOf(code).Digest)
-}
+func shareable(code *model.Node) *model.Node { return matchers.Shareable(code) }
 
 // movedTo copies code to the line that uses it.
 func movedTo(line int, code *model.Node) *model.Node {
@@ -65,7 +43,7 @@ func movedTo(line int, code *model.Node) *model.Node {
 		return nil
 	}
 	kids := mapped(code.Kids, func(kid *model.Node) *model.Node { return movedTo(line, kid) })
-	return &model.Node{Form: code.Form, Text: code.Text, Line: line, Kids: kids}
+	return &model.Node{Form: code.Form, Text: code.Text, Line: line, Kids: kids, IsSet: code.IsSet}
 }
 
 // elements reads arguments that may be given one by one or as one collection.

@@ -17,6 +17,8 @@ type reader struct {
 	imports   map[string]string
 	wildcards []string
 	flavour   framework
+	// usesTruth tells Truth's assertThat from AssertJ's.
+	usesTruth bool
 	// composed holds the annotation types that the file declares.
 	composed map[string]*syntax.Node
 	// declared and extended name the file's methods, and the types that its classes inherit from.
@@ -107,6 +109,9 @@ func (r *reader) addImport(node *syntax.Node) {
 		if node.First("asterisk") != nil && node.First("static") != nil {
 			r.wildcards = append(r.wildcards[:min(len(r.wildcards), 8)], qualified)
 		}
+	}
+	if strings.HasPrefix(qualified, "com.google.common.truth") {
+		r.usesTruth = true
 	}
 	if node.First("asterisk") == nil {
 		r.imports[simpleName(qualified)] = qualified

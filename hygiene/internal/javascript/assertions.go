@@ -4,30 +4,31 @@ import (
 	"slices"
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/strs"
 )
 
 // expect reads expect(value) with what follows it, and the helpers that hang off expect.
 func (t *translator) expect(c chain) *model.Node {
-	if c.root() != "expect" && c.root() != "expectAsync" {
+	root, links := c.root(), c.links
+	if root != "expect" && root != "expectAsync" && root != "jasmine" {
 		return nil
 	}
-	links := c.links
-	if !links[0].called && len(links) > 1 {
-		switch l := links[1]; l.word {
-		case "soft", "poll", "element":
-			links = links[1:]
-		case "any", "anything":
-			wildcard := model.New(model.Anything, l.line)
-			t.wildcards[wildcard] = l.argument(0)
-			return wildcard
-		case "objectContaining", "arrayContaining", "stringContaining":
-			return model.Apply(model.Contains, l.line, model.New(model.Anything, l.line), l.argument(0))
-		case "stringMatching":
-			return model.Apply(model.Matches, l.line, model.New(model.Anything, l.line), l.argument(0))
-		default:
-			return model.New(model.Other, l.line, append([]*model.Node{quote(l.line, l.word)}, l.arguments...)...)
+	hangsOff := !links[0].called && len(links) > 1
+	if hangsOff {
+		if argument := matchers.JSArgument.Argument(links[1].line, links[1].word, links[1].arguments...); argument != nil {
+			return argument
 		}
+	}
+	switch {
+	case root == "jasmine":
+		return nil
+	case hangsOff && strs.OneOf(links[1].word, "soft", "poll", "element"):
+		links = links[1:]
+	case hangsOff:
+		l := links[1]
+		return model.New(model.Other, l.line, append([]*model.Node{quote(l.line, l.word)}, l.arguments...)...)
 	}
 	value := links[0].argument(0)
 	if value == nil {
@@ -72,10 +73,10 @@ var awaitedMatchers = strings.Fields(`resolves rejects eventually rejected rejec
 
 // fluent reads the links after a value, as one assertion for each matcher among them.
 func (t *translator) fluent(value *model.Node, links []link, line int) *model.Node {
-	const mostClaims = 32
+	const mostClaims, mostModifiers = 32, 4
 	var asserts []*model.Node
 	var negated, rejects, pending bool
-	for _, l := range links {
+	for i, l := range links {
 		pending = pending || slices.Contains(awaitedMatchers, l.word)
 		switch {
 		case l.word == "not":
@@ -90,6 +91,7 @@ func (t *translator) fluent(value *model.Node, links []link, line int) *model.No
 			if rejects && !strings.HasPrefix(l.word, "toThrow") {
 				l.word = "rejects"
 			}
+			l.word = modified(links[max(0, i-mostModifiers):i], l.word)
 			claim := t.claim(value, l)
 			if negated {
 				claim = claim.Negated()
@@ -111,6 +113,16 @@ func (t *translator) fluent(value *model.Node, links []link, line int) *model.No
 	return code
 }
 
+// modified joins a matcher to an earlier link that changes its meaning, as in chai's ordered.members.
+func modified(earlier []link, word string) string {
+	for _, l := range earlier {
+		if joined := l.word + "." + word; !l.called && matchers.Expect.Means(joined) != matchers.Unknown {
+			return joined
+		}
+	}
+	return word
+}
+
 // assert reads the style of node's assert, which chai, sinon, ava and tape share.
 func (t *translator) assert(c chain) *model.Node {
 	root := c.root()
@@ -122,11 +134,12 @@ func (t *translator) assert(c chain) *model.Node {
 		return nil
 	}
 	word, negated := plainWord(l.word)
+	isKnown := matchers.Expect.Means(word) != matchers.Unknown
 	isAssert := root == "assert" || c.find("assert") == 1
 	switch {
 	case !isAssert && len(c.links) == 2 && word == "pass":
 		return model.New(model.Assert, l.line, model.Bool(l.line, true))
-	case !isAssert && (len(c.links) != 2 || matchers()[word] == nil || root != "t" && len(l.arguments) < 2), len(l.arguments) == 0:
+	case !isAssert && (len(c.links) != 2 || !isKnown || root != "t" && len(l.arguments) < 2), len(l.arguments) == 0:
 		return nil
 	case word == "strict":
 		word = "ok"
@@ -137,7 +150,7 @@ func (t *translator) assert(c chain) *model.Node {
 	// What follows an expected error, a key or a lone value is a failure message.
 	if slices.Contains([]string{"throws", "rejects", "throwsAsync", "property"}, word) {
 		call.arguments = call.arguments[:min(1, len(call.arguments))]
-	} else if matchers()[word] == nil && strings.HasPrefix(l.word, "is") {
+	} else if !isKnown && strings.HasPrefix(l.word, "is") {
 		call.arguments = nil
 	}
 	claim := t.claim(l.argument(0), call)

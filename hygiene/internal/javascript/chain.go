@@ -3,6 +3,7 @@ package javascript
 import (
 	"slices"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/syntax"
 )
@@ -169,19 +170,11 @@ func (t *translator) method(owner *model.Node, l link) *model.Node {
 	if l.word == "forEach" && first.Is(model.Closure) {
 		return t.loop(owner, first)
 	}
-	if len(l.arguments) == 1 {
-		switch l.word {
-		case "includes", "startsWith", "endsWith", "has", "hasOwnProperty":
-			return model.Apply(model.Contains, l.line, owner, first)
-		case "equals":
-			return compare(model.Equal, l.line, owner, first)
-		case "test":
-			return model.Apply(model.Matches, l.line, first, owner)
-		case "match":
-			return model.Apply(model.Matches, l.line, owner, first)
-		case "isArray":
-			return model.Apply(model.IsA, l.line, first, model.Ident(l.line, "Array"))
-		}
+	if claim := matchers.JSLibrary.Claim(l.line, "."+l.word, append([]*model.Node{owner}, l.arguments...)...); claim != nil {
+		return claim
+	}
+	if l.word == "isArray" && len(l.arguments) == 1 {
+		return model.Apply(model.IsA, l.line, first, model.Ident(l.line, "Array"))
 	}
 	code := t.call(model.Field(l.line, owner, l.word), l)
 	if owner.Dotted() == "Promise" {

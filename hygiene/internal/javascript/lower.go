@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/parsed"
 	"flow/hygiene/internal/syntax"
@@ -13,9 +14,8 @@ import (
 type translator struct {
 	names
 	lowering   *parsed.Lowering
-	parameters map[*model.Node][]string    // of each Closure
-	patterns   map[*model.Node]bool        // Strings that were regular expressions
-	wildcards  map[*model.Node]*model.Node // the type that each Anything asks for
+	parameters map[*model.Node][]string // of each Closure
+	patterns   map[*model.Node]bool     // Strings that were regular expressions
 	// pending is code whose assertions count only if something waits for it.
 	pending  map[*model.Node]bool
 	exported map[*model.Node]bool
@@ -27,7 +27,7 @@ type translator struct {
 
 func newTranslator(root *syntax.Node) *translator {
 	t := &translator{
-		names: readNames(root), parameters: map[*model.Node][]string{}, wildcards: map[*model.Node]*model.Node{},
+		names: readNames(root), parameters: map[*model.Node][]string{},
 		patterns: map[*model.Node]bool{}, pending: map[*model.Node]bool{}, exported: map[*model.Node]bool{},
 		fakeTimers: strings.Contains(root.Text, "FakeTimers") || strings.Contains(root.Text, "timers.enable") || strings.Contains(root.Text, "clock()"),
 	}
@@ -203,11 +203,11 @@ func (t *translator) operation(node *syntax.Node) *model.Node {
 	case operator == "!" && left.Operator() == model.Negate:
 		return left.Kid(0)
 	case operator == "==" || operator == "===":
-		return compare(code.Operator(), node.Line, left, right)
+		return matchers.Compare(code.Operator(), node.Line, left, right)
 	case operator == "!=":
-		return compare(model.Coerces, node.Line, left, right).Negated()
+		return matchers.Compare(model.Coerces, node.Line, left, right).Negated()
 	case operator == "!==":
-		return compare(model.Equal, node.Line, left, right).Negated()
+		return matchers.Compare(model.Equal, node.Line, left, right).Negated()
 	}
 	return code
 }

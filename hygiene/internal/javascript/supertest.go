@@ -24,11 +24,8 @@ func (r *request) expect(t *translator, response *model.Node, l link) {
 		callback, l.arguments = last, l.arguments[:len(l.arguments)-1]
 	}
 	check := func(part, expected *model.Node) {
-		operator := model.Equal
-		if t.patterns[expected] {
-			operator = model.Matches
-		}
-		r.checks = append(r.checks, model.Claim(operator, l.line, part, expected))
+		claim := t.claim(part, link{word: "toHaveText", line: l.line, arguments: []*model.Node{expected}})
+		r.checks = append(r.checks, model.New(model.Assert, l.line, claim))
 	}
 	first, second := l.argument(0), l.argument(1)
 	// Each check repeats the request, so a chain of absurd length gives up naming it.

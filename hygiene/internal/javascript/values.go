@@ -8,8 +8,7 @@ import (
 	"flow/hygiene/internal/syntax"
 )
 
-func quote(line int, text string) *model.Node  { return model.Leaf(model.String, line, text) }
-func number(line int, text string) *model.Node { return model.Leaf(model.Number, line, text) }
+func quote(line int, text string) *model.Node { return model.Leaf(model.String, line, text) }
 
 func member(line int, owner *model.Node, field string) *model.Node {
 	if field == "length" || field == "size" {
@@ -136,18 +135,4 @@ func (t *translator) construct(node *syntax.Node) *model.Node {
 		return code.Kid(1)
 	}
 	return code
-}
-
-// compare states an equality, with what is tested first and asymmetric matchers spelled out.
-func compare(operator model.Operator, line int, value, expected *model.Node) *model.Node {
-	if value.IsLiteral() && !expected.IsLiteral() && !expected.Is(model.List) {
-		value, expected = expected, value
-	}
-	if value.Operator() == "typeof" && expected.Is(model.String) {
-		return model.Apply(model.IsA, line, value.Kid(0), expected)
-	}
-	if partial := expected.Operator(); (partial == model.Contains || partial == model.Matches) && expected.Kid(0).Is(model.Anything) {
-		return model.Apply(partial, line, value, expected.Kid(1))
-	}
-	return model.Apply(operator, line, value, expected)
 }

@@ -21,6 +21,8 @@ type Node struct {
 	Marks []Mark
 	// Parameters names those of a Closure, where the reader knows them.
 	Parameters []string
+	// IsSet marks a List whose elements have no order.
+	IsSet bool
 }
 
 // Form is what a Node is. Each says what its Text and Kids hold.
@@ -107,6 +109,7 @@ const (
 	Or             Operator = "||"
 	Negate         Operator = "!"
 	Coerces        Operator = "coerces"  // value, expected: equal after conversion, as JavaScript's ==
+	SameElements   Operator = "elements" // value, expected: equal in any order
 	Contains       Operator = "contains" // whole, part: also a prefix, a suffix or a subset of fields
 	Matches        Operator = "matches"  // text, pattern
 	Near           Operator = "near"     // value, expected, tolerance (larger is looser; state the default too)

@@ -4,14 +4,24 @@ import (
 	"cmp"
 	"slices"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/parsed"
 	"flow/hygiene/internal/strs"
 	"flow/hygiene/internal/syntax"
 )
 
-// errorChecks gives, for each assertion that expects an error, how many arguments come before the code.
-var errorChecks = map[string]int{"raises": 1, "warns": 1, "raisesregex": 2, "raisesregexp": 2, "warnsregex": 2, "raisesmessage": 2}
+// errorArguments returns how many arguments come before the code in an assertion
+// that expects an error or a warning, and 0 for any other call.
+func errorArguments(function string, call *model.Node) int {
+	switch cmp.Or(matchers.PythonLibrary.Means(function), matchers.Unittest.Means(checkName(function, call))) {
+	case matchers.RaisesType:
+		return 1
+	case matchers.RaisesTypeAndMessage:
+		return 2
+	}
+	return 0
+}
 
 // raisesCall translates the form that is given a function. The other is left for withItem.
 func (r *reader) raisesCall(call *model.Node, offset int) *model.Node {
@@ -34,10 +44,7 @@ func (r *reader) raises(line int, code, kind, message *model.Node) *model.Node {
 	if r.names(kind, "Exception", "BaseException", "Warning") {
 		kind = nil
 	}
-	if message.Is(model.String) && slices.Contains([]string{"", ".*", ".+", "."}, message.Text) {
-		message = nil
-	}
-	return model.Claim(model.Raises, line, model.Flatten(line, code), kind, message)
+	return model.New(model.Assert, line, matchers.Raise(line, model.Flatten(line, code), kind, message))
 }
 
 // names reports whether kind, an error type or a tuple of them, includes one of the types.
@@ -83,14 +90,14 @@ func (r *reader) withItem(manager, target, body *model.Node) *model.Node {
 	}
 	line, call := manager.Line, r.resolved(manager)
 	function := r.qualified(callee(call))
-	kind := checkKind(function, call)
-	switch offset, expectsError := errorChecks[kind]; {
-	case expectsError:
+	switch offset := errorArguments(function, call); {
+	case offset > 0:
 		expected, message := argument(call, 0, "expected_exception", "expected_warning"), named(call, "match", "expected_regex")
 		if offset > 1 {
 			message = cmp.Or(argument(call, 1), message)
 		}
-		return r.raisesBlock(line, kind, model.Flatten(line, body), expected, message)
+		warns := strs.Contains(cmp.Or(function, call.Word()), "warns", "Warns", "deprecated_call")
+		return r.raisesBlock(line, warns, model.Flatten(line, body), expected, message)
 	case function == "contextlib.suppress":
 		caught := model.New(model.List, line, positional(call)...)
 		return model.New(model.Try, line, model.Flatten(line, body), model.Catch(line, r.catchesAssertions(caught), model.New(model.Block, line)))
@@ -104,17 +111,21 @@ func (r *reader) withItem(manager, target, body *model.Node) *model.Node {
 
 // raisesBlock sets apart the assertions that end the block. They run under
 // warns, but under raises they either raise the error or come after it.
-func (r *reader) raisesBlock(line int, kind string, body, expected, message *model.Node) *model.Node {
+func (r *reader) raisesBlock(line int, warns bool, body, expected, message *model.Node) *model.Node {
 	end := len(body.Kids)
-	if only := body.Kid(0); end == 1 && only.Is(model.Assert) && only.Kid(0).Operator() != model.Raises && !strs.Contains(kind, "warns") {
+	if only := body.Kid(0); end == 1 && only.Is(model.Assert) && only.Kid(0).Operator() != model.Raises && !warns {
 		// It is there to be evaluated, and claims nothing.
-		return r.raises(line, only.Kid(0), expected, message)
+		raised := r.raises(line, only.Kid(0), expected, message)
+		if r.catchesAssertions(expected) {
+			return r.again(model.Flatten(line, raised, model.Ignore("is expected to fail", only)))
+		}
+		return raised
 	}
 	for end > 0 && body.Kids[end-1].Is(model.Assert) && body.Kids[end-1].Kid(0).Operator() != model.Raises {
 		end--
 	}
 	code, rest := model.Flatten(line, body.Kids[:end]...), model.Flatten(line, body.Kids[end:]...)
-	if len(rest.Kids) > 0 && !strs.Contains(kind, "warns") {
+	if len(rest.Kids) > 0 && !warns {
 		rest = model.Ignore("is at the end of a block that must raise", rest)
 	}
 	return model.Flatten(line, r.raises(line, code, expected, message), rest)

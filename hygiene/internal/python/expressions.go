@@ -17,7 +17,7 @@ func (r *reader) expressionRules() parsed.Rules {
 	return parsed.Rules{
 		"true": parsed.Constant(model.True), "false": parsed.Constant(model.False), "none": parsed.Constant(model.Null),
 		"integer": parsed.Number, "float": parsed.Number, "string": stringLiteral, "concatenated_string": stringLiteral,
-		"list": list, "tuple": list, "set": list, "dictionary": list, "expression_list": list,
+		"list": list, "tuple": list, "set": set, "dictionary": list, "expression_list": list,
 		"pattern_list": list, "tuple_pattern": list, "list_pattern": list,
 		"parenthesized_expression": parsed.Through, "await": parsed.Through, "decorator": parsed.Through,
 		"as_pattern_target": asTarget, "type": parsed.Drop,
@@ -25,7 +25,7 @@ func (r *reader) expressionRules() parsed.Rules {
 		"list_comprehension": comprehension, "set_comprehension": comprehension,
 		"dictionary_comprehension": comprehension, "generator_expression": comprehension,
 		"comparison_operator": r.comparison, "call": r.call, "identifier": r.wildcardOr(identifier),
-		"attribute":        r.wildcardOr(parsed.Member("object", "attribute")),
+		"attribute":        r.wildcardOr(attribute),
 		"pair":             parsed.Fields(model.List, "key", "value"),
 		"named_expression": parsed.Fields(model.Assign, "name", "value"),
 		"list_splat":       tagged("*"), "dictionary_splat": tagged("**"), "yield": tagged(yieldMark),
@@ -62,6 +62,10 @@ func tagged(text string) parsed.Rule {
 	return func(l *parsed.Lowering, node *syntax.Node) *model.Node {
 		return &model.Node{Form: model.Other, Text: text, Line: node.Line, Kids: l.Parts(node)}
 	}
+}
+
+func set(l *parsed.Lowering, node *syntax.Node) *model.Node {
+	return &model.Node{Form: model.List, Line: node.Line, Kids: l.Parts(node), IsSet: true}
 }
 
 func identifier(_ *parsed.Lowering, node *syntax.Node) *model.Node {

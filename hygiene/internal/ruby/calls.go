@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
 	"flow/hygiene/internal/syntax"
@@ -183,41 +184,18 @@ func isSkipError(class *model.Node) bool {
 
 // send lowers a call, with the common predicates as operators.
 func send(line int, receiver *model.Node, name string, args ...*model.Node) *model.Node {
-	zero := model.Leaf(model.Number, line, "0")
 	switch {
 	case receiver == nil:
-	case len(args) == 0:
-		switch name {
-		case "size", "length", "count":
-			return model.Length(line, receiver)
-		case "empty?":
-			return model.Apply(model.Equal, line, model.Length(line, receiver), zero)
-		case "nil?":
-			return model.Apply(model.Equal, line, receiver, model.Nil(line))
-		case "zero?":
-			return model.Apply(model.Equal, line, receiver, zero)
-		case "positive?":
-			return model.Apply(model.Greater, line, receiver, zero)
-		case "negative?":
-			return model.Apply(model.Less, line, receiver, zero)
-		case "freeze":
-			return receiver
-		}
-	case len(args) == 1:
-		switch name {
-		case "eql?", "equal?":
-			return model.Apply(model.Equal, line, receiver, args[0])
-		case "include?", "member?", "cover?", "start_with?", "end_with?", "key?", "has_key?":
-			return model.Apply(model.Contains, line, receiver, args[0])
-		case "is_a?", "kind_of?", "instance_of?":
-			return model.Apply(model.IsA, line, receiver, args[0])
-		case "match?", "match":
-			return matches(line, receiver, args[0])
-		case "==", "!=", "<", "<=", ">", ">=", "=~":
-			return operate(name, line, receiver, args[0])
-		}
-	case len(args) == 2 && name == "between?":
-		return model.Both(model.Apply(model.GreaterOrEqual, line, receiver, args[0]), model.Apply(model.LessOrEqual, line, receiver, args[1]))
+		return invoke(line, nil, name, args...)
+	case len(args) == 0 && name == "freeze":
+		return receiver
+	case len(args) == 1 && matchers.RubyLibrary.Means("."+name) == matchers.Matches:
+		return matches(line, receiver, args[0])
+	case len(args) == 1 && strs.OneOf(name, "==", "!=", "<", "<=", ">", ">=", "=~"):
+		return operate(name, line, receiver, args[0])
+	}
+	if claim := matchers.RubyLibrary.ClaimAbout(receiver, line, "."+name, args...); claim != nil {
+		return claim
 	}
 	return invoke(line, receiver, name, args...)
 }

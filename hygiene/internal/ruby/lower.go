@@ -1,9 +1,11 @@
 package ruby
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/parsed"
 	"flow/hygiene/internal/strs"
@@ -183,12 +185,17 @@ func operate(operator string, line int, left, right *model.Node) *model.Node {
 }
 
 // matches takes the text and the pattern in either order, as Ruby does.
-func matches(line int, text, pattern *model.Node) *model.Node {
+func matches(line int, text, expected *model.Node) *model.Node {
 	if text.Word() == "regexp" {
-		text, pattern = pattern, text
+		text, expected = expected, text
 	}
-	if pattern.Word() == "regexp" && pattern.Is(model.Invocation) {
-		pattern = pattern.Kid(1)
+	return cmp.Or(matchers.RSpec.Claim(line, "match", text, pattern(expected)), model.Satisfy(line, text, "match"))
+}
+
+// pattern returns the text of a regular expression, and any other code as it is.
+func pattern(code *model.Node) *model.Node {
+	if code.Is(model.Invocation) && code.Word() == "regexp" {
+		return code.Kid(1)
 	}
-	return model.Apply(model.Matches, line, text, pattern)
+	return code
 }

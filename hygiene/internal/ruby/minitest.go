@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
 )
@@ -16,7 +17,7 @@ func (r *reader) assertion(c call) *model.Node {
 		if !found || kind != "" && kind[0] != '_' {
 			continue
 		}
-		claim := r.claim(strings.TrimPrefix(kind, "_"), c)
+		claim := r.claim(strings.TrimPrefix(kind, "_"), c, matchers.Minitest.Claim)
 		if claim == nil {
 			return nil
 		}
@@ -28,53 +29,49 @@ func (r *reader) assertion(c call) *model.Node {
 	return nil
 }
 
-func (r *reader) claim(kind string, c call) *model.Node {
+// lookup is how the table is asked for a claim: with the operands as written, or with the subject first.
+type lookup func(line int, kind string, operands ...*model.Node) *model.Node
+
+// claim finds the operands of an assertion, whose code is in a block and whose method may be an argument.
+func (r *reader) claim(kind string, c call, lookUp lookup) *model.Node {
 	line, first, second := c.line, c.arg(0), c.arg(1)
-	switch kind {
-	case "", "block":
+	switch meaning := matchers.Minitest.Means(kind); {
+	case kind == "" || kind == "block":
 		return cmp.Or(first, valueOf(c.block))
-	case "equal", "same":
-		if first != nil && second.IsLiteral() && !first.IsLiteral() {
-			first, second = second, first
-		}
-		return model.Apply(model.Equal, line, second, first)
-	case "true", "false":
-		return model.Apply(model.Equal, line, first, model.Leaf(model.Constant, line, kind))
-	case "nil", "empty":
-		return send(line, first, kind+"?")
-	case "includes", "include":
-		return model.Apply(model.Contains, line, first, second)
-	case "instance_of", "kind_of":
-		return model.Apply(model.IsA, line, second, first)
-	case "match":
-		if first.Is(model.String) {
-			return model.Apply(model.Contains, line, second, first)
-		}
-		return matches(line, second, first)
-	case "in_delta":
-		return model.Apply(model.Near, line, second, first, tolerance(c))
-	case "in_epsilon":
-		return model.Apply(model.Near, line, second, first, model.Apply("*", line, first, tolerance(c)))
-	case "predicate", "operator":
-		if word(second) == "" {
-			return nil
-		}
-		if kind == "operator" && len(c.args) > 2 {
-			return send(line, first, word(second), c.arg(2))
-		}
-		return send(line, first, word(second))
-	case "respond_to":
+	case kind == "respond_to":
 		return send(line, first, "respond_to?", second)
-	case "raises", "raise":
+	case kind == "predicate" && word(second) != "":
+		return send(line, first, word(second))
+	case strs.OneOf(kind, "operator", "be") && word(second) != "":
+		return send(line, first, word(second), c.args[2:min(3, len(c.args))]...)
+	case meaning == matchers.Raises:
+		return lookUp(line, kind, c.block)
+	case meaning == matchers.RaisesType:
 		return r.raises(line, c.block, errorClass(c.args), nil)
-	case "raise_with_message":
-		return r.raises(line, c.block, first, second)
-	case "raise_message":
+	case meaning == matchers.RaisesMessage:
 		return r.raises(line, c.block, nil, first)
-	case "nothing_raised":
-		return model.Apply(model.Raises, line, c.block, nil, nil).Negated()
+	case meaning == matchers.RaisesTypeAndMessage:
+		return r.raises(line, c.block, first, second)
+	case meaning == matchers.Matches:
+		return matchesInMinitest(lookUp(line, kind, first, second))
 	}
-	return nil
+	claim := lookUp(line, kind, c.args...)
+	if strings.HasSuffix(kind, "epsilon") && claim.Operator() == model.Near { // the tolerance is relative
+		claim.Kids[2] = model.Apply("*", line, matchers.Shareable(claim.Kid(1)), claim.Kid(2))
+	}
+	return claim
+}
+
+// matchesInMinitest takes a string in the place of a pattern as the text that it is.
+func matchesInMinitest(claim *model.Node) *model.Node {
+	switch text, expected := claim.Kid(0), claim.Kid(1); {
+	case claim == nil:
+		return nil
+	case expected.Is(model.String):
+		return model.Apply(model.Contains, claim.Line, text, expected)
+	default:
+		return matches(claim.Line, text, expected)
+	}
 }
 
 // valueOf returns a block's only expression, or else the block.
@@ -83,10 +80,6 @@ func valueOf(closure *model.Node) *model.Node {
 		return body.Kid(0)
 	}
 	return closure
-}
-
-func tolerance(c call) *model.Node {
-	return cmp.Or(c.arg(2), model.Leaf(model.Number, c.line, "0.001"))
 }
 
 // errorClass leaves out the failure message. Several classes mean any one of them.
@@ -104,10 +97,7 @@ func (r *reader) raises(line int, code, class, message *model.Node) *model.Node 
 	if code.Has(model.Assert) && r.isFailure(class) {
 		code = model.Ignore("is expected to fail", code)
 	}
-	if message.Word() == "regexp" && message.Is(model.Invocation) {
-		message = message.Kid(1)
-	}
-	return model.Apply(model.Raises, line, code, class, message)
+	return matchers.Raise(line, code, class, pattern(message))
 }
 
 // minitestExpectation lowers _(value).must_equal and its kin as the assertions that they stand for.
@@ -119,15 +109,13 @@ func (r *reader) minitestExpectation(c call) *model.Node {
 		value = value.Kid(1)
 	}
 	kind := strings.TrimPrefix(c.name[len("must_"):], "be_")
-	kind = cmp.Or(map[string]string{"be": "operator", "same_as": "same", "close_to": "in_delta", "within_delta": "in_delta", "within_epsilon": "in_epsilon"}[kind], kind)
 	as := call{line: c.line, args: slices.Concat([]*model.Node{value}, c.args)}
-	switch {
-	case kind == "raise":
+	if kind == "raise" {
 		as.args, as.block = c.args, value
-	case len(c.args) > 0 && strs.OneOf(kind, "equal", "same", "match", "instance_of", "kind_of", "in_delta", "in_epsilon"):
-		as.args[0], as.args[1] = as.args[1], as.args[0]
 	}
-	claim := r.claim(kind, as)
+	claim := r.claim(kind, as, func(line int, kind string, operands ...*model.Node) *model.Node {
+		return matchers.Minitest.ClaimAbout(operands[0], line, kind, operands[1:]...)
+	})
 	if claim == nil {
 		claim = model.Satisfy(c.line, value, kind, c.args...)
 	}

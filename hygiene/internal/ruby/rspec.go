@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
 	"flow/hygiene/internal/syntax"
@@ -125,10 +126,14 @@ func (m *matching) claims(matcher *model.Node) []*model.Node {
 	if previous != nil {
 		return m.link(previous, c)
 	}
-	if claims := m.several(c); claims != nil {
-		return claims
+	claim := m.single(c)
+	if matchers.RSpec.Means(name) == matchers.ContainsEach {
+		return claim.Split(model.And)
 	}
-	return []*model.Node{m.single(c)}
+	if attributes := c.arg(0); name == "have_attributes" && isHash(attributes) {
+		return m.attributes(attributes)
+	}
+	return []*model.Node{claim}
 }
 
 // link adds what one link of a fluent matcher demands.
@@ -137,7 +142,7 @@ func (m *matching) link(previous *model.Node, c call) []*model.Node {
 		if c.name == "percent_of" {
 			within = model.Apply("/", m.line, model.Apply("*", m.line, within, c.arg(0)), model.Leaf(model.Number, m.line, "100"))
 		}
-		return []*model.Node{model.Apply(model.Near, m.line, m.value, c.arg(0), within)}
+		return []*model.Node{m.single(call{line: m.line, name: "be_within", args: []*model.Node{c.arg(0), within}})}
 	}
 	claims := m.claims(previous)
 	switch {
@@ -146,47 +151,36 @@ func (m *matching) link(previous *model.Node, c call) []*model.Node {
 	case c.name == "with_message" && claims[0].Operator() == model.Raises:
 		return []*model.Node{m.raises(m.line, claims[0].Kid(0), claims[0].Kid(1), c.arg(0))}
 	}
-	if count := map[string]string{"once": "1", "twice": "2", "thrice": "3", "never": "0"}[c.name]; count != "" {
-		c.name, c.args = "exactly", []*model.Node{model.Leaf(model.Number, m.line, count)}
-	}
-	operator := map[string]model.Operator{
-		"exactly": model.Equal, "at_least": model.GreaterOrEqual, "at_most": model.LessOrEqual,
-		"by": model.Equal, "by_at_least": model.GreaterOrEqual, "by_at_most": model.LessOrEqual, "from": model.Equal, "to": model.Equal, "with": model.Equal,
-	}[c.name]
-	if operator == "" {
-		return append(claims, model.Satisfy(m.line, m.value, c.name, c.args...))
-	}
-	aspect, expected := strings.Split(c.name, "_")[0], c.arg(0)
-	if strs.OneOf(aspect, "exactly", "at") {
+	// The links that count or compare are about an aspect of the first claim.
+	aspect, _, _ := strings.Cut(c.name, "_")
+	if !strs.OneOf(aspect, "by", "from", "to", "with") {
 		aspect = "times"
-	} else if aspect == "with" {
-		expected = model.New(model.List, m.line, c.args...)
 	}
-	return append(claims, model.Apply(operator, m.line, invoke(m.line, nil, aspect, claims[0].Kids...), expected))
+	claim := matchers.RSpecLink.ClaimAbout(invoke(m.line, nil, aspect, claims[0].Kids...), m.line, c.name, c.args...)
+	return append(claims, cmp.Or(claim, model.Satisfy(m.line, m.value, c.name, c.args...)))
 }
 
-// several lowers the matchers that make a claim for each argument.
-func (m *matching) several(c call) []*model.Node {
+func (m *matching) attributes(hash *model.Node) []*model.Node {
 	var claims []*model.Node
-	switch c.name {
-	case "include", "cover", "start_with", "end_with", "a_string_including", "a_hash_including", "a_collection_including":
-		for _, part := range c.args {
-			if !isHash(part) {
-				claims = append(claims, model.Apply(model.Contains, m.line, m.value, part))
-				continue
-			}
-			for _, entry := range part.Kids {
-				claims = append(claims, model.Apply(model.Contains, m.line, m.value, model.New(model.List, m.line, entry)))
-			}
-		}
-	case "have_attributes":
-		if isHash(c.arg(0)) {
-			for _, entry := range c.arg(0).Kids {
-				claims = append(claims, model.Apply(model.Equal, m.line, send(m.line, m.value, word(entry.Kid(0))), entry.Kid(1)))
-			}
-		}
+	for _, entry := range hash.Kids {
+		claims = append(claims, matchers.Compare(model.Equal, m.line, send(m.line, m.value, word(entry.Kid(0))), entry.Kid(1)))
 	}
 	return claims
+}
+
+// entries takes each hash among some arguments apart, into hashes of one entry.
+func entries(args []*model.Node) []*model.Node {
+	var parts []*model.Node
+	for _, arg := range args {
+		if !isHash(arg) {
+			parts = append(parts, arg)
+			continue
+		}
+		for _, entry := range arg.Kids {
+			parts = append(parts, model.New(model.List, arg.Line, entry))
+		}
+	}
+	return parts
 }
 
 func isHash(code *model.Node) bool {
@@ -197,40 +191,26 @@ func isHash(code *model.Node) bool {
 
 func (m *matching) single(c call) *model.Node {
 	line, value, first := m.line, m.value, c.arg(0)
-	switch c.name {
-	case "eq", "eql", "equal", "be":
-		if first == nil {
-			return value
-		}
-		return model.Apply(model.Equal, line, value, first)
-	case "be_truthy", "be_true":
-		return value
-	case "be_falsey", "be_falsy", "be_false":
-		return value.Negated()
-	case "be_a", "be_an", "be_kind_of", "be_a_kind_of", "be_instance_of", "be_an_instance_of":
-		return model.Apply(model.IsA, line, value, first)
-	case "match":
-		if first.Is(model.List) || first.Is(model.Anything) {
-			return model.Apply(model.Equal, line, value, first)
-		}
+	switch meaning := matchers.RSpec.Means(c.name); {
+	case meaning == matchers.Matches && (first.Is(model.List) || first.Has(model.Anything)):
+		c.name = "eq"
+	case meaning == matchers.Matches:
 		return matches(line, value, first)
-	case "raise_error", "raise_exception":
-		if first.Is(model.String) || first.Word() == "regexp" {
-			return m.raises(line, value, nil, first)
-		}
+	case meaning == matchers.ContainsEach:
+		c.args = entries(c.args)
+	case meaning == matchers.RaisesTypeAndMessage && (first.Is(model.String) || first.Word() == "regexp"):
+		return m.raises(line, value, nil, first)
+	case meaning == matchers.RaisesTypeAndMessage:
 		return m.raises(line, value, first, c.arg(1))
-	case "contain_exactly":
-		return model.Satisfy(line, value, "match_array", model.New(model.List, line, c.args...))
-	case "have_received":
-		return model.Satisfy(line, value, "receive", c.args...)
-	case "respond_to", "exist":
-		return send(line, value, c.name+"?", c.args...)
-	case "have_key":
-		return send(line, value, "key?", c.args...)
-	case "satisfy":
-		if result := valueOf(first); result.Is(model.Constant) {
-			return result
-		}
+	case c.name == "have_received":
+		c.name = "receive"
+	case c.name == "respond_to" || c.name == "exist":
+		c.name = "be_" + c.name
+	case c.name == "satisfy" && valueOf(first).Is(model.Constant):
+		return valueOf(first)
+	}
+	if claim := matchers.RSpec.ClaimAbout(value, line, c.name, c.args...); claim != nil {
+		return claim
 	}
 	if predicate, found := strings.CutPrefix(c.name, "be_"); found {
 		return send(line, value, predicate+"?", c.args...)
@@ -238,16 +218,19 @@ func (m *matching) single(c call) *model.Node {
 	return model.Satisfy(line, value, c.name, c.args...)
 }
 
-// wildcards marks the matchers in an expected value that take nearly anything.
+// wildcards lowers the matchers that stand in an expected value.
 func wildcards(expected *model.Node) *model.Node {
-	if expected.Is(model.List) {
+	var args []*model.Node
+	switch {
+	case expected.Is(model.List):
 		for i, element := range expected.Kids {
 			expected.Kids[i] = wildcards(element)
 		}
-	}
-	if expected.Kid(0).Is(model.Member) || expected.Is(model.Member) || !strs.OneOf(expected.Word(),
-		"anything", "any_args", "kind_of", "a_kind_of", "instance_of", "an_instance_of", "be_a", "be_an", "be_kind_of", "be_truthy", "be_present", "a_value") {
+		return expected
+	case expected.Is(model.Invocation) && expected.Kid(0).Is(model.Name):
+		args = expected.Kids[1:]
+	case !expected.Is(model.Name):
 		return expected
 	}
-	return model.New(model.Anything, expected.Line)
+	return cmp.Or(matchers.RSpecArgument.Argument(expected.Line, expected.Word(), args...), expected)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/syntax"
 )
@@ -65,33 +66,24 @@ func macroClaim(name string, arguments []*model.Node, line int) *model.Node {
 	if len(arguments) == 0 {
 		return nil
 	}
-	first := arguments[0]
 	switch {
-	case name == "assert" || name == "ensure":
-		return first
 	case name == "assert_ok":
-		return outcome(first, succeeded)
+		return outcome(arguments[0], succeeded)
 	case name == "assert_err":
-		return outcome(first, failed)
-	case name == "assert_some":
-		return isSome(first)
-	case name == "assert_none":
-		return isSome(first).Negated()
+		return outcome(arguments[0], failed)
 	case strings.HasPrefix(name, "assert_") && strings.HasSuffix(name, "snapshot"):
 		return snapshot(arguments, line)
-	case len(arguments) < 2:
-		return nil
-	case name == "assert_eq" || name == "assert_str_eq" || name == "assert_json_eq":
-		return equal(first, arguments[1], line)
-	case name == "assert_ne":
-		return negate(equal(first, arguments[1], line))
-	case slices.Contains([]string{"assert_relative_eq", "assert_abs_diff_eq", "assert_ulps_eq"}, name):
-		return near(first, arguments[1], tolerance(arguments[2:], "2.220446049250313e-16", line), line)
-	case name == "assert_approx_eq":
-		return near(first, arguments[1], tolerance(arguments[2:], "0.000001", line), line)
+	case len(arguments) > 1 && matchers.RustMacro.Means(name) == matchers.Near:
+		tested, expected := ordered(arguments[0], arguments[1])
+		arguments = []*model.Node{tested, expected, tolerance(arguments[2:], line)}
+	case len(arguments) > 1 && slices.Contains(symmetric, matchers.RustMacro.Means(name)):
+		arguments[0], arguments[1] = ordered(arguments[0], arguments[1])
 	}
-	return nil
+	return settle(matchers.RustMacro.Claim(line, name, arguments...))
 }
+
+// symmetric holds the meanings whose two operands may come in either order.
+var symmetric = []matchers.Meaning{matchers.Equal, matchers.SameElements}
 
 // snapshot reads insta's (name, value, redactions, @inline), of which only the value is required.
 func snapshot(arguments []*model.Node, line int) *model.Node {
@@ -102,10 +94,11 @@ func snapshot(arguments []*model.Node, line int) *model.Node {
 	if len(arguments) > 1 && arguments[0].Is(model.String) {
 		arguments = arguments[1:]
 	}
-	return model.Apply(model.Snapshot, line, arguments[0], inline)
+	return matchers.RustMacro.Claim(line, "assert_snapshot", arguments[0], inline)
 }
 
-func tolerance(options []*model.Node, usual string, line int) *model.Node {
+// tolerance adds up options such as epsilon = 0.1. It returns nil if there are none.
+func tolerance(options []*model.Node, line int) *model.Node {
 	var sum *model.Node
 	for _, option := range options {
 		if option.Is(model.Assign) {
@@ -115,9 +108,6 @@ func tolerance(options []*model.Node, usual string, line int) *model.Node {
 			option = model.Apply("+", line, sum, option)
 		}
 		sum = option
-	}
-	if sum == nil {
-		return model.Leaf(model.Number, line, usual)
 	}
 	return sum
 }

@@ -3,6 +3,7 @@ package rust
 import (
 	"strings"
 
+	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
 )
@@ -34,44 +35,43 @@ func negate(claim *model.Node) *model.Node {
 	return outcome(claim.Kid(0), succeeded)
 }
 
-// expectedness ranks the sides of a comparison, since Rust has no customary order for them.
-func expectedness(value *model.Node) int {
-	switch name := strings.ToLower(strings.TrimPrefix(value.Word(), metaPrefix)); {
-	case value.IsLiteral():
-		return 2
-	case value.Is(model.List), !value.Is(model.Invocation) && (isCapital(value.Word()) || strs.HasPrefix(name, "expect", "want")):
-		return 1
-	}
-	return 0
-}
-
+// ordered puts what is tested first where only Rust's conventions tell: a constant,
+// a variant or a macro's $expected is the expected value.
 func ordered(a, b *model.Node) (tested, expected *model.Node) {
-	if expectedness(a) > expectedness(b) {
+	isExpected := func(value *model.Node) bool {
+		name := strings.ToLower(strings.TrimPrefix(value.Word(), metaPrefix))
+		isNamedSo := isCapital(value.Word()) || strs.HasPrefix(name, "expect", "want")
+		return value.IsLiteral() || value.Is(model.List) || isNamedSo && !value.Is(model.Invocation)
+	}
+	if isExpected(a) && !isExpected(b) {
 		return b, a
 	}
 	return a, b
 }
 
-func equal(a, b *model.Node, line int) *model.Node {
-	tested, expected := ordered(a, b)
-	switch {
-	case expected.Is(model.Constant) && expected.Text == model.True:
-		return tested
-	case expected.Is(model.Constant) && expected.Text == model.False:
-		return negate(tested)
-	case expected.Is(model.Constant) && expected.Text == unit && !tested.IsLiteral():
-		return outcome(tested, succeeded)
+// compare lowers a binary operator.
+func compare(operator model.Operator, a, b *model.Node, line int) *model.Node {
+	if operator == model.Equal || operator == model.NotEqual {
+		a, b = ordered(a, b)
 	}
-	return model.Apply(model.Equal, line, tested, expected)
+	return settle(matchers.Compare(operator, line, a, b))
 }
 
-func isEmpty(value *model.Node, line int) *model.Node {
-	return model.Apply(model.Equal, line, model.Length(line, value), model.Leaf(model.Number, line, "0"))
-}
-
-func near(a, b, tolerance *model.Node, line int) *model.Node {
-	tested, expected := ordered(a, b)
-	return model.Apply(model.Near, line, tested, expected, tolerance)
+// settle gives one form to the ways of saying which outcome a Result has.
+func settle(claim *model.Node) *model.Node {
+	if claim.Kid(0).Is(model.Operation) {
+		claim = matchers.Condition(claim)
+	}
+	expectsUnit := claim.Kid(1).Is(model.Constant) && claim.Kid(1).Text == unit && !claim.Kid(0).IsLiteral()
+	switch operator := claim.Operator(); {
+	case operator == model.Negate:
+		return negate(claim.Kid(0))
+	case operator == model.Equal && expectsUnit:
+		return outcome(claim.Kid(0), succeeded)
+	case operator == model.NotEqual && expectsUnit:
+		return outcome(claim.Kid(0), failed)
+	}
+	return claim
 }
 
 // conversions give the same value in another type, or the value inside an Option or Result.
@@ -82,43 +82,20 @@ func method(name string, receiver *model.Node, arguments []*model.Node, line int
 	if receiver == nil || len(arguments) > 1 {
 		return nil
 	}
-	if len(arguments) == 1 {
-		return methodWith(name, receiver, arguments[0], line)
-	}
-	switch name {
-	case "len", "count":
-		return model.Length(line, receiver)
-	case "is_empty":
-		return isEmpty(receiver, line)
-	case "is_some":
-		return isSome(receiver)
-	case "is_none":
-		return isSome(receiver).Negated()
-	case succeeded, failed:
-		return outcome(receiver, name)
-	}
-	if strs.Listed(conversions, name) {
-		return receiver
-	}
-	return nil
-}
-
-func methodWith(name string, receiver, argument *model.Node, line int) *model.Node {
-	switch name {
-	case "expect", "expect_err":
-		return receiver
-	case "eq":
-		return equal(receiver, argument, line)
-	case "ne":
-		return negate(equal(receiver, argument, line))
-	case "contains", "contains_key", "starts_with", "ends_with":
-		return model.Apply(model.Contains, line, receiver, argument)
-	case "is_match":
-		return model.Apply(model.Matches, line, argument, receiver)
-	case "for_each":
-		if argument.Is(model.Closure) && !argument.Has(model.Return) {
-			return model.New(model.Loop, line, nil, receiver, argument.Kid(0))
+	if len(arguments) == 0 {
+		switch {
+		case name == succeeded || name == failed:
+			return outcome(receiver, name)
+		case strs.Listed(conversions, name):
+			return receiver
 		}
+		return matchers.RustLibrary.Claim(line, "."+name, receiver)
 	}
-	return nil
+	switch argument := arguments[0]; {
+	case name == "expect" || name == "expect_err":
+		return receiver
+	case name == "for_each" && argument.Is(model.Closure) && !argument.Has(model.Return):
+		return model.New(model.Loop, line, nil, receiver, argument.Kid(0))
+	}
+	return settle(matchers.RustLibrary.Claim(line, "."+name, receiver, arguments[0]))
 }

@@ -147,17 +147,7 @@ func (r *reader) unary(node *syntax.Node) *model.Node {
 
 func (r *reader) binary(node *syntax.Node) *model.Node {
 	left, right := r.Lower(node.Child("left")), r.Lower(node.Child("right"))
-	switch operator := model.Operator(node.Child("operator").Source()); {
-	case operator == model.Equal:
-		return equal(left, right, node.Line)
-	case operator == model.NotEqual:
-		return negate(equal(left, right, node.Line))
-	case (operator == model.Less || operator == model.LessOrEqual) && left.Word() == "abs" && left.Kid(0).Kid(0).Operator() == "-":
-		difference := left.Kid(0).Kid(0)
-		return near(difference.Kid(0), difference.Kid(1), right, node.Line)
-	default:
-		return model.Apply(operator, node.Line, left, right)
-	}
+	return compare(model.Operator(node.Child("operator").Source()), left, right, node.Line)
 }
 
 func (r *reader) call(node *syntax.Node) *model.Node {
@@ -168,6 +158,8 @@ func (r *reader) call(node *syntax.Node) *model.Node {
 		}
 	}
 	switch name := callee.Dotted(); {
+	case callee.Word() == "collect" && strings.Contains(node.Child("function").Child("type_arguments").Source(), "Set<"):
+		return model.Invoke(node.Line, model.Field(node.Line, model.Ident(node.Line, "HashSet"), "from_iter"), callee.Kid(0))
 	// What is inside is compared alike whether a test wraps the expected value or unwraps the actual one.
 	case len(arguments) == 1 && slices.Contains([]string{"Some", "Ok", "Err", "String.from", "AssertUnwindSafe"}, name):
 		return arguments[0]
