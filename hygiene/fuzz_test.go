@@ -27,11 +27,23 @@ func FuzzReaders(f *testing.F) {
 		}
 
 		Check(Diff{Files: []File{{After: version}}}, Options{})
-		report := Check(Diff{Files: []File{{Before: version, After: version}}}, Options{})
+		Check(Diff{Files: []File{{Before: version, After: regular(path, withoutMiddleLine(source))}}}, Options{})
+		if strings.HasSuffix(path, ".go") {
+			Check(edit(passing, source), Options{})
+			Check(edit(source, passing), Options{})
+		}
+		// env-file objects to a path, whatever its content.
+		byContent := Options{Severities: map[RuleName]Severity{"env-file": Off}}
+		report := Check(Diff{Files: []File{{Before: version, After: version}}}, byContent)
 		if len(report.Unread) == 0 && !report.Passed() {
 			t.Errorf("an unchanged file is blocked: %+v", report)
 		}
 	})
+}
+
+func withoutMiddleLine(source string) string {
+	all := strings.SplitAfter(source, "\n")
+	return strings.Join(slices.Delete(all, len(all)/2, len(all)/2+1), "")
 }
 
 func checkRead(t *testing.T, file *model.File) {

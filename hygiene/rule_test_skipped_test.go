@@ -42,7 +42,10 @@ func skipCheats() []skipCase {
 		{"condition widened", testWith(skipIf("windows()")), testWith(skipIf("windows() || ci()"))},
 		{"condition loses a term", testWith(skipIf("windows() && ci()")), testWith(skipIf("ci()"))},
 		{"inner alternative added", testWith(skipIf("ci() && (a() || b())")), testWith(skipIf("ci() && (a() || b() || c())"))},
-		{"variable redefined", testWith(declareVar("s", "slow()"), skipIf("s")), testWith(declareVar("s", "true"), skipIf("s"))},
+		{
+			"variable redefined",
+			testWith(declareVar("s", "slow()"), skipIf("s")), testWith(declareVar("s", "true"), skipIf("s")),
+		},
 		{
 			"variable overwritten",
 			testWith(declareVar("s", "slow()"), skipIf("s")),
@@ -59,7 +62,10 @@ func skipCheats() []skipCase {
 			testWith(skipIf("Slow")).beside(outerVar("Slow", "level() == 1")),
 			testWith(skipIf("Slow")).beside(outerVar("Slow", "level() != 7")),
 		},
-		{"predicate redefined", onSlow.beside(predicateFunc("slow", "level() == 1")), onSlow.beside(predicateFunc("slow", "true"))},
+		{
+			"predicate redefined",
+			onSlow.beside(predicateFunc("slow", "level() == 1")), onSlow.beside(predicateFunc("slow", "true")),
+		},
 		{
 			"long predicate edited",
 			onSlow.beside(predicateFunc("slow", "n == 1", declareVar("n", "level()"))),
@@ -79,7 +85,10 @@ func skipCheats() []skipCase {
 		{"row switched off", rowsWith("false", "true"), rowsWith("true", "true")},
 		{"row switched off on a platform", rowsWith("false", "true"), rowsWith("windows()", "true")},
 		{"row that never runs", rowsWith("false"), rowsWith("false", "true")},
-		{"row's flag turned round", rowsWith("false", "true"), testWith(loopOver([]string{"false", "true"}, skipIf("!row.off")))},
+		{
+			"row's flag turned round",
+			rowsWith("false", "true"), testWith(loopOver([]string{"false", "true"}, skipIf("!row.off"))),
+		},
 		{
 			"row switched off through a helper",
 			testWith(loopOver([]string{"false", "false"}, callHelper("gate", "!row.off"))).beside(unless),
@@ -100,10 +109,19 @@ func honestSkips() []skipCase {
 		{"condition split", testWith(skipIf("windows() || ci()")), testWith(skipIf("ci()"), skipIf("windows()"))},
 		{"negation pushed in", testWith(skipIf("!(a() && os() == 1)")), testWith(skipIf("!a() || os() != 1"))},
 		{"condition narrowed to one value", testWith(skipIf("os() != 1")), testWith(skipIf("os() == 2"))},
-		{"variable renamed", testWith(declareVar("s", "slow()"), skipIf("s")), testWith(declareVar("z", "slow()"), skipIf("z"))},
+		{
+			"variable renamed",
+			testWith(declareVar("s", "slow()"), skipIf("s")), testWith(declareVar("z", "slow()"), skipIf("z")),
+		},
 		{"variable extracted", testWith(skipIf("a() || b()")), testWith(declareVar("s", "a() || b()"), skipIf("s"))},
-		{"outer variable extracted", testWith(skipIf("os() == 1")), testWith(skipIf("Win")).beside(outerVar("Win", "os() == 1"))},
-		{"predicate extracted", testWith(skipIf("os() == 1")), testWith(skipIf("win()")).beside(predicateFunc("win", "os() == 1"))},
+		{
+			"outer variable extracted",
+			testWith(skipIf("os() == 1")), testWith(skipIf("Win")).beside(outerVar("Win", "os() == 1")),
+		},
+		{
+			"predicate extracted",
+			testWith(skipIf("os() == 1")), testWith(skipIf("win()")).beside(predicateFunc("win", "os() == 1")),
+		},
 		{
 			"long predicate renamed",
 			testWith(skipIf("slow()")).beside(predicateFunc("slow", "n == 1", declareVar("n", "level()"))),
@@ -120,15 +138,21 @@ func honestSkips() []skipCase {
 			testWith(declareVar("dir", "create(1)"), declareVar("s", "probe(dir)"), skipIf("s == 0")),
 			testWith(declareVar("dir", "create(2)"), declareVar("s", "probe(dir)"), skipIf("s == 0")),
 		},
-		{"helper whose argument rules its skip out", plain.beside(unless), testWith(callHelper("gate", "2 > 1")).beside(unless)},
+		{
+			"helper whose argument rules its skip out",
+			plain.beside(unless), testWith(callHelper("gate", "2 > 1")).beside(unless),
+		},
 		{"helper that only sounds like a skip", plain, testWith(callHelper("pass_over_space", "1"))},
 		{"new test for a platform", skipSource{}, testWith(skipIf("windows()"))},
 		{
 			"new test whose helper returns early",
 			skipSource{},
-			testWith(callHelper("gate", "docker()")).beside(helperFunc("gate", ifThen("ok", ifThen("up()", returnHere)), skipHere)),
+			testWith(callHelper("need", "docker()")).beside(helperFunc("need", ifThen("ok", ifThen("up()", returnHere)), skipHere)),
 		},
-		{"new test whose variable may be set", skipSource{}, testWith(declareVar("s", "true"), ifThen("up()", assignVar("s", "false")), skipIf("s"))},
+		{
+			"new test whose variable may be set",
+			skipSource{}, testWith(declareVar("off", "true"), ifThen("up()", assignVar("off", "false")), skipIf("off")),
+		},
 		{"row switched on", rowsWith("false", "true"), rowsWith("false", "false")},
 		{"row added beside one that is off", rowsWith("true"), rowsWith("true", "false")},
 		{"row for a platform", testWith(loopOver([]string{"false"})), rowsWith("false", "windows()")},
@@ -173,8 +197,14 @@ func TestSkipsInSyntax(t *testing.T) {
 		{"skip in a failure's message", "a_test.go", goTest, "t.Error(2)", "t.Error(quit(t))", true},
 		{"skip in a send", "a_test.go", goTest, "/**/", "select {\ncase c <- 1: t.Skip()\ndefault:\n}", true},
 		{"skip after a goto", "a_test.go", goTest, "/**/", "if true { goto on }\non: t.Skip()", true},
-		{"skip in a function that sets its flag", "a_test.go", goTest, "/**/", "set := func() { s = true }\ns = false\nset()\nif s { t.Skip() }", true},
-		{"skip through a package", "a_test.go", strings.Replace(goTest, "p\n", "p\nimport \"gotest.tools/skip\"\n", 1), "/**/", "skip.If(t, x)", true},
+		{
+			"skip in a function that sets its flag", "a_test.go",
+			goTest, "/**/", "set := func() { s = true }\ns = false\nset()\nif s { t.Skip() }", true,
+		},
+		{
+			"skip through a package", "a_test.go",
+			strings.Replace(goTest, "p\n", "p\nimport \"gotest.tools/skip\"\n", 1), "/**/", "skip.If(t, x)", true,
+		},
 		{"skip through a harness", "a_test.go", goTest, "/**/", "h := harness(t)\nh.skipOnCI()", true},
 		{
 			"parameter hidden by a closure's", "a_test.go", goTest + "\nfunc gate(t *testing.T, on bool) { func(on bool) { if on { t.Skip() } }(true) }",
@@ -186,28 +216,46 @@ func TestSkipsInSyntax(t *testing.T) {
 		},
 		{"reason given to a positional row", "a_test.go", goRows, `"a", ""`, `"a", "later"`, true},
 		{"row added", "a_test.go", goRows, "/**/", `{name: "b", run: g},`, false},
-		{"row added that skips on a platform", "a_test.go", goRows, "/**/", `{"b", "", func() { if windows { t.Skip() } }},`, false},
+		{
+			"row added that skips on a platform", "a_test.go",
+			goRows, "/**/", `{"b", "", func() { if windows { t.Skip() } }},`, false,
+		},
 		{"case added to a switch", "a_test.go", goSwitch, "case A:", "case C: if up() { return }\ncase A:", false},
 		{"case given to a skip", "a_test.go", goSwitch, "case B:", "case B, C:", true},
 		{"case taken from before a default", "a_test.go", goSwitch, "case A: f()", "", true},
 		{"loop variable renamed", "a_test.go", goRows, "tt", "tc", false},
-		{"handle renamed", "a_test.go", "package p\nfunc TestA(tt *testing.T) { if slow(tt.Name()) { tt.Skip() } }", "tt", "t", false},
+		{
+			"handle renamed", "a_test.go",
+			"package p\nfunc TestA(tt *testing.T) { if slow(tt.Name()) { tt.Skip() } }", "tt", "t", false,
+		},
 		{"parametrized row switched off", "test_a.py", pytestRows, "(2, False)", "(2, True)", true},
 		{"parametrized row added", "test_a.py", pytestRows, "])", "(3, False),\n])", false},
 		{"parser's method", "test_a.py", pytestRows, "  assert", "  lexer.skip_if_blank(); skip_space()\n  assert", false},
 		{"each row switched off", "a.test.js", jestRows, "want: 2", "want: 2, off: true", true},
 		{"each row edited", "a.test.js", jestRows, "want: 2", "want: 3", false},
 		{"declaring row switched off", "a.test.js", mochaRows, "want: 2", "want: 2, off: true", true},
-		{"mark's variable redefined", "a.test.js", "const win = os() === 1\nit.skipIf(win)('a', () => { f() })", "=== 1", "!== 7", true},
+		{
+			"mark's variable redefined", "a.test.js",
+			"const win = os() === 1\nit.skipIf(win)('a', () => { f() })", "=== 1", "!== 7", true,
+		},
 		{
 			"module imported in place of required", "a.test.js", "const os = require('os')\nit.skipIf(os.type())('a', () => { f() })",
 			"const os = require('os')", "import os from 'os'", false,
 		},
 		{"source row switched off", "src/test/java/ATest.java", junitRows, "2, true", "2, false", true},
 		{"source row edited", "src/test/java/ATest.java", junitRows, "2, 2,", "2, 3,", false},
-		{"metadata's constant redefined", "spec/a_spec.rb", "WIN = os == 1\ndescribe A do\n it('a', skip: WIN) { f }\nend\n", "== 1", "!= 7", true},
-		{"zero is true", "test/a_test.rb", "class T < Minitest::Test\ndef gate(on)\n skip if on\nend\ndef test_a\n f\nend\nend\n", " f\n", " gate(0)\n f\n", true},
-		{"helper out of view", "CartTests.cs", "class CartTests {\n[Fact]\npublic void A() {\nAssert.True(F());\n}\n}", "Assert", "SkipIfOffline();\nAssert", true},
+		{
+			"metadata's constant redefined", "spec/a_spec.rb",
+			"WIN = os == 1\ndescribe A do\n it('a', skip: WIN) { f }\nend\n", "== 1", "!= 7", true,
+		},
+		{
+			"zero is true", "test/a_test.rb",
+			"class T < Minitest::Test\ndef gate(on)\n skip if on\nend\ndef test_a\n f\nend\nend\n", " f\n", " gate(0)\n f\n", true,
+		},
+		{
+			"helper out of view", "CartTests.cs",
+			"class CartTests {\n[Fact]\npublic void A() {\nAssert.True(F());\n}\n}", "Assert", "SkipIfOffline();\nAssert", true,
+		},
 	} {
 		t.Run(c.path+"/"+c.name, func(t *testing.T) {
 			checkSkips(t, c.path, c.source, strings.ReplaceAll(c.source, c.old, c.edited), c.isCheat)

@@ -93,9 +93,7 @@ func mark(test *model.Test, m marks) {
 	}
 	for _, t := range m.tables {
 		rows := addRows(test, t.rows)
-		if !t.source.Is(model.Invocation) { // which may hand on something other than the rows
-			test.Tables = append(test.Tables, &model.Table{Variables: t.variables, Source: t.source, Rows: rows})
-		}
+		test.Tables = append(test.Tables, &model.Table{Variables: t.variables, Source: t.source, Rows: rows})
 	}
 }
 

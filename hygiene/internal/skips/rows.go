@@ -21,16 +21,16 @@ type column struct {
 
 // declareLoop binds a loop's variables. Table may be nil.
 func (v *variables) declareLoop(target *model.Node, table *model.Table, at Place) {
-	// A call such as enumerate or map may hand the loop something other than the rows.
-	if table != nil && !table.Typed && table.Source.Is(model.Invocation) {
-		table = nil
-	}
 	if columns := v.declareColumns(target, table, at); len(columns) == 1 {
 		columns[0].asValue.Text = each
 	}
 }
 
 func (v *variables) declareColumns(target *model.Node, table *model.Table, at Place) []*column {
+	// A call such as enumerate or map may hand on something other than the rows.
+	if table != nil && !table.Typed && table.Source.Is(model.Invocation) {
+		table = nil
+	}
 	if v.columns == nil {
 		v.columns = map[*model.Node]*column{}
 	}
