@@ -75,7 +75,7 @@ func TestAppendAuditAndSyncHoldALogToTheSameRules(t *testing.T) {
 		"a person freezes again":                  {toRefreeze, nil, by(owner, plain), sm.Contracted, ""},
 		"an agent freezes again what is approved": {toRefreeze, whole, by(agent, plain), sm.Contracted, ""},
 		"other terms were approved": {
-			toRefreeze, approval(Approval{SHA256: digest(nil)}), by(agent, plain), sm.Contracted, sm.NeedsPerson,
+			toRefreeze, approval(Approval{SHA256: DigestOf(nil)}), by(agent, plain), sm.Contracted, sm.NeedsPerson,
 		},
 		"the approval came before a reopening": {
 			toRefreeze, slices.Concat(whole, entries("abandoned reopened")), by(agent, plain), sm.Contracted, sm.NeedsPerson,

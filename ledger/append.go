@@ -77,10 +77,6 @@ func (l *Ledger) appendTo(
 func (l *Ledger) extend(record *Record, entries []Entry) ([]byte, error) {
 	var lines []byte
 	for _, entry := range entries {
-		entry, err := entry.fromLegacy() // Deprecated: goes with legacy.go.
-		if err != nil {
-			return nil, err
-		}
 		event, err := l.stamp(record, entry)
 		if err != nil {
 			return nil, err
@@ -146,7 +142,7 @@ func (l *Ledger) setAsideTorn(record *Record, whole int64) error {
 		return nil
 	}
 	// The digest keeps a second tear at the same place from replacing the first.
-	name := fmt.Sprintf("%s/torn-%s-%.8s.txt", artifactsDir, record.LastEvent, digest(record.torn))
+	name := fmt.Sprintf("%s/torn-%s-%.8s.txt", artifactsDir, record.LastEvent, DigestOf(record.torn))
 	kept, err := l.Save(record.ID, name, record.torn)
 	if err != nil {
 		return err

@@ -211,7 +211,7 @@ func TestTheExampleReplays(t *testing.T) {
 	stored := func(name string) string { return f.read("../" + id + "/" + name) }
 	for _, event := range record.Events {
 		for _, evidence := range EvidenceOf(event.Detail) {
-			if digest([]byte(stored(evidence.Path))) != evidence.SHA256 {
+			if DigestOf([]byte(stored(evidence.Path))) != evidence.SHA256 {
 				t.Errorf("%s is not what the log vouches for", evidence.Path)
 			}
 		}

@@ -19,5 +19,5 @@ func CommandApproval(requirement, command string) Approval {
 }
 
 func approvalOf(requirement, subject string) Approval {
-	return Approval{Requirement: requirement, SHA256: digest(text.Normalize([]byte(subject)))}
+	return Approval{Requirement: requirement, SHA256: DigestOf(text.Normalize([]byte(subject)))}
 }

@@ -29,7 +29,7 @@ func (l *Ledger) Save(id TaskID, name string, content []byte) (Evidence, error) 
 	if err != nil {
 		return Evidence{}, fmt.Errorf("save %s: %w", path, err)
 	}
-	return Evidence{Path: name, SHA256: digest(content)}, nil
+	return Evidence{Path: name, SHA256: DigestOf(content)}, nil
 }
 
 // NewFolder makes an empty folder for the files of one occasion, such as

@@ -113,7 +113,7 @@ type summary struct {
 func summarize(task Task) summary {
 	task.Dir = ""                    // a repository may move
 	encoded, _ := json.Marshal(task) // it was decoded from JSON
-	return summary{task.LastEvent, digest(encoded)}
+	return summary{task.LastEvent, DigestOf(encoded)}
 }
 
 // readIndexed decodes index.json whether or not its checksum holds, to tell which task was edited.

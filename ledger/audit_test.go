@@ -58,7 +58,7 @@ func rechained(lines []string) []string {
 	for i := 1; i < len(lines); i++ {
 		var event Event
 		_ = json.Unmarshal([]byte(lines[i]), &event)
-		lines[i] = strings.Replace(lines[i], string(event.Prev), string(digest([]byte(strings.TrimSpace(lines[i-1])))), 1)
+		lines[i] = strings.Replace(lines[i], string(event.Prev), string(DigestOf([]byte(strings.TrimSpace(lines[i-1])))), 1)
 	}
 	return lines
 }

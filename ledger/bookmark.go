@@ -24,7 +24,7 @@ func (l *Ledger) markOf(id TaskID, log logFile) (mark, task []byte) {
 	sum := sha256.New()
 	_, _ = io.Copy(sum, log) // what cannot be read matches no bookmark
 	task, _ = os.ReadFile(l.path(id, taskFile))
-	return fmt.Appendf(nil, "%x %s %s\n", sum.Sum(nil), digest(task), l.dir), task
+	return fmt.Appendf(nil, "%x %s %s\n", sum.Sum(nil), DigestOf(task), l.dir), task
 }
 
 func (l *Ledger) writeBookmark(record *Record) error {
@@ -89,7 +89,7 @@ func (l *Ledger) underBookmark(id TaskID, stored []byte) *Record {
 		return nil
 	}
 	record.size, record.Events = log.Size(), make([]Event, len(latest), len(latest)+1)
-	record.head = digest(lastLine(latest[len(latest)-1]))
+	record.head = DigestOf(lastLine(latest[len(latest)-1]))
 	for i, line := range latest {
 		if record.Events[i].UnmarshalJSON(line) != nil {
 			return nil

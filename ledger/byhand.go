@@ -19,7 +19,7 @@ const insertedCause = "an event was inserted: flow did not write it here, and th
 // addedByHand finds what follows both a log's trace and its last known line. A crash leaves the
 // trace behind too, but never the register. One that lacks the trace's end has no say.
 func (r register) addedByHand(traced, log []byte) insertion {
-	if len(r) == 0 || !bytes.HasPrefix(log, traced) || len(traced) > 0 && !r.has(digest(lastLine(traced))) {
+	if len(r) == 0 || !bytes.HasPrefix(log, traced) || len(traced) > 0 && !r.has(DigestOf(lastLine(traced))) {
 		return insertion{}
 	}
 	log = wholeLines(log)
@@ -55,7 +55,7 @@ func (l *Ledger) admitNotes(id TaskID, added insertion) error {
 		return nil
 	}
 	l.options.Warn(fmt.Sprintf("%s:%d: %s", l.path(id, eventsFile), added.at, admittedCause))
-	return l.enroll(id, byHandMark+digest(first))
+	return l.enroll(id, byHandMark+DigestOf(first))
 }
 
 const admittedCause = "flow did not write this note, nor perhaps those that follow it, so they may be anyone's words"
@@ -66,7 +66,7 @@ func (r register) admitted(log []byte) (numbers []int) {
 		return nil
 	}
 	for i, line := range bytes.Split(log, []byte("\n")) {
-		if r.has(byHandMark + digest(line)) {
+		if r.has(byHandMark + DigestOf(line)) {
 			numbers = append(numbers, i+1)
 		}
 	}

@@ -31,6 +31,9 @@ type Check struct {
 // ProgressCheck names the check of flow run that fails a turn in which the agent did nothing new.
 const ProgressCheck = "progress"
 
+// HygieneCheck names the built-in gate that judges the diff and its commits.
+const HygieneCheck = "hygiene"
+
 // Interrupted is the summary of a check, and the reason of an agent's error, that Ctrl-C brought about.
 const Interrupted = "interrupted"
 

@@ -29,9 +29,8 @@ func (l *Ledger) Create(ctx context.Context, id TaskID, first Entry, ticket []by
 	if err := l.refuseNewer(l.indexPath()); err != nil {
 		return nil, err
 	}
-	first, _ = first.fromLegacy() // Deprecated: goes with legacy.go.
 	if ingested, ok := first.Detail.(Ingested); ok && len(ticket) > 0 {
-		ingested.Evidence = []Evidence{{Path: TicketFile, SHA256: digest(ticket)}}
+		ingested.Evidence = []Evidence{{Path: TicketFile, SHA256: DigestOf(ticket)}}
 		first.Detail = ingested
 	}
 	record := l.blank(id)

@@ -20,8 +20,6 @@ type Event struct {
 	Detail  Detail
 	Prev    Digest // of the line before, less its newline; empty on the first
 
-	Data Data // Deprecated: goes with legacy.go.
-
 	foreign bool
 }
 
@@ -34,9 +32,6 @@ type Entry struct {
 	By      statemachine.Actor
 	Summary string
 	Detail  Detail
-
-	Name statemachine.Event // Deprecated: goes with legacy.go.
-	Data Data               // Deprecated: goes with legacy.go.
 }
 
 // TaskType is the kind of work, set at triage.

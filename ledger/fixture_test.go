@@ -143,7 +143,7 @@ func (f *fixture) snapshot() string {
 			return err
 		}
 		content, err := os.ReadFile(path)
-		fmt.Fprintln(&all, path, info.ModTime(), digest(content))
+		fmt.Fprintln(&all, path, info.ModTime(), DigestOf(content))
 		return err
 	}))
 	return all.String()
@@ -190,7 +190,7 @@ func note(text string) Entry {
 
 // The one tree and contract that all of entry's events speak of.
 var (
-	contractSum = digest([]byte("contract"))
+	contractSum = DigestOf([]byte("contract"))
 	object      = strings.Repeat("a", 40)
 	bound       = Binding{Tree: object, Contract: contractSum, Config: contractSum}
 )
@@ -198,8 +198,8 @@ var (
 // Bindings that differ from that one in one part.
 var (
 	otherTree     = Binding{Tree: strings.Repeat("b", 40), Contract: contractSum, Config: contractSum}
-	otherContract = Binding{Tree: object, Contract: digest(nil), Config: contractSum}
-	otherConfig   = Binding{Tree: object, Contract: contractSum, Config: digest(nil)}
+	otherContract = Binding{Tree: object, Contract: DigestOf(nil), Config: contractSum}
+	otherConfig   = Binding{Tree: object, Contract: contractSum, Config: DigestOf(nil)}
 )
 
 // runThat returns a run whose gate passed, and whose requirement ended as given.

@@ -87,6 +87,5 @@ func (e *Event) UnmarshalJSON(line []byte) error {
 	var stored storedEvent
 	err := json.Unmarshal(line, &stored)
 	*e = stored.event()
-	e.fillLegacyData() // Deprecated: goes with legacy.go.
 	return err
 }

@@ -243,7 +243,7 @@ func TestHistoryOfGuardsAndOfTheTicket(t *testing.T) {
 	check(t, "LastSummary", func(r *Record) string { return r.History.LastSummary.Detail.Text },
 		after("b", Summarized{Text: "a"}, Summarized{Text: "b"}))
 
-	saved := func(comment string) []Evidence { return []Evidence{{SHA256: digest([]byte(comment))}} }
+	saved := func(comment string) []Evidence { return []Evidence{{SHA256: DigestOf([]byte(comment))}} }
 	check(t, "CommentTry", func(r *Record) SendOutcome { return r.History.CommentTry("a").Detail.Outcome },
 		after(Declined, CommentSending{"", saved("a")}, CommentSending{Declined, saved("a")}, CommentSending{"", saved("b")}))
 	check(t, "SentComment", func(r *Record) bool { return r.History.SentComment("a") != nil },

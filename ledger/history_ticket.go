@@ -29,6 +29,6 @@ func (h *History) SentComment(comment string) *EventOf[CommentSent] {
 }
 
 func vouchesFor(evidence []Evidence, content string) bool {
-	sum := digest([]byte(content))
+	sum := DigestOf([]byte(content))
 	return slices.ContainsFunc(evidence, func(file Evidence) bool { return file.SHA256 == sum })
 }

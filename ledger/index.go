@@ -20,7 +20,7 @@ const (
 	stampKey  = `,"log_stamp":"`
 )
 
-var indexHeadSize = len(fmt.Sprintf(indexHead, formatVersion, digest(nil)))
+var indexHeadSize = len(fmt.Sprintf(indexHead, formatVersion, DigestOf(nil)))
 
 // indexLine is a task's JSON with the stamp of the log that it was derived from.
 type indexLine []byte
@@ -59,7 +59,7 @@ func (l *Ledger) readIndex() []indexLine {
 func (l *Ledger) linesOf(content []byte) []indexLine {
 	start := bytes.IndexByte(content, '[')
 	tasks, whole := bytes.CutSuffix(content[max(0, start):], []byte(indexTail))
-	if start < 0 || !whole || string(content[:start]) != fmt.Sprintf(indexHead, formatVersion, digest(tasks)) {
+	if start < 0 || !whole || string(content[:start]) != fmt.Sprintf(indexHead, formatVersion, DigestOf(tasks)) {
 		return nil
 	}
 	var lines []indexLine
@@ -143,6 +143,6 @@ func (l *Ledger) writeIndex(lines []indexLine) error {
 
 // sealIndex fills in the head, with its checksum, and stores the index.
 func (l *Ledger) sealIndex(content []byte) error {
-	copy(content, fmt.Sprintf(indexHead, formatVersion, digest(content[indexHeadSize:len(content)-len(indexTail)])))
+	copy(content, fmt.Sprintf(indexHead, formatVersion, DigestOf(content[indexHeadSize:len(content)-len(indexTail)])))
 	return l.disk.Unsynced().Replace(l.indexPath(), content)
 }

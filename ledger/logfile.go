@@ -61,5 +61,5 @@ func (l *Ledger) headOnDisk(id TaskID) Digest {
 	if len(whole) == 0 {
 		return ""
 	}
-	return digest(lastLine(whole))
+	return DigestOf(lastLine(whole))
 }

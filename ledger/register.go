@@ -21,7 +21,7 @@ func (r register) has(sum Digest) bool { return clone.Register(r).Has(string(sum
 
 // knownPart returns a log up to its last known line, whose chain vouches for those before it.
 func (r register) knownPart(log []byte) []byte {
-	for len(log) > 0 && !r.has(digest(lastLine(log))) {
+	for len(log) > 0 && !r.has(DigestOf(lastLine(log))) {
 		log = log[:len(log)-len(lastLine(log))-1]
 	}
 	return log
@@ -39,16 +39,16 @@ func (l *Ledger) enroll(id TaskID, sum Digest) error { return l.home().Enroll(st
 func (l *Ledger) enrollLines(id TaskID, lines []byte) error {
 	var sums []string
 	for line := range bytes.Lines(lines) {
-		sums = append(sums, string(digest(line[:len(line)-1])))
+		sums = append(sums, string(DigestOf(line[:len(line)-1])))
 	}
 	return l.home().Enroll(string(id), sums...)
 }
 
 func (l *Ledger) enrollContract(id TaskID, contract []byte) error {
-	if len(contract) == 0 || l.register(id).has(digest(contract)) {
+	if len(contract) == 0 || l.register(id).has(DigestOf(contract)) {
 		return nil
 	}
-	return l.enroll(id, digest(contract))
+	return l.enroll(id, DigestOf(contract))
 }
 
 // hasStrangeContract reports whether a task's log and its contract are both new to this clone.
@@ -57,7 +57,7 @@ func (l *Ledger) hasStrangeContract(id TaskID, head Digest, known register) bool
 		return false
 	}
 	contract, err := text.ReadDocument(l.path(id, ContractFile))
-	return !errors.Is(err, fs.ErrNotExist) && !known.has(digest(contract))
+	return !errors.Is(err, fs.ErrNotExist) && !known.has(DigestOf(contract))
 }
 
 // takeIn comes before this clone builds on a log. Afterwards nothing would tell that it was put here from outside.

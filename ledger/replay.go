@@ -91,10 +91,9 @@ func (r *Record) replay(line []byte) error {
 
 // include adds an event that was admitted, and its line.
 func (r *Record) include(event *Event, status statemachine.Status, line []byte) {
-	event.fillLegacyData() // Deprecated: goes with legacy.go.
 	r.fold(event, status)
 	r.Events = append(r.Events, *event)
-	r.head = digest(line[:len(line)-1])
+	r.head = DigestOf(line[:len(line)-1])
 	r.size += int64(len(line))
 }
 
@@ -103,7 +102,8 @@ func isULID(s string) bool {
 	return err == nil
 }
 
-func digest(content []byte) Digest {
+// DigestOf returns the SHA-256 of content.
+func DigestOf(content []byte) Digest {
 	sum := sha256.Sum256(content)
 	return Digest(hex.EncodeToString(sum[:]))
 }

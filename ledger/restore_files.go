@@ -53,7 +53,7 @@ func (r *restorer) recorded(exhibit exhibit, traced *traceHistory) ([]byte, erro
 			if err != nil {
 				return nil, err
 			}
-			if slices.Contains(exhibit.digests, digest(content)) {
+			if slices.Contains(exhibit.digests, DigestOf(content)) {
 				return content, nil
 			}
 		}

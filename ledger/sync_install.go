@@ -69,7 +69,7 @@ func (t *taskSync) knownLog() []byte {
 }
 
 func (t *taskSync) installAnew(next *taskLine, _ []Event) error {
-	if contract := next.files[ContractFile]; !t.register(t.id).has(digest(contract)) {
+	if contract := next.files[ContractFile]; !t.register(t.id).has(DigestOf(contract)) {
 		if err := t.guardContract(nil, contract); err != nil {
 			return err
 		}
@@ -174,7 +174,7 @@ func (t *taskSync) vacate(log Evidence, next *taskLine) error {
 		return nil
 	}
 	here, err := os.ReadFile(t.path(t.id, log.Path))
-	if errors.Is(err, fs.ErrNotExist) || err == nil && digest(here) == log.SHA256 {
+	if errors.Is(err, fs.ErrNotExist) || err == nil && DigestOf(here) == log.SHA256 {
 		return nil
 	}
 	if err == nil {
@@ -187,7 +187,7 @@ func (t *taskSync) vacate(log Evidence, next *taskLine) error {
 }
 
 func (t *taskSync) keepCopy(name string, content []byte) error {
-	kept, err := t.Save(t.id, fmt.Sprintf("%s/kept-%.8s/%s", artifactsDir, digest(content), path.Base(name)), content)
+	kept, err := t.Save(t.id, fmt.Sprintf("%s/kept-%.8s/%s", artifactsDir, DigestOf(content), path.Base(name)), content)
 	if err == nil {
 		t.result.Copies = append(t.result.Copies, KeptCopy{File: name, Copy: t.path(t.id, kept.Path)})
 	}

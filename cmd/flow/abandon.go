@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/land"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/ledger"
 )
 
@@ -14,8 +16,8 @@ func (a *app) abandonCommand() *cli.Command {
 		ArgsUsage:   "[ID]",
 		Description: "Uncommitted work is saved to a ref, and an unmerged branch is kept.\n\n  flow abandon UP-412 --reason 'No longer wanted'",
 		Flags:       []cli.Flag{&cli.StringFlag{Name: reasonFlag, Usage: "the `REASON`, for the record"}},
-		Action: a.onTask(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
-			return a.report(flow.Abandon(c.Context, id, c.String(reasonFlag)))
+		Action: a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
+			return a.report(land.Abandon(c.Context, task.NewStore(p), id, c.String(reasonFlag)))
 		}),
 	}
 }

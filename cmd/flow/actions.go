@@ -3,20 +3,20 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/project"
 	"flow/ledger"
 )
 
-func (a *app) open(c *cli.Context) (*engine.Engine, error) {
+func (a *app) open(c *cli.Context) (*project.Project, error) {
 	world, err := a.world(c)
 	if err != nil {
 		return nil, err
 	}
-	return engine.Open(c.Context, world)
+	return project.Open(c.Context, world)
 }
 
 // openWithID also returns the command's one optional argument.
-func (a *app) openWithID(c *cli.Context) (flow *engine.Engine, given string, err error) {
+func (a *app) openWithID(c *cli.Context) (p *project.Project, given string, err error) {
 	args, err := positional(c, 1)
 	if err != nil {
 		return nil, "", err
@@ -26,68 +26,68 @@ func (a *app) openWithID(c *cli.Context) (flow *engine.Engine, given string, err
 			return nil, "", usage(c, "the task id is empty")
 		}
 	}
-	flow, err = a.open(c)
-	return flow, given, err
+	p, err = a.open(c)
+	return p, given, err
 }
 
-type taskAction func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error
+type taskAction func(c *cli.Context, p *project.Project, id ledger.TaskID) error
 
 // onTask is the action of a command whose one argument is a task, which may be left out in its worktree.
 func (a *app) onTask(action taskAction) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		flow, given, err := a.openWithID(c)
+		p, given, err := a.openWithID(c)
 		if err != nil {
 			return err
 		}
-		id, err := flow.TaskID(given)
+		id, err := p.TaskID(given)
 		if err != nil {
 			return err
 		}
-		return action(c, flow, id)
+		return action(c, p, id)
 	}
 }
 
 // onTaskWith is onTask for a command that takes one more argument, called what, after the task.
-func (a *app) onTaskWith(what string, action func(c *cli.Context, flow *engine.Engine, id ledger.TaskID, arg string) error) cli.ActionFunc {
+func (a *app) onTaskWith(what string, action func(c *cli.Context, p *project.Project, id ledger.TaskID, arg string) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		args, err := positional(c, 2)
 		if err != nil {
 			return err
 		}
-		flow, err := a.open(c)
+		p, err := a.open(c)
 		if err != nil {
 			return err
 		}
-		if len(args) == 1 && flow.Here() != "" && !flow.Has(args[0]) {
-			args = []string{string(flow.Here()), args[0]}
+		if len(args) == 1 && p.TaskHere() != "" && !p.HasTask(args[0]) {
+			args = []string{string(p.TaskHere()), args[0]}
 		}
 		if len(args) < 2 {
 			return usage(c, "give the task's id and %s", what)
 		}
-		id, err := flow.TaskID(args[0])
+		id, err := p.TaskID(args[0])
 		if err != nil {
 			return err
 		}
-		return action(c, flow, id, args[1])
+		return action(c, p, id, args[1])
 	}
 }
 
 // onTaskWithAny is onTask for a command that takes any number of arguments after the task.
-func (a *app) onTaskWithAny(action func(c *cli.Context, flow *engine.Engine, id ledger.TaskID, args []string) error) cli.ActionFunc {
+func (a *app) onTaskWithAny(action func(c *cli.Context, p *project.Project, id ledger.TaskID, args []string) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		flow, err := a.open(c)
+		p, err := a.open(c)
 		if err != nil {
 			return err
 		}
 		given := ""
 		args, _ := positional(c, c.NArg())
-		if len(args) > 0 && (flow.Here() == "" || flow.Has(args[0])) {
+		if len(args) > 0 && (p.TaskHere() == "" || p.HasTask(args[0])) {
 			given, args = args[0], args[1:]
 		}
-		id, err := flow.TaskID(given)
+		id, err := p.TaskID(given)
 		if err != nil {
 			return err
 		}
-		return action(c, flow, id, args)
+		return action(c, p, id, args)
 	}
 }

@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/advance"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/ledger"
 )
 
@@ -15,8 +17,8 @@ func (a *app) advanceCommand() *cli.Command {
 		Description: "The path: ingested, triaged, specified, contracted, developing, verifying, reviewed, committed, closed.\n\n" +
 			"  flow advance UP-412\n  flow advance UP-412 --to developing",
 		Flags: []cli.Flag{&cli.StringFlag{Name: "to", Usage: "take every step up to `STATE`"}},
-		Action: a.onTask(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
-			return a.report(flow.Advance(c.Context, id, c.String("to")))
+		Action: a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
+			return a.report(advance.Advance(c.Context, task.NewStore(p), id, c.String("to")))
 		}),
 	}
 }

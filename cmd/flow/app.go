@@ -10,9 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"flow/internal/cockpit"
-	"flow/internal/engine"
+	"flow/internal/problem"
 	"flow/internal/proc"
+	"flow/internal/project"
+	"flow/internal/ui"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 // app is one run of the command: its streams, its environment and its answer.
 type app struct {
 	stdin, stdout *os.File
-	out, err      cockpit.Screen
+	out, err      ui.Screen
 	env           proc.Env
 	json          bool
 	document      []byte // what --json will print
@@ -33,8 +34,8 @@ func newApp(stdin, stdout, stderr *os.File, env proc.Env) *app {
 	return &app{stdin: stdin, stdout: stdout, out: screenOn(stdout, env), err: screenOn(stderr, env), env: env}
 }
 
-func screenOn(file *os.File, env proc.Env) cockpit.Screen {
-	screen := cockpit.Screen{Out: file, Now: time.Now}
+func screenOn(file *os.File, env proc.Env) ui.Screen {
+	screen := ui.Screen{Out: file, Now: time.Now}
 	if term.IsTerminal(int(file.Fd())) && env.Get("TERM") != "dumb" {
 		screen.Color, screen.Width = env.Get("NO_COLOR") == "", 80
 		if width, height, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
@@ -93,14 +94,14 @@ func (a *app) run(ctx context.Context, args []string) error {
 	return program.RunContext(ctx, line)
 }
 
-func (a *app) world(c *cli.Context) (engine.World, error) {
+func (a *app) world(c *cli.Context) (project.World, error) {
 	dir, err := os.Getwd()
 	if err != nil {
-		return engine.World{}, &engine.Problem{Kind: engine.BadInput, Message: "the current folder no longer exists", Hint: "Change to the main checkout."}
+		return project.World{}, &problem.Error{Kind: problem.BadInput, Message: "the current folder no longer exists", Hint: "Change to the main checkout."}
 	}
-	return engine.World{
+	return project.World{
 		Dir: dir, Env: a.env, Terminal: a.onTerminal(), Actor: c.String(actorFlag), Version: version(),
-		Now: time.Now, Entropy: rand.Reader, Warn: a.err.Warning, Observer: &cockpit.Progress{Screen: a.err},
+		Now: time.Now, Entropy: rand.Reader, Warn: a.err.Warning, Observer: &ui.Progress{Screen: a.err},
 	}, nil
 }
 

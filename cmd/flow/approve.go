@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/advance"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/ledger"
 )
 
@@ -14,8 +16,8 @@ func (a *app) approveCommand() *cli.Command {
 		ArgsUsage: "[ID] [REQUIREMENT...]",
 		Description: "It holds for the exact text. With no requirement it covers every command with side effects\n" +
 			"and, before the freeze, the spec and the contract.\n\n  flow approve UP-412\n  flow approve UP-412 R3",
-		Action: a.onTaskWithAny(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID, requirements []string) error {
-			return a.report(flow.Approve(c.Context, id, requirements))
+		Action: a.onTaskWithAny(func(c *cli.Context, p *project.Project, id ledger.TaskID, requirements []string) error {
+			return a.report(advance.Approve(c.Context, task.NewStore(p), id, requirements))
 		}),
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/status"
 )
 
 func (a *app) auditCommand() *cli.Command {
@@ -27,7 +27,7 @@ func (a *app) auditCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			report, err := engine.Audit(c.Context, world, given)
+			report, err := status.Audit(c.Context, world, given)
 			if err != nil {
 				return err
 			}

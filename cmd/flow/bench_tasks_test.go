@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"flow/ledger"
-	sm "flow/statemachine"
 )
 
 // fill sets flow up, and gives it that many tasks, T-1 and on. flow ingests the first. The
@@ -94,7 +93,7 @@ func (w workbench) lengthen(b *testing.B, id ledger.TaskID, events int) {
 	notes := make([]ledger.Entry, events)
 	for i := range notes {
 		words := fmt.Sprintf("Row %d of the export is checked.", i)
-		notes[i] = ledger.Entry{Name: sm.Noted, Actor: "script:shell", Summary: words, Data: ledger.Data{Text: words}}
+		notes[i] = ledger.Entry{Actor: "script:shell", Summary: words, Detail: ledger.Noted{Text: words}}
 	}
 	if _, err := tasks.Append(b.Context(), id, notes...); err != nil {
 		b.Fatal(err)

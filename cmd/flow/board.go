@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/cockpit"
-	"flow/internal/engine"
+	"flow/internal/handler/status"
+	"flow/internal/ui"
 )
 
 func (a *app) boardCommand() *cli.Command {
@@ -28,27 +28,27 @@ func (a *app) board(c *cli.Context) error {
 	if _, err := positional(c, 0); err != nil {
 		return err
 	}
-	flow, err := a.open(c)
+	p, err := a.open(c)
 	switch {
 	case err != nil:
 		return err
 	case a.json && c.Bool("watch"):
 		return usage(c, "--json is one document; to follow changes, use: flow log --follow --json")
 	case a.json:
-		a.document, err = flow.BoardJSON(c.Context)
+		a.document, err = status.BoardJSON(c.Context, p)
 		return err
 	}
-	frames := cockpit.Frames{Screen: a.out}
+	frames := ui.Frames{Screen: a.out}
 	draw := func() error {
-		board, err := flow.Board(c.Context)
+		board, err := status.BoardOf(c.Context, p)
 		if err == nil {
 			frames.Screen = screenOn(a.stdout, a.env) // the window may have been resized
-			frames.Show(c.Bool("watch"), func(s cockpit.Screen) { s.Board(board, c.Bool("all")) })
+			frames.Show(c.Bool("watch"), func(s ui.Screen) { s.Board(board, c.Bool("all")) })
 		}
 		return err
 	}
 	if c.Bool("watch") {
-		return engine.Watch(c.Context, draw)
+		return status.Watch(c.Context, draw)
 	}
 	return draw()
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/project"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
@@ -142,11 +142,11 @@ func (a *app) argumentsOf(ctx context.Context, command *cli.Command, given int) 
 
 func (a *app) knownIDs(ctx context.Context) []string {
 	dir, _ := os.Getwd()
-	flow, err := engine.Open(ctx, engine.World{Dir: dir, Env: a.env})
+	p, err := project.Open(ctx, project.World{Dir: dir, Env: a.env})
 	if err != nil {
 		return nil
 	}
-	ids, _ := flow.IDs() // a shell has no place for an error
+	ids, _ := p.Ledger.IDs() // a shell has no place for an error
 	return words(ids)
 }
 

@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/project"
+	"flow/internal/task"
+	"flow/internal/terms"
 	"flow/ledger"
 )
 
@@ -17,16 +19,16 @@ func (a *app) contractCommand() *cli.Command {
 			Usage:       "write contract.json with an entry for each requirement",
 			ArgsUsage:   "[ID]",
 			Description: "Commands that are there already are kept.\n\n  flow contract draft UP-412",
-			Action: a.onTask(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
-				return a.report(flow.DraftContract(c.Context, id))
+			Action: a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
+				return a.report(terms.DraftContract(c.Context, task.NewStore(p), id))
 			}),
 		}, {
 			Name:        "check",
 			Usage:       "validate contract.json against the spec",
 			ArgsUsage:   "[ID]",
 			Description: "It runs no command and writes nothing.\n\n  flow contract check UP-412",
-			Action: a.onTask(func(_ *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
-				check, err := flow.CheckContract(id)
+			Action: a.onTask(func(_ *cli.Context, p *project.Project, id ledger.TaskID) error {
+				check, err := terms.CheckContract(p, id)
 				if err != nil {
 					return err
 				}

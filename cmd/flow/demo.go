@@ -6,7 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"flow/internal/demo"
-	"flow/internal/engine"
+	"flow/internal/handler/status"
 )
 
 func (a *app) demoCommand() *cli.Command {
@@ -35,7 +35,7 @@ func (a *app) demoCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return answer(a, board, func(*engine.Board) {}) // the demo has drawn it
+			return answer(a, board, func(*status.Board) {}) // the demo has drawn it
 		},
 	}
 }

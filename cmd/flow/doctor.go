@@ -5,8 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
 	"flow/internal/guard"
+	"flow/internal/handler/setup"
 )
 
 func (a *app) doctorCommand() *cli.Command {
@@ -25,7 +25,7 @@ func (a *app) doctorCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			checkup, err := engine.Doctor(c.Context, world, c.Bool("repair"), guard.ProbeSession)
+			checkup, err := setup.Doctor(c.Context, world, c.Bool("repair"), guard.ProbeSession)
 			return cmp.Or(answer(a, checkup, a.out.Checkup), err, checkup.Verdict())
 		},
 	}

@@ -7,8 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/project"
 	"flow/internal/text"
+	"flow/internal/workspace"
 	"flow/ledger"
 )
 
@@ -19,8 +20,8 @@ func (a *app) envCommand() *cli.Command {
 		ArgsUsage:   "[ID]",
 		Description: "Values are quoted for a POSIX shell.\n\n  eval \"$(flow env UP-412 --export)\"",
 		Flags:       []cli.Flag{&cli.BoolFlag{Name: "export", Usage: "start each line with export"}},
-		Action: a.onTask(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
-			variables, err := flow.Variables(id)
+		Action: a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
+			variables, err := workspace.Variables(p, id)
 			if err != nil {
 				return err
 			}

@@ -9,7 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/task"
+	"flow/internal/workspace"
 )
 
 func (a *app) execCommand() *cli.Command {
@@ -24,11 +25,11 @@ func (a *app) execCommand() *cli.Command {
 			if dashes < 0 || dashes > 1 || dashes == len(args)-1 {
 				return usage(c, "give the command after --, as in: flow exec ID -- go test ./...")
 			}
-			flow, err := a.open(c)
+			p, err := a.open(c)
 			if err != nil {
 				return err
 			}
-			id, err := flow.TaskID(strings.Join(args[:dashes], ""))
+			id, err := p.TaskID(strings.Join(args[:dashes], ""))
 			if err != nil {
 				return err
 			}
@@ -38,7 +39,7 @@ func (a *app) execCommand() *cli.Command {
 				ctx, stop = signal.NotifyContext(context.WithoutCancel(ctx), syscall.SIGTERM, syscall.SIGHUP)
 				defer stop()
 			}
-			code, err := flow.Exec(ctx, id, args[dashes+1:], engine.Streams{In: a.stdin, Out: a.out.Out, Err: a.err.Out})
+			code, err := workspace.Exec(ctx, task.NewStore(p), id, args[dashes+1:], workspace.Streams{In: a.stdin, Out: a.out.Out, Err: a.err.Out})
 			if err != nil {
 				return err
 			}

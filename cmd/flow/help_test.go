@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/cockpit"
+	"flow/internal/ui"
 )
 
 func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
@@ -41,7 +41,7 @@ func TestEveryHelpFitsATerminal(t *testing.T) {
 	var check func(path []string, commands []*cli.Command)
 	check = func(path []string, commands []*cli.Command) {
 		var page strings.Builder
-		a := &app{out: cockpit.Screen{Out: &page}}
+		a := &app{out: ui.Screen{Out: &page}}
 		if err := a.run(t.Context(), append(path, "--help")); err != nil || !strings.Contains(page.String(), "USAGE:") {
 			t.Fatalf("%v: %v: %s", path, err, page.String())
 		}

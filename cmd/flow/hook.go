@@ -8,8 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
 	"flow/internal/guard"
+	"flow/internal/problem"
+	"flow/internal/project"
 )
 
 func (a *app) hookCommand() *cli.Command {
@@ -36,20 +37,20 @@ func (a *app) hookCommand() *cli.Command {
 	}
 }
 
-func (a *app) gitHook(ctx context.Context, world engine.World, hook string, args []string) error {
-	flow, err := engine.Open(ctx, world)
+func (a *app) gitHook(ctx context.Context, world project.World, hook string, args []string) error {
+	p, err := project.Open(ctx, world)
 	switch {
-	case engine.IsAbsent(err):
+	case project.IsAbsent(err):
 		return nil
 	case err != nil:
-		a.err.Warning(fmt.Sprintf("flow's %s hook is down: %s", hook, engine.Explain(err).Message))
+		a.err.Warning(fmt.Sprintf("flow's %s hook is down: %s", hook, problem.Explain(err).Message))
 		return nil
 	case hook == "commit-msg" && len(args) > 0:
 		file, err := filepath.Abs(args[0])
 		if err != nil {
 			return err
 		}
-		return flow.ReferToTask(ctx, file)
+		return guard.ReferToTask(ctx, p, file)
 	}
-	return flow.RunHookGates(ctx, hook, a.err.Out)
+	return guard.RunGates(ctx, p, hook, a.err.Out)
 }

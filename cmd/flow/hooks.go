@@ -7,9 +7,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
 	"flow/internal/guard"
+	"flow/internal/handler/setup"
 	"flow/internal/hooks"
+	"flow/internal/problem"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/internal/text"
 )
 
@@ -25,13 +28,13 @@ func (a *app) hooksCommand() *cli.Command {
 			Usage:       "add flow's hooks to the settings, beside your own",
 			ArgsUsage:   hookHosts,
 			Description: "They reach every task's worktree, and are in no task's diff.\n\n  flow hooks install claude",
-			Action:      a.changeHooks((*engine.Engine).InstallHooks),
+			Action:      a.changeHooks(setup.InstallHooks),
 		}, {
 			Name:        "uninstall",
 			Usage:       "take flow's hooks out again",
 			ArgsUsage:   hookHosts,
 			Description: "Your own hooks and settings stay.\n\n  flow hooks uninstall git",
-			Action:      a.changeHooks((*engine.Engine).UninstallHooks),
+			Action:      a.changeHooks(setup.UninstallHooks),
 		}, {
 			Name:        "probe",
 			Usage:       "prove that the hooks answer as the host expects",
@@ -42,27 +45,27 @@ func (a *app) hooksCommand() *cli.Command {
 	}
 }
 
-func (a *app) onHost(action func(context.Context, *engine.Engine, hooks.Host) error) cli.ActionFunc {
+func (a *app) onHost(action func(context.Context, *project.Project, hooks.Host) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		args, err := positional(c, 1)
 		if err != nil {
 			return err
 		}
-		host, err := engine.ParseHookHost(append(args, "")[0])
+		host, err := problem.OneOf(cmp.Or(args...), "the host", hooks.Hosts())
 		if err != nil {
 			return err
 		}
-		flow, err := a.open(c)
+		p, err := a.open(c)
 		if err != nil {
 			return err
 		}
-		return action(c.Context, flow, host)
+		return action(c.Context, p, host)
 	}
 }
 
-func (a *app) changeHooks(do func(*engine.Engine, context.Context, hooks.Host) (*hooks.Change, error)) cli.ActionFunc {
-	return a.onHost(func(ctx context.Context, flow *engine.Engine, host hooks.Host) error {
-		change, err := do(flow, ctx, host)
+func (a *app) changeHooks(do func(context.Context, *task.Store, hooks.Host) (*hooks.Change, error)) cli.ActionFunc {
+	return a.onHost(func(ctx context.Context, p *project.Project, host hooks.Host) error {
+		change, err := do(ctx, task.NewStore(p), host)
 		if err != nil {
 			return err
 		}
@@ -76,8 +79,8 @@ type probeDocument struct {
 	*hooks.Report
 }
 
-func (a *app) probeHooks(ctx context.Context, flow *engine.Engine, host hooks.Host) error {
-	report, err := flow.ProbeHooks(ctx, host, guard.ProbeSession)
+func (a *app) probeHooks(ctx context.Context, p *project.Project, host hooks.Host) error {
+	report, err := setup.ProbeHooks(ctx, p, host, guard.ProbeSession)
 	if err != nil {
 		return err
 	}
@@ -85,15 +88,15 @@ func (a *app) probeHooks(ctx context.Context, flow *engine.Engine, host hooks.Ho
 	var verdict error
 	if len(report.Faults) > 0 {
 		document.Status = "down"
-		verdict = &engine.Problem{Kind: engine.Failed, Message: fmt.Sprintf("flow's hooks for %s have %s", host, text.Count(len(report.Faults), "fault"))}
+		verdict = &problem.Error{Kind: problem.Failed, Message: fmt.Sprintf("flow's hooks for %s have %s", host, text.Count(len(report.Faults), "fault"))}
 	}
 	return cmp.Or(answer(a, document, func(probeDocument) { a.out.HookReport(report) }), verdict)
 }
 
-func (a *app) probeAtStart(ctx context.Context, flow *engine.Engine, host guard.Host) (problems []string) {
-	faults, err := flow.GlanceAtHooks(ctx, hooks.Host(host), guard.ProbeSession)
+func (a *app) probeAtStart(ctx context.Context, p *project.Project, host guard.Host) (problems []string) {
+	faults, err := setup.QuickProbe(ctx, p, hooks.Host(host), guard.ProbeSession)
 	if err != nil {
-		return []string{engine.Explain(err).Message}
+		return []string{problem.Explain(err).Message}
 	}
 	for _, fault := range faults {
 		problems = append(problems, fault.Problem)

@@ -4,8 +4,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"flow/hygiene"
-	"flow/internal/cockpit"
-	"flow/internal/engine"
+	"flow/internal/problem"
+	"flow/internal/ui"
+	"flow/internal/verify"
 )
 
 func (a *app) hygieneCommand() *cli.Command {
@@ -34,14 +35,14 @@ func (a *app) hygieneCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			report, err := engine.Inspect(c.Context, world, c.String("base"), c.String("head"))
+			report, err := verify.Inspect(c.Context, world, c.String("base"), c.String("head"))
 			if err != nil {
 				return err
 			}
 			if err := printReport(report); err != nil || report.Passed() {
 				return err
 			}
-			return &engine.Problem{Kind: engine.Failed, Message: "the diff does not pass hygiene"}
+			return &problem.Error{Kind: problem.Failed, Message: "the diff does not pass hygiene"}
 		},
 	}
 }
@@ -55,7 +56,7 @@ func (a *app) hygienePrinter(c *cli.Context) (func(hygiene.Report) error, error)
 		return func(report hygiene.Report) error { return answer(a, report, a.out.Annotations) }, nil
 	case "sarif":
 		a.json = false // the schema has no room for an "error" member
-		return func(report hygiene.Report) error { return printJSON(a, cockpit.SARIF(report, version())) }, nil
+		return func(report hygiene.Report) error { return printJSON(a, ui.SARIF(report, version())) }, nil
 	default:
 		return nil, usage(c, "--format %q is not known: give text, json, sarif or github", format)
 	}

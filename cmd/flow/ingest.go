@@ -5,7 +5,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/intake"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/internal/tracker"
 )
 
@@ -35,7 +37,7 @@ func (a *app) ingest(c *cli.Context) error {
 	if args, _ := positional(c, c.NArg()); len(args) > 1 && !c.IsSet("title") {
 		return usage(c, "unexpected argument %q; give the title as --title 'TITLE'", args[1])
 	}
-	flow, id, err := a.openWithID(c)
+	p, id, err := a.openWithID(c)
 	if err != nil {
 		return err
 	}
@@ -47,33 +49,33 @@ func (a *app) ingest(c *cli.Context) error {
 	case from != "" && (c.IsSet("title") || c.IsSet("file")):
 		return usage(c, "--from brings its own titles and texts, so leave out --title and --file")
 	case from != "":
-		return a.ingestFrom(c, flow, engine.Intake{ID: id, Query: tracker.Query{From: from, Labels: c.StringSlice("label"), JQL: c.String("jql")}})
+		return a.ingestFrom(c, p, intake.Request{ID: id, Query: tracker.Query{From: from, Labels: c.StringSlice("label"), JQL: c.String("jql")}})
 	case c.IsSet("from") || c.IsSet("jql") || c.Bool("dry-run"):
 		return usage(c, "--from needs a source, and --jql and --dry-run need --from")
 	}
-	ticket := engine.Ticket{ID: id, Title: c.String("title"), Labels: c.StringSlice("label"), Placing: placing(c)}
+	ticket := intake.Ticket{ID: id, Title: c.String("title"), Labels: c.StringSlice("label"), Order: orderChange(c)}
 	file := c.String("file")
 	if file == "" && !c.IsSet("title") && !a.onTerminal() {
 		file = standardInput
 	}
 	if file != "" {
-		if ticket.Text, err = a.readText(c.Context, file, engine.MaxTicket); err != nil {
+		if ticket.Text, err = a.readText(c.Context, file, tracker.MaxText); err != nil {
 			return err
 		}
 	}
-	return a.report(flow.Ingest(c.Context, ticket))
+	return a.report(intake.Ingest(c.Context, task.NewStore(p), ticket))
 }
 
-func (a *app) ingestFrom(c *cli.Context, flow *engine.Engine, intake engine.Intake) (err error) {
-	if !tracker.IsRemote(intake.From) {
-		if intake.Content, err = a.readFile(c.Context, intake.From, tracker.MaxFile); err != nil {
+func (a *app) ingestFrom(c *cli.Context, p *project.Project, request intake.Request) (err error) {
+	if !tracker.IsRemote(request.From) {
+		if request.Content, err = a.readFile(c.Context, request.From, tracker.MaxFile); err != nil {
 			return err
 		}
 	}
 	var done func()
-	intake.Placing, intake.DryRun = placing(c), c.Bool("dry-run")
-	intake.Tell, done = a.err.Ticker()
-	report, err := flow.IngestFrom(c.Context, intake)
+	request.Order, request.DryRun = orderChange(c), c.Bool("dry-run")
+	request.Tell, done = a.err.Ticker()
+	report, err := intake.IngestFrom(c.Context, task.NewStore(p), request)
 	if done(); report == nil {
 		return err
 	}
@@ -87,6 +89,6 @@ func placingFlags() []cli.Flag {
 	}
 }
 
-func placing(c *cli.Context) engine.Placing {
-	return engine.Placing{Priority: c.String("priority"), After: c.StringSlice("after"), NotAfter: c.StringSlice("not-after")}
+func orderChange(c *cli.Context) intake.OrderChange {
+	return intake.OrderChange{Priority: c.String("priority"), After: c.StringSlice("after"), NotAfter: c.StringSlice("not-after")}
 }

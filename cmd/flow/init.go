@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/setup"
 )
 
 func (a *app) initCommand() *cli.Command {
@@ -20,7 +20,7 @@ func (a *app) initCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			setup, err := engine.Init(c.Context, world, c.String("base"))
+			setup, err := setup.Init(c.Context, world, c.String("base"))
 			if err != nil {
 				return err
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"flow/internal/engine"
+	"flow/internal/problem"
 	"flow/internal/text"
 )
 
@@ -42,7 +42,7 @@ func (a *app) confirm(c *cli.Context, question string) bool {
 }
 
 func unreadable(cause error) error {
-	return &engine.Problem{Kind: engine.BadInput, Message: cause.Error(), Hint: "Name a text file, or - for standard input."}
+	return &problem.Error{Kind: problem.BadInput, Message: cause.Error(), Hint: "Name a text file, or - for standard input."}
 }
 
 func tooLong(name string, limit int) error {
@@ -53,7 +53,7 @@ func tooLong(name string, limit int) error {
 	if limit < 1<<20 {
 		size = fmt.Sprintf("%d KiB", limit>>10)
 	}
-	return &engine.Problem{Kind: engine.BadInput, Message: name + " is over the limit of " + size, Hint: "Shorten it, or give it in parts."}
+	return &problem.Error{Kind: problem.BadInput, Message: name + " is over the limit of " + size, Hint: "Shorten it, or give it in parts."}
 }
 
 // readText reads a file that the user named, however their editor saved it.

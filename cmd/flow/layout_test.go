@@ -7,48 +7,61 @@ import (
 	"testing"
 )
 
-// mayImport lists what each package, with those under it, may import of flow's
-// own. internal/text, which imports nothing of flow's, is open to all but the state machine.
-var mayImport = map[string]string{
-	"internal/report":      "statemachine ledger",
-	"statemachine":         "",
-	"schemas":              "",
-	"contract":             "schemas",
-	"hygiene":              "",
-	"ledger":               "statemachine schemas internal/git internal/seam",
-	"worktree":             "internal/git internal/proc",
-	"internal/text":        "",
-	"internal/problem":     "",
-	"internal/seam":        "",
-	"internal/simulation":  "",
-	"internal/portability": "",
-	"internal/ports":       "",
-	"internal/proc":        "",
-	"internal/redact":      "",
-	"internal/testrun":     "",
-	"internal/searchpath":  "internal/proc",
-	"internal/stack":       "internal/proc",
-	"internal/agent":       "internal/proc",
-	"internal/review":      "ledger schemas",
-	"internal/runner":      "statemachine ledger internal/engine",
-	"internal/guard":       "statemachine ledger contract hygiene internal/config internal/engine internal/git internal/proc",
-	"internal/tracker":     "internal/proc",
-	"internal/localmodel":  "ledger",
-	"internal/git":         "internal/proc",
-	"internal/hooks":       "internal/git internal/proc",
-	"internal/config":      "schemas hygiene",
-	"internal/gate":        "ledger internal/proc internal/redact internal/testrun",
-	"internal/engine":      "statemachine ledger contract hygiene worktree internal/ports internal/agent internal/localmodel internal/tracker internal/review internal/config internal/gate internal/git internal/proc internal/redact internal/stack internal/testrun internal/hooks internal/seam schemas internal/report internal/searchpath",
-	"internal/cockpit":     "statemachine ledger hygiene internal/engine internal/gate internal/runner internal/hooks",
-	"internal/demo":        "statemachine ledger internal/engine internal/cockpit internal/runner",
-	"cmd/flow":             "statemachine ledger hygiene internal/engine internal/cockpit internal/demo internal/report schemas internal/tracker internal/guard internal/runner internal/proc internal/hooks",
+// rows is the layout. A package may import those in the rows above its own, and those before it in its row.
+// A name stands for the packages under it too.
+var rows = []string{
+	"statemachine schemas",
+	"internal/text internal/problem internal/seam internal/proc internal/git internal/shell internal/redact " +
+		"internal/disk internal/lock internal/clone internal/ports",
+	"internal/host",
+	"ledger contract hygiene worktree",
+	"internal/config internal/testrun internal/gate internal/stack internal/agent internal/review internal/tracker " +
+		"internal/localmodel internal/hooks internal/searchpath internal/report",
+	"internal/project internal/next internal/task internal/terms internal/workspace internal/obligation internal/agentrun",
+	"internal/verify",
+	"internal/handler/status internal/handler/review internal/handler/land internal/handler/intake " +
+		"internal/handler/advance internal/handler/sync internal/handler/setup internal/runner internal/guard",
+	"internal/ui internal/demo cmd/flow",
+	"internal/projecttest internal/simulation internal/portability", // only tests use these
 }
 
-// doors lists the only packages that may import a library.
+// only narrows what a package may import of flow's own to less than its row allows.
+// It may always import internal/text and internal/problem, if they come before it.
+var only = map[string]string{
+	"schemas":             "",
+	"internal/seam":       "",
+	"internal/proc":       "",
+	"internal/git":        "internal/proc",
+	"internal/shell":      "",
+	"internal/redact":     "",
+	"ledger":              "statemachine schemas internal/git internal/seam internal/disk internal/lock internal/clone",
+	"contract":            "schemas",
+	"hygiene":             "internal/shell internal/host",
+	"worktree":            "internal/git internal/proc",
+	"internal/config":     "schemas hygiene internal/host",
+	"internal/testrun":    "internal/shell",
+	"internal/gate":       "ledger hygiene internal/proc internal/redact internal/testrun",
+	"internal/stack":      "internal/proc",
+	"internal/agent":      "internal/proc internal/host",
+	"internal/review":     "ledger schemas",
+	"internal/tracker":    "internal/proc",
+	"internal/localmodel": "ledger",
+	"internal/hooks":      "internal/git internal/proc internal/host",
+	"internal/searchpath": "internal/proc",
+	"internal/report":     "statemachine ledger",
+
+	// Without internal/task it has no way to write to the ledger.
+	"internal/handler/status": "statemachine ledger hygiene internal/config internal/tracker internal/report " +
+		"internal/project internal/next internal/terms internal/obligation internal/verify",
+}
+
+// doors lists the only packages that may import a library, with those under them.
 var doors = map[string]string{
-	"github.com/urfave/cli": "cmd/flow",
-	"github.com/go-git":     "internal/git",
-	"os/exec":               "internal/proc",
+	"github.com/urfave/cli":  "cmd/flow",
+	"github.com/go-git":      "internal/git",
+	"github.com/gofrs/flock": "internal/lock",
+	"mvdan.cc/sh":            "internal/shell",
+	"os/exec":                "internal/proc cmd/flow/internal internal/projecttest",
 }
 
 func TestImportDirections(t *testing.T) {
@@ -58,39 +71,60 @@ func TestImportDirections(t *testing.T) {
 	}
 	for line := range strings.Lines(string(listing)) {
 		fields := strings.Fields(line)
-		owner := ownerOf(fields[0])
-		if owner == "" {
+		if placeOf(fields[0]) < 0 {
 			t.Errorf("%s has no place in the layout", fields[0])
+			continue
 		}
 		for _, imported := range fields[1:] {
-			if !allowed(owner, imported) {
+			if !mayImport(fields[0], imported) {
 				t.Errorf("%s may not import %s", fields[0], imported)
 			}
 		}
 	}
 }
 
-func allowed(owner, imported string) bool {
-	for library, door := range doors {
-		if strings.HasPrefix(imported, library) {
-			return owner == door
+func TestTheLayoutRefuses(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"flow/internal/project", "flow/internal/task"},
+		{"flow/internal/verify", "flow/internal/handler/land"},
+		{"flow/internal/handler/status", "flow/internal/task"},
+		{"flow/hygiene/internal/claims", "flow/ledger"},
+		{"flow/statemachine", "time"},
+		{"flow/internal/guard", "mvdan.cc/sh/v3/syntax"},
+		{"flow/cmd/flow", "os/exec"},
+		{"flow/cmd/flow", "flow/internal/projecttest"},
+	} {
+		if mayImport(pair[0], pair[1]) {
+			t.Errorf("%s may import %s", pair[0], pair[1])
 		}
-	}
-	switch target := ownerOf(imported); {
-	case owner == "statemachine":
-		return target == "" && !strings.Contains(imported, ".") && !slices.Contains([]string{"os", "time", "io", "net"}, imported)
-	case target == "" || target == owner || target == "internal/text" || target == "internal/problem":
-		return true
-	default:
-		return slices.Contains(strings.Fields(mayImport[owner]), target)
 	}
 }
 
-func ownerOf(importPath string) string {
-	for owner := range mayImport {
-		if strings.HasPrefix(importPath+"/", "flow/"+owner+"/") {
-			return owner
+func mayImport(importer, imported string) bool {
+	for library, owners := range doors {
+		if strings.HasPrefix(imported, library) {
+			return slices.ContainsFunc(strings.Fields(owners), func(owner string) bool { return isUnder(importer, owner) })
 		}
 	}
-	return ""
+	from, to := placeOf(importer), placeOf(imported)
+	if order()[from] == "statemachine" { // it is pure
+		return to < 0 && !strings.Contains(imported, ".") && !slices.Contains([]string{"os", "time", "io", "net"}, imported)
+	}
+	if to < 0 || to == from {
+		return true
+	}
+	narrowed, isNarrowed := only[order()[from]]
+	listed := slices.Contains(strings.Fields(narrowed+" internal/text internal/problem"), order()[to])
+	return to < from && (!isNarrowed || listed)
+}
+
+func order() []string { return strings.Fields(strings.Join(rows, " ")) }
+
+// placeOf returns a package's position in the layout, or -1.
+func placeOf(importPath string) int {
+	return slices.IndexFunc(order(), func(name string) bool { return isUnder(importPath, name) })
+}
+
+func isUnder(importPath, name string) bool {
+	return strings.HasPrefix(importPath+"/", "flow/"+name+"/")
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/status"
 	"flow/internal/text"
 	"flow/ledger"
 )
@@ -28,23 +28,23 @@ func (a *app) logCommand() *cli.Command {
 			&cli.BoolFlag{Name: "all", Usage: "every task, even inside a worktree"},
 		},
 		Action: func(c *cli.Context) error {
-			flow, given, err := a.openWithID(c)
+			p, given, err := a.openWithID(c)
 			if err != nil {
 				return err
 			}
 			var id ledger.TaskID
-			if given != "" || flow.Here() != "" && !c.Bool("all") {
-				if id, err = flow.TaskID(given); err != nil {
+			if given != "" || p.TaskHere() != "" && !c.Bool("all") {
+				if id, err = p.TaskID(given); err != nil {
 					return err
 				}
 			}
-			filter := engine.LogFilter{
+			filter := status.LogFilter{
 				Actor: c.String(actorFlag), Event: c.String("event"), State: c.String("state"), Since: c.String("since"), Until: c.String("until"),
 			}
 			if c.Bool("follow") {
-				return flow.Follow(c.Context, id, filter, a.printEvents)
+				return status.Follow(c.Context, p, id, filter, a.printEvents)
 			}
-			events, err := flow.Log(c.Context, id, filter)
+			events, err := status.Log(c.Context, p, id, filter)
 			if err != nil {
 				return err
 			}

@@ -11,15 +11,15 @@ import (
 	"runtime/debug"
 	"syscall"
 
-	"flow/internal/engine"
+	"flow/internal/problem"
 )
 
-var exitCodes = map[engine.Kind]int{
-	engine.Failed:    1,
-	engine.BadInput:  2,
-	engine.Refused:   3,
-	engine.Blocked:   4,
-	engine.CannotRun: 5,
+var exitCodes = map[problem.Kind]int{
+	problem.Failed:    1,
+	problem.BadInput:  2,
+	problem.Refused:   3,
+	problem.Blocked:   4,
+	problem.CannotRun: 5,
 }
 
 // childExit is the exit code of a program that flow ran for the user, and passes on.
@@ -43,7 +43,7 @@ func run(args []string) (code int) {
 	if child, ok := errors.AsType[childExit](err); ok {
 		return int(child)
 	}
-	if code = a.finish(err); code == exitCodes[engine.BadInput] && len(args) > 0 && args[0] == "hook" {
+	if code = a.finish(err); code == exitCodes[problem.BadInput] && len(args) > 0 && args[0] == "hook" {
 		return 1 // an agent's client reads 2 as a block, and a mistake must not trap it
 	}
 	return code
@@ -51,18 +51,18 @@ func run(args []string) (code int) {
 
 // finish prints the problem, if any, and the JSON document, and picks the exit code.
 func (a *app) finish(err error) int {
-	var problem *engine.Problem
+	var trouble *problem.Error
 	if err != nil {
-		problem = engine.Explain(err)
-		a.err.Problem(problem)
+		trouble = problem.Explain(err)
+		a.err.Problem(trouble)
 	}
 	if a.json {
-		if err := a.printDocument(problem); err != nil {
-			return exitCodes[engine.CannotRun]
+		if err := a.printDocument(trouble); err != nil {
+			return exitCodes[problem.CannotRun]
 		}
 	}
-	if problem == nil {
+	if trouble == nil {
 		return 0
 	}
-	return exitCodes[problem.Kind]
+	return exitCodes[trouble.Kind]
 }

@@ -6,20 +6,20 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/problem"
 	"flow/internal/text"
 	"flow/ledger"
 )
 
-func usage(c *cli.Context, format string, args ...any) *engine.Problem {
+func usage(c *cli.Context, format string, args ...any) *problem.Error {
 	return misuse(c.Command.HelpName, format, args...)
 }
 
-func misuse(command, format string, args ...any) *engine.Problem {
-	return &engine.Problem{Kind: engine.BadInput, Message: fmt.Sprintf(format, args...), Hint: fmt.Sprintf("See: %s --help", command)}
+func misuse(command, format string, args ...any) *problem.Error {
+	return &problem.Error{Kind: problem.BadInput, Message: fmt.Sprintf(format, args...), Hint: fmt.Sprintf("See: %s --help", command)}
 }
 
-func unknownWord(kind, word string, known []string, path string) *engine.Problem {
+func unknownWord(kind, word string, known []string, path string) *problem.Error {
 	problem := misuse(path, "%s has no %s %q", path, kind, word)
 	if nearest, plausible := text.Nearest(word, known); plausible {
 		problem.Hint = fmt.Sprintf("Did you mean %s? %s", nearest, problem.Hint)
@@ -34,7 +34,7 @@ var synonyms = map[string]string{
 	"merge": "land", "cancel": "abandon", "delete": "abandon", "version": "--version",
 }
 
-func unknownCommand(parent *cli.Command, word, path string) *engine.Problem {
+func unknownCommand(parent *cli.Command, word, path string) *problem.Error {
 	meant := synonyms[strings.ToLower(word)]
 	if _, err := ledger.ParseTaskID(word); err == nil && strings.ContainsAny(word, "0123456789") {
 		meant = "show " + word

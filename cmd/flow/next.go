@@ -5,7 +5,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/status"
+	"flow/internal/next"
+	"flow/internal/project"
 )
 
 func (a *app) nextCommand() *cli.Command {
@@ -16,18 +18,18 @@ func (a *app) nextCommand() *cli.Command {
 		Description: "It is written for someone with no memory of the task. With no id, outside a worktree,\n" +
 			"it names what needs a person and then the best ready task, and goes on with the first of those.\n\n  flow next UP-412\n  flow next",
 		Action: func(c *cli.Context) error {
-			flow, given, err := a.openWithID(c)
+			p, given, err := a.openWithID(c)
 			if err != nil {
 				return err
 			}
-			if given == "" && flow.Here() == "" {
-				return a.agenda(c, flow)
+			if given == "" && p.TaskHere() == "" {
+				return a.agenda(c, p)
 			}
-			id, err := flow.TaskID(given)
+			id, err := p.TaskID(given)
 			if err != nil {
 				return err
 			}
-			brief, err := flow.Brief(c.Context, id)
+			brief, err := status.BriefFor(c.Context, p, id)
 			if err != nil {
 				return err
 			}
@@ -36,24 +38,24 @@ func (a *app) nextCommand() *cli.Command {
 	}
 }
 
-func (a *app) agenda(c *cli.Context, flow *engine.Engine) error {
-	agenda, err := flow.Agenda(c.Context)
+func (a *app) agenda(c *cli.Context, p *project.Project) error {
+	agenda, err := status.AgendaOf(c.Context, p)
 	if err != nil {
 		return err
 	}
 	if agenda.First() == "" {
 		type idle struct {
-			engine.Agenda
-			Next engine.Step `json:"next"`
+			status.Agenda
+			Next next.Step `json:"next"`
 		}
-		step := engine.Step{Action: "No task is ready; add one", Commands: []string{"flow ingest ID --title TITLE"}}
+		step := next.Step{Action: "No task is ready; add one", Commands: []string{"flow ingest ID --title TITLE"}}
 		return answer(a, idle{agenda, step}, func(idle) { fmt.Fprintln(a.out.Out, step) })
 	}
 	type document struct {
-		engine.Agenda
-		*engine.Brief
+		status.Agenda
+		*status.Brief
 	}
-	brief, err := flow.Brief(c.Context, agenda.First())
+	brief, err := status.BriefFor(c.Context, p, agenda.First())
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/advance"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/ledger"
 )
 
@@ -13,15 +15,15 @@ func (a *app) noteCommand() *cli.Command {
 		Usage:       "leave word for whoever works on a task next",
 		ArgsUsage:   "[ID] TEXT",
 		Description: "A TEXT of - is read from standard input.\n\n  flow note UP-412 'The encoder drops the BOM; see export.go'",
-		Action: a.onTaskWith("the note's text", func(c *cli.Context, flow *engine.Engine, id ledger.TaskID, words string) error {
+		Action: a.onTaskWith("the note's text", func(c *cli.Context, p *project.Project, id ledger.TaskID, words string) error {
 			if words == standardInput {
-				piped, err := a.readText(c.Context, words, engine.MaxWords)
+				piped, err := a.readText(c.Context, words, task.MaxWords)
 				if err != nil {
 					return err
 				}
 				words = string(piped)
 			}
-			return a.report(flow.Note(c.Context, id, words))
+			return a.report(advance.Note(c.Context, task.NewStore(p), id, words))
 		}),
 	}
 }

@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/obligation"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/ledger"
 )
 
@@ -13,8 +15,8 @@ func (a *app) obligationsCommand() *cli.Command {
 		Usage:       "run the steps that a task owes after a command",
 		ArgsUsage:   "[ID]",
 		Description: "It exits with 1 while any obligation stays open, and costs no attempt. flow next lists them.\n\n  flow obligations UP-412",
-		Action: a.onTask(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
-			return a.report(flow.Fulfil(c.Context, id))
+		Action: a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
+			return a.report(obligation.Fulfil(c.Context, task.NewStore(p), id))
 		}),
 	}
 }

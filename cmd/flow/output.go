@@ -5,9 +5,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"flow/internal/cockpit"
-	"flow/internal/engine"
+	"flow/internal/problem"
+	"flow/internal/task"
 	"flow/internal/text"
+	"flow/internal/ui"
 	"flow/ledger"
 )
 
@@ -22,7 +23,7 @@ func answer[T any](a *app, result T, draw func(T)) (err error) {
 }
 
 // aside is the screen for what must be seen before the answer, and may not spoil a JSON document.
-func (a *app) aside() cockpit.Screen {
+func (a *app) aside() ui.Screen {
 	if a.json {
 		return a.err
 	}
@@ -48,7 +49,7 @@ type outcomeDocument struct {
 }
 
 // report answers with the outcome of a command that may change a task, and passes its error on.
-func (a *app) report(outcome engine.Outcome, err error) error {
+func (a *app) report(outcome task.Outcome, err error) error {
 	if outcome.Task == nil {
 		return err
 	}
@@ -57,14 +58,14 @@ func (a *app) report(outcome engine.Outcome, err error) error {
 }
 
 // printDocument prints the one document of --json, with the problem as its "error" member.
-func (a *app) printDocument(problem *engine.Problem) error {
+func (a *app) printDocument(trouble *problem.Error) error {
 	document := a.document
-	if problem != nil {
+	if trouble != nil {
 		type failure struct {
-			*engine.Problem
+			*problem.Error
 			ExitCode int `json:"exit_code"`
 		}
-		member, err := text.JSON(map[string]failure{"error": {problem, exitCodes[problem.Kind]}}, "  ")
+		member, err := text.JSON(map[string]failure{"error": {trouble, exitCodes[trouble.Kind]}}, "  ")
 		if err != nil {
 			return err
 		}

@@ -5,7 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/project"
+	"flow/internal/workspace"
 	"flow/ledger"
 )
 
@@ -18,8 +19,8 @@ func (a *app) pathCommand() *cli.Command {
 		Usage:       "print a task's worktree",
 		ArgsUsage:   "[ID]",
 		Description: "A task has one from developing on.\n\n  cd \"$(flow path UP-412)\"",
-		Action: a.onTask(func(_ *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
-			path, err := flow.Path(id)
+		Action: a.onTask(func(_ *cli.Context, p *project.Project, id ledger.TaskID) error {
+			path, err := workspace.Path(p, id)
 			if err != nil {
 				return err
 			}

@@ -7,7 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/status"
+	"flow/internal/project"
 	"flow/internal/report"
 )
 
@@ -26,11 +27,11 @@ func (a *app) reportCommand() *cli.Command {
 			&cli.BoolFlag{Name: "all", Usage: "every task, even inside a worktree"},
 		},
 		Action: func(c *cli.Context) error {
-			flow, given, err := a.openWithID(c)
+			p, given, err := a.openWithID(c)
 			if err != nil {
 				return err
 			}
-			ofOne := given != "" || flow.Here() != "" && !c.Bool("all") && !c.IsSet("html")
+			ofOne := given != "" || p.TaskHere() != "" && !c.Bool("all") && !c.IsSet("html")
 			switch format := c.String("format"); {
 			case !slices.Contains(reportFormats, format):
 				return unknownWord("format", format, reportFormats, c.Command.HelpName)
@@ -41,19 +42,19 @@ func (a *app) reportCommand() *cli.Command {
 			case ofOne && c.IsSet("html"):
 				return usage(c, "--html covers all tasks, so leave the id out")
 			case ofOne:
-				return a.reportOnTask(c, flow, given)
+				return a.reportOnTask(c, p, given)
 			}
-			return a.reportOnAll(c, flow)
+			return a.reportOnAll(c, p)
 		},
 	}
 }
 
-func (a *app) reportOnTask(c *cli.Context, flow *engine.Engine, given string) error {
-	id, err := flow.TaskID(given)
+func (a *app) reportOnTask(c *cli.Context, p *project.Project, given string) error {
+	id, err := p.TaskID(given)
 	if err != nil {
 		return err
 	}
-	evidence, err := flow.Evidence(c.Context, id)
+	evidence, err := status.Evidence(c.Context, p, id)
 	if err != nil {
 		return err
 	}
@@ -66,8 +67,8 @@ func (a *app) reportOnTask(c *cli.Context, flow *engine.Engine, given string) er
 	return answer(a, evidence, func(*report.Evidence) { fmt.Fprint(a.out.Out, page) })
 }
 
-func (a *app) reportOnAll(c *cli.Context, flow *engine.Engine) error {
-	figures, err := flow.Figures(c.Context)
+func (a *app) reportOnAll(c *cli.Context, p *project.Project) error {
+	figures, err := status.Figures(c.Context, p)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/advance"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/ledger"
 )
 
@@ -14,8 +16,8 @@ func (a *app) resumeCommand() *cli.Command {
 		ArgsUsage:   "[ID]",
 		Description: "The task gets all its attempts again.\n\n  flow resume UP-412 --reason 'The fixture is repaired'",
 		Flags:       []cli.Flag{&cli.StringFlag{Name: reasonFlag, Usage: "the `REASON`, for the record"}},
-		Action: a.onTask(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
-			return a.report(flow.Resume(c.Context, id, c.String(reasonFlag)))
+		Action: a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
+			return a.report(advance.Resume(c.Context, task.NewStore(p), id, c.String(reasonFlag)))
 		}),
 	}
 }

@@ -6,7 +6,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/review"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/ledger"
 )
 
@@ -32,8 +34,8 @@ func (a *app) reviewCommand() *cli.Command {
 			ArgsUsage:   "[ID]",
 			Description: "The task stays where it is, and may be closed.\n\n  flow review miss UP-412 --bug 'A comma in a name shifts the columns'",
 			Flags:       []cli.Flag{&cli.StringFlag{Name: "bug", Usage: "the bug, as `TEXT`"}},
-			Action: a.onTask(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
-				return a.report(flow.ReviewMiss(c.Context, id, c.String("bug")))
+			Action: a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
+				return a.report(review.Miss(c.Context, task.NewStore(p), id, c.String("bug")))
 			}),
 		}, {
 			Name:        "replay",
@@ -45,22 +47,22 @@ func (a *app) reviewCommand() *cli.Command {
 	}
 }
 
-func (a *app) review(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
+func (a *app) review(c *cli.Context, p *project.Project, id ledger.TaskID) error {
 	switch pass, fail, bundle := c.Bool("pass"), c.Bool("fail"), c.Bool("bundle"); {
 	case pass && fail, bundle && (pass || fail):
 		return usage(c, "give only one of --pass, --fail and --bundle")
 	case pass || fail:
-		return a.report(flow.Review(c.Context, id, pass, c.String(reasonFlag)))
+		return a.report(review.ByHand(c.Context, task.NewStore(p), id, pass, c.String(reasonFlag)))
 	case c.IsSet(reasonFlag):
 		return usage(c, "--reason goes with --pass or --fail")
 	case bundle:
-		input, err := flow.ReviewInput(c.Context, id)
+		input, err := review.InputFor(c.Context, p, id)
 		if err != nil {
 			return err
 		}
 		return answer(a, input, a.out.ReviewInput)
 	}
-	return a.report(flow.ReviewBlind(c.Context, id))
+	return a.report(review.Blind(c.Context, task.NewStore(p), id))
 }
 
 func (a *app) replayReviews(c *cli.Context) error {
@@ -68,17 +70,17 @@ func (a *app) replayReviews(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	flow, err := a.open(c)
+	p, err := a.open(c)
 	if err != nil {
 		return err
 	}
 	ids := make([]ledger.TaskID, len(args))
 	for i, arg := range args {
-		if ids[i], err = flow.TaskID(arg); err != nil {
+		if ids[i], err = p.TaskID(arg); err != nil {
 			return err
 		}
 	}
-	replay, err := flow.ReplayReviews(c.Context, ids)
+	replay, err := review.ReplayPasses(c.Context, p, ids)
 	if replay == nil {
 		return err
 	}

@@ -5,9 +5,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/cockpit"
-	"flow/internal/engine"
+	"flow/internal/project"
 	"flow/internal/runner"
+	"flow/internal/task"
+	"flow/internal/ui"
 	"flow/ledger"
 )
 
@@ -37,20 +38,20 @@ func (a *app) runTasks(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	live := &cockpit.Live{Screen: a.err}
+	live := &ui.Live{Screen: a.err}
 	world.Observer, world.Warn = live, live.Warning
-	flow, err := engine.Open(c.Context, world)
+	p, err := project.Open(c.Context, world)
 	if err != nil {
 		return err
 	}
-	ids, err := taskIDs(c, flow)
+	ids, err := taskIDs(c, p)
 	if err != nil {
 		return err
 	}
 	if c.Bool("dry-run") {
-		return a.preview(c, flow, ids)
+		return a.preview(c, p, ids)
 	}
-	run := runner.Runner{Engine: flow, Limits: flow.Limits(), Render: a.out.BriefText, Report: live.Report, Warn: live.Warning, Output: live}
+	run := runner.Runner{Store: task.NewStore(p), Limits: runner.LimitsOf(p.Config), Render: a.out.BriefText, Report: live.Report, Output: live}
 	if c.IsSet("max-time") {
 		run.Limits.Time = c.Duration("max-time")
 	}
@@ -77,26 +78,26 @@ func (a *app) runTasks(c *cli.Context) error {
 	return nil
 }
 
-func (a *app) preview(c *cli.Context, flow *engine.Engine, ids []ledger.TaskID) error {
-	var previews []*engine.Preview
+func (a *app) preview(c *cli.Context, p *project.Project, ids []ledger.TaskID) error {
+	var previews []*runner.Preview
 	for _, id := range ids {
-		preview, err := flow.Preview(c.Context, id, a.out.BriefText)
+		preview, err := runner.PreviewOf(c.Context, p, id, a.out.BriefText)
 		if err != nil {
 			return err
 		}
 		previews = append(previews, preview)
 	}
-	return answer(a, tasksDocument[*engine.Preview]{previews}, func(tasksDocument[*engine.Preview]) { a.out.Previews(previews) })
+	return answer(a, tasksDocument[*runner.Preview]{previews}, func(tasksDocument[*runner.Preview]) { a.out.Previews(previews) })
 }
 
 // taskIDs returns the tasks that a command names, each once; with none, that of the worktree.
-func taskIDs(c *cli.Context, flow *engine.Engine) (ids []ledger.TaskID, err error) {
+func taskIDs(c *cli.Context, p *project.Project) (ids []ledger.TaskID, err error) {
 	words, _ := positional(c, c.NArg())
 	if len(words) == 0 {
 		words = []string{""}
 	}
 	for _, word := range words {
-		id, err := flow.TaskID(word)
+		id, err := p.TaskID(word)
 		if err != nil {
 			return nil, err
 		}

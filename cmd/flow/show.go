@@ -3,7 +3,8 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/status"
+	"flow/internal/project"
 	"flow/ledger"
 )
 
@@ -13,15 +14,15 @@ func (a *app) showCommand() *cli.Command {
 		Usage:       "show where a task stands",
 		ArgsUsage:   "[ID]",
 		Description: "With --json it prints the task as in task.json.\n\n  flow show UP-412",
-		Action: a.onTask(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
+		Action: a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
 			if a.json {
-				task, err := flow.Task(c.Context, id)
+				task, err := status.Task(c.Context, p, id)
 				if err != nil {
 					return err
 				}
 				return answer(a, task, nil)
 			}
-			brief, err := flow.Show(c.Context, id)
+			brief, err := status.Show(c.Context, p, id)
 			if err != nil {
 				return err
 			}

@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/project"
+	"flow/internal/task"
+	"flow/internal/terms"
 	"flow/ledger"
 )
 
@@ -17,8 +19,8 @@ func (a *app) specCommand() *cli.Command {
 			Usage:       "take a file, or a folder of OpenSpec, Spec Kit or Kiro",
 			ArgsUsage:   "[ID] PATH",
 			Description: "design.md and tasks.md come along, and a copy is kept of whatever is replaced.\n\n  flow spec import UP-412 specs/003-export",
-			Action: a.onTaskWith("the path", func(c *cli.Context, flow *engine.Engine, id ledger.TaskID, path string) error {
-				return a.report(flow.ImportSpec(c.Context, id, path))
+			Action: a.onTaskWith("the path", func(c *cli.Context, p *project.Project, id ledger.TaskID, path string) error {
+				return a.report(terms.ImportSpec(c.Context, task.NewStore(p), id, path))
 			}),
 		}},
 	}

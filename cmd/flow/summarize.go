@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/review"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/ledger"
 )
 
@@ -13,9 +15,9 @@ func (a *app) summarizeCommand() *cli.Command {
 		Usage:       "have the local model give a task's diff in at most ten lines",
 		ArgsUsage:   "[ID]",
 		Description: "The summary is recorded for `flow comment`, and decides nothing.\n\n  flow summarize UP-412",
-		Action: a.onTask(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
+		Action: a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
 			tell, done := a.err.Ticker()
-			summary, err := flow.Summarize(c.Context, id, tell)
+			summary, err := review.Summarize(c.Context, task.NewStore(p), id, tell)
 			if done(); err != nil {
 				return err
 			}

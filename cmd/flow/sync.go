@@ -5,7 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/sync"
+	"flow/internal/task"
 )
 
 func (a *app) syncCommand() *cli.Command {
@@ -28,15 +29,15 @@ func (a *app) syncCommand() *cli.Command {
 			if len(args) == 1 && args[0] == "" { // most likely a script's unset variable
 				return usage(c, "the remote is empty")
 			}
-			flow, err := a.open(c)
+			p, err := a.open(c)
 			if err != nil {
 				return err
 			}
-			report, err := flow.Sync(c.Context, cmp.Or(args...), c.String("keep"), c.String("task"))
+			report, err := sync.Sync(c.Context, task.NewStore(p), sync.Request{Remote: cmp.Or(args...), Keep: c.String("keep"), Task: c.String("task")})
 			if report == nil {
 				return err
 			}
-			return cmp.Or(answer(a, report, func(report *engine.SyncReport) { a.out.Sync(report, err == nil) }), err)
+			return cmp.Or(answer(a, report, func(report *sync.Report) { a.out.Sync(report, err == nil) }), err)
 		},
 	}
 }

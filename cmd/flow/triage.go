@@ -5,7 +5,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/handler/intake"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/internal/text"
 	"flow/internal/tracker"
 	"flow/ledger"
@@ -55,17 +57,17 @@ func (a *app) triage(c *cli.Context) error {
 	case c.Bool("suggest"):
 		return a.onTask(a.suggestTriage)(c)
 	}
-	return a.onTask(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
+	return a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
 		if c.Bool("accept") {
-			return a.report(flow.AcceptTriage(c.Context, id, placing(c)))
+			return a.report(intake.AcceptSuggestion(c.Context, task.NewStore(p), id, orderChange(c)))
 		}
-		return a.report(flow.Triage(c.Context, id, c.String("type"), c.String("complexity"), placing(c)))
+		return a.report(intake.Triage(c.Context, task.NewStore(p), id, c.String("type"), c.String("complexity"), orderChange(c)))
 	})(c)
 }
 
-func (a *app) suggestTriage(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
+func (a *app) suggestTriage(c *cli.Context, p *project.Project, id ledger.TaskID) error {
 	tell, done := a.err.Ticker()
-	suggestion, err := flow.SuggestTriage(c.Context, id, tell)
+	suggestion, err := intake.Suggest(c.Context, task.NewStore(p), id, tell)
 	if done(); err != nil {
 		return err
 	}
@@ -73,7 +75,7 @@ func (a *app) suggestTriage(c *cli.Context, flow *engine.Engine, id ledger.TaskI
 }
 
 func (a *app) groupTickets(c *cli.Context) error {
-	flow, id, err := a.openWithID(c)
+	p, id, err := a.openWithID(c)
 	if err != nil {
 		return err
 	} else if id != "" {
@@ -86,7 +88,7 @@ func (a *app) groupTickets(c *cli.Context) error {
 		}
 	}
 	tell, done := a.err.Ticker()
-	report, err := flow.GroupTickets(c.Context, c.String("from"), content, tell)
+	report, err := intake.GroupTickets(c.Context, p, c.String("from"), content, tell)
 	if done(); err != nil {
 		return err
 	}

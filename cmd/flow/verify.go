@@ -3,7 +3,9 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"flow/internal/engine"
+	"flow/internal/project"
+	"flow/internal/task"
+	"flow/internal/verify"
 	"flow/ledger"
 )
 
@@ -16,17 +18,17 @@ func (a *app) verifyCommand() *cli.Command {
 			"A recorded pass is reused while the tree, the contract and the config are unchanged.\n\n" +
 			"  flow verify UP-412\n  flow verify --no-record",
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "no-record", Usage: "run every check, record nothing and spend no attempt"},
+			&cli.BoolFlag{Name: "no-record", Usage: "run every check, record no verdict and spend no attempt"},
 			&cli.BoolFlag{Name: "fresh", Usage: "run again, even if a recorded pass still holds"},
 		},
-		Action: a.onTask(func(c *cli.Context, flow *engine.Engine, id ledger.TaskID) error {
+		Action: a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
 			switch {
 			case c.Bool("no-record"):
-				return a.report(flow.Try(c.Context, id))
+				return a.report(verify.Try(c.Context, task.NewStore(p), id))
 			case c.Bool("fresh"):
-				return a.report(flow.VerifyAfresh(c.Context, id))
+				return a.report(verify.Afresh(c.Context, task.NewStore(p), id))
 			}
-			return a.report(flow.Verify(c.Context, id))
+			return a.report(verify.Verify(c.Context, task.NewStore(p), id))
 		}),
 	}
 }

@@ -10,9 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"flow/internal/cockpit"
-	"flow/internal/engine"
+	"flow/internal/handler/intake"
+	"flow/internal/handler/land"
+	"flow/internal/handler/setup"
+	"flow/internal/handler/status"
+	"flow/internal/problem"
+	"flow/internal/project"
 	"flow/internal/runner"
+	"flow/internal/task"
+	"flow/internal/ui"
 	"flow/ledger"
 )
 
@@ -26,18 +32,18 @@ agents:
 // stage is the demo's repository, as its owner sees it.
 type stage struct {
 	sample sample
-	flow   *engine.Engine
-	screen cockpit.Screen
-	live   *cockpit.Live
+	store  *task.Store
+	screen ui.Screen
+	live   *ui.Live
 }
 
 // Run plays the demo in the empty folder dir, and returns the board that it ends on.
-func Run(ctx context.Context, world engine.World, dir string, screen cockpit.Screen) (*engine.Board, error) {
+func Run(ctx context.Context, world project.World, dir string, screen ui.Screen) (*status.Board, error) {
 	at := slices.IndexFunc(samples, func(s sample) bool { return world.Env.Has(s.program) })
 	if at < 0 {
-		return nil, &engine.Problem{Kind: engine.CannotRun, Message: "the demo's sample needs go, python3 or node, and none is on the PATH", Hint: "Install one, then run it again."}
+		return nil, &problem.Error{Kind: problem.CannotRun, Message: "the demo's sample needs go, python3 or node, and none is on the PATH", Hint: "Install one, then run it again."}
 	}
-	s := &stage{sample: samples[at], screen: screen, live: &cockpit.Live{Screen: screen}}
+	s := &stage{sample: samples[at], screen: screen, live: &ui.Live{Screen: screen}}
 	world.Dir, world.Env = filepath.Join(dir, "shop"), world.Env.With(map[string]string{"GOWORK": "off"})
 	world.Actor, world.Observer, world.Warn = "human:stand-in", s.live, s.live.Warning
 	if err := s.build(ctx, world, dir); err != nil {
@@ -53,7 +59,7 @@ func Run(ctx context.Context, world engine.World, dir string, screen cockpit.Scr
 		}
 	}
 	s.announce("flow board --all")
-	board, err := s.flow.Board(ctx)
+	board, err := status.BoardOf(ctx, s.store.Project)
 	if err == nil {
 		screen.Board(board, true)
 		fmt.Fprint(screen.Out, "\nThe agent's word counted for nothing: only its third try at DEMO-2 passed.\nTo start in a repository of your own: flow init\n")
@@ -61,7 +67,7 @@ func Run(ctx context.Context, world engine.World, dir string, screen cockpit.Scr
 	return board, err
 }
 
-func (s *stage) build(ctx context.Context, world engine.World, dir string) error {
+func (s *stage) build(ctx context.Context, world project.World, dir string) error {
 	name, cast := strings.ToLower(s.sample.name), filepath.Join(dir, "cast")
 	err := errors.Join(
 		unpack(name, "base", world.Dir),
@@ -71,7 +77,7 @@ func (s *stage) build(ctx context.Context, world engine.World, dir string) error
 		unpack(name, "DEMO-2", filepath.Join(cast, "DEMO-2")),
 	)
 	if err == nil {
-		s.flow, err = engine.Throwaway(ctx, world, fmt.Sprintf(settings, s.sample.tests))
+		s.store, err = setup.Throwaway(ctx, world, fmt.Sprintf(settings, s.sample.tests))
 	}
 	return err
 }
@@ -82,12 +88,12 @@ func (s *stage) announce(command string) { fmt.Fprintf(s.screen.Out, "\n$ %s\n",
 func (s *stage) specify(ctx context.Context) error {
 	s.announce("flow ingest ...; flow triage ...; and a spec and a contract for each")
 	for i, task := range tasks {
-		ingested, err := s.flow.Ingest(ctx, engine.Ticket{ID: string(task.id), Title: task.title})
+		ingested, err := intake.Ingest(ctx, s.store, intake.Ticket{ID: string(task.id), Title: task.title})
 		if err != nil {
 			return err
 		}
 		s.screen.Events(ingested.Events)
-		_, err = s.flow.Triage(ctx, task.id, "feature", "small", engine.Placing{})
+		_, err = intake.Triage(ctx, s.store, task.id, "feature", "small", intake.OrderChange{})
 		if err := errors.Join(err,
 			write(ingested.Task.Path(ledger.SpecFile), fmt.Sprintf("### R1: %s\n#### Scenario: an example\n%s\n", task.requirement, task.scenario)),
 			write(ingested.Task.Path(ledger.ContractFile), fmt.Sprintf(
@@ -103,7 +109,7 @@ func (s *stage) specify(ctx context.Context) error {
 func (s *stage) run(ctx context.Context) error {
 	s.announce("flow run DEMO-1 DEMO-2")
 	defer s.live.Start()()
-	run := runner.Runner{Engine: s.flow, Limits: s.flow.Limits(), Render: s.screen.BriefText, Report: s.live.Report, Warn: s.live.Warning, Output: s.live}
+	run := runner.Runner{Store: s.store, Limits: runner.LimitsOf(s.store.Project.Config), Render: s.screen.BriefText, Report: s.live.Report, Output: s.live}
 	results, err := run.Run(ctx, s.live.Tasks)
 	if stopped := runner.Verdict(results); stopped != nil {
 		return stopped
@@ -113,7 +119,7 @@ func (s *stage) run(ctx context.Context) error {
 
 func (s *stage) report(ctx context.Context) error {
 	s.announce("flow report DEMO-2")
-	evidence, err := s.flow.Evidence(ctx, "DEMO-2")
+	evidence, err := status.Evidence(ctx, s.store.Project, "DEMO-2")
 	if err == nil {
 		fmt.Fprint(s.screen.Out, evidence.Markdown())
 	}
@@ -124,7 +130,7 @@ func (s *stage) land(ctx context.Context) error {
 	defer s.live.Start()()
 	for _, task := range tasks {
 		s.announce("flow land " + string(task.id))
-		outcome, err := s.flow.Land(ctx, task.id)
+		outcome, err := land.Land(ctx, s.store, task.id)
 		if s.live.Report(outcome); err != nil {
 			return err
 		}

@@ -117,12 +117,9 @@ func (r *Runner) fill(check *ledger.Check, result Result) {
 	check.Summary, check.NextAction = r.Redactor.Text(result.Summary), r.Redactor.Text(result.NextAction)
 }
 
-// Interrupted is the summary of a check that Ctrl-C ended.
-const Interrupted = "interrupted"
-
 func unrun(err error) Result {
 	if errors.Is(err, context.Canceled) {
-		return Result{Status: ledger.Errored, Summary: Interrupted, NextAction: "Run it again."}
+		return Result{Status: ledger.Errored, Summary: ledger.Interrupted, NextAction: "Run it again."}
 	}
 	return Result{Status: ledger.Errored, Summary: err.Error(), NextAction: "Remove that cause, then run it again."}
 }

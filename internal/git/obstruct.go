@@ -53,13 +53,13 @@ func (c Checkout) obstructions(ctx context.Context, from, to Hash) ([]string, er
 
 // edited returns the tracked files that differ from the index, or are staged as neither commit has them.
 func (c Checkout) edited(ctx context.Context, from, to Hash) ([]string, error) {
-	camera, err := c.Camera(ctx, DiscardObjects) // sees through assume-unchanged
+	snapshotter, err := c.Snapshotter(ctx, DiscardObjects) // sees through assume-unchanged
 	if err != nil {
 		return nil, err
 	}
-	defer camera.Close()
+	defer snapshotter.Close()
 	names := func(args ...string) []string {
-		output, failure := camera.git(ctx, "", args...)
+		output, failure := snapshotter.git(ctx, "", args...)
 		err = errors.Join(err, failure)
 		return records(output)
 	}

@@ -10,15 +10,15 @@ import (
 	"strings"
 )
 
-// Camera turns a checkout's files (committed, uncommitted and untracked, less
+// Snapshotter turns a checkout's files (committed, uncommitted and untracked, less
 // the ignored ones) into a tree. It works on a copy of the index, so the
 // user's staging area is never touched.
-type Camera struct {
+type Snapshotter struct {
 	checkout Checkout
 	scratch  string
 }
 
-// Storage says where a Camera puts the objects that it makes.
+// Storage says where a Snapshotter puts the objects that it makes.
 type Storage int
 
 // A tree that is only compared need not be stored.
@@ -27,21 +27,21 @@ const (
 	DiscardObjects
 )
 
-// Camera prepares for one or more snapshots. The caller closes it.
-func (c Checkout) Camera(ctx context.Context, storage Storage) (*Camera, error) {
-	camera, err := c.copyingCamera(ctx, storage)
+// Snapshotter prepares for one or more snapshots. The caller closes it.
+func (c Checkout) Snapshotter(ctx context.Context, storage Storage) (*Snapshotter, error) {
+	snapshotter, err := c.copyingSnapshotter(ctx, storage)
 	if err != nil {
 		return nil, err
 	}
-	hidden, err := camera.hiddenFiles(ctx)
+	hidden, err := snapshotter.hiddenFiles(ctx)
 	if err == nil {
-		err = camera.reveal(ctx, hidden)
+		err = snapshotter.reveal(ctx, hidden)
 	}
 	if err != nil {
-		camera.Close()
+		snapshotter.Close()
 		return nil, err
 	}
-	return camera, nil
+	return snapshotter, nil
 }
 
 // storePaths returns where the index and the objects are.
@@ -56,8 +56,8 @@ func (c Checkout) storePaths(ctx context.Context) (index, objects string, err er
 	return index, objects, err
 }
 
-// copyingCamera has the index as it is, with any flags that hide files.
-func (c Checkout) copyingCamera(ctx context.Context, storage Storage) (_ *Camera, err error) {
+// copyingSnapshotter has the index as it is, with any flags that hide files.
+func (c Checkout) copyingSnapshotter(ctx context.Context, storage Storage) (_ *Snapshotter, err error) {
 	index, objects, err := c.storePaths(ctx)
 	if err != nil {
 		return nil, err
@@ -80,11 +80,11 @@ func (c Checkout) copyingCamera(ctx context.Context, storage Storage) (_ *Camera
 	if err := copyIndex(index, variables["GIT_INDEX_FILE"]); err != nil {
 		return nil, err
 	}
-	return &Camera{checkout: c.with(variables), scratch: scratch}, nil
+	return &Snapshotter{checkout: c.with(variables), scratch: scratch}, nil
 }
 
 // Snapshot returns the tree of the files as they are now.
-func (c *Camera) Snapshot(ctx context.Context) (Hash, error) {
+func (c *Snapshotter) Snapshot(ctx context.Context) (Hash, error) {
 	if _, err := c.git(ctx, "", "add", "--all", "--sparse"); err != nil {
 		return "", err
 	}
@@ -92,28 +92,28 @@ func (c *Camera) Snapshot(ctx context.Context) (Hash, error) {
 	return Hash(tree), err
 }
 
-// Checkout can read the objects of the snapshots until the camera is closed.
-func (c *Camera) Checkout() Checkout { return c.checkout }
+// Checkout can read the objects of the snapshots until the snapshotter is closed.
+func (c *Snapshotter) Checkout() Checkout { return c.checkout }
 
-// Close removes the camera's temporary files.
-func (c *Camera) Close() { _ = os.RemoveAll(c.scratch) }
+// Close removes the snapshotter's temporary files.
+func (c *Snapshotter) Close() { _ = os.RemoveAll(c.scratch) }
 
 // Snapshot takes a single one. Since flags seldom hide a file, it looks for them
 // meanwhile, and takes another if there are any.
 func (c Checkout) Snapshot(ctx context.Context, storage Storage) (tree Hash, err error) {
-	camera, err := c.copyingCamera(ctx, storage)
+	snapshotter, err := c.copyingSnapshotter(ctx, storage)
 	if err != nil {
 		return "", err
 	}
-	defer camera.Close()
-	untouched, err := camera.twin()
+	defer snapshotter.Close()
+	untouched, err := snapshotter.twin()
 	if err != nil {
 		return "", err
 	}
 	var hidden flagged
 	err = Together(
 		func() (err error) { hidden, err = untouched.hiddenFiles(ctx); return err },
-		func() (err error) { tree, err = camera.Snapshot(ctx); return err },
+		func() (err error) { tree, err = snapshotter.Snapshot(ctx); return err },
 	)
 	if err != nil || hidden == (flagged{}) {
 		return tree, err
@@ -124,10 +124,10 @@ func (c Checkout) Snapshot(ctx context.Context, storage Storage) (tree Hash, err
 	return untouched.Snapshot(ctx)
 }
 
-// twin returns a camera with an index of its own, which is closed with this one.
-func (c *Camera) twin() (*Camera, error) {
+// twin returns a snapshotter with an index of its own, which is closed with this one.
+func (c *Snapshotter) twin() (*Snapshotter, error) {
 	index, second := filepath.Join(c.scratch, "index"), filepath.Join(c.scratch, "twin")
-	twin := &Camera{checkout: c.checkout.with(map[string]string{"GIT_INDEX_FILE": second}), scratch: c.scratch}
+	twin := &Snapshotter{checkout: c.checkout.with(map[string]string{"GIT_INDEX_FILE": second}), scratch: c.scratch}
 	if os.Link(index, second) == nil { // git replaces an index, and never writes into it
 		return twin, nil
 	}
@@ -142,18 +142,18 @@ func (c Checkout) Staged(ctx context.Context) (Hash, error) {
 	if unmerged, err := c.run(ctx, "ls-files", "--unmerged"); err != nil || unmerged != "" {
 		return "", err
 	}
-	camera, err := c.Camera(ctx, KeepObjects)
+	snapshotter, err := c.Snapshotter(ctx, KeepObjects)
 	if err != nil {
 		return "", err
 	}
-	defer camera.Close()
-	tree, err := camera.git(ctx, "", "write-tree")
+	defer snapshotter.Close()
+	tree, err := snapshotter.git(ctx, "", "write-tree")
 	return Hash(tree), err
 }
 
 // git overrides the settings under which git would take a file as unchanged
 // without looking at it, or write beside the real index.
-func (c *Camera) git(ctx context.Context, input string, args ...string) (string, error) {
+func (c *Snapshotter) git(ctx context.Context, input string, args ...string) (string, error) {
 	return c.checkout.feed(ctx, input, append([]string{
 		"-c", "core.fsmonitor=false", "-c", "core.ignoreStat=false", "-c", "core.trustctime=true",
 		"-c", "core.checkStat=default", "-c", "core.splitIndex=false", "-c", "core.safecrlf=false",
@@ -166,7 +166,7 @@ type flagged struct{ assumed, skipped string }
 
 // hiddenFiles finds the flags that would hide an edit from the snapshot while the
 // gates still ran on it. Only a sparse checkout's absent files may keep theirs.
-func (c *Camera) hiddenFiles(ctx context.Context) (flagged, error) {
+func (c *Snapshotter) hiddenFiles(ctx context.Context) (flagged, error) {
 	listing, err := c.git(ctx, "", "ls-files", "-v", "-z")
 	if err != nil {
 		return flagged{}, err
@@ -198,11 +198,11 @@ func (c *Camera) hiddenFiles(ctx context.Context) (flagged, error) {
 	return flagged{assumed: assumed.String(), skipped: skipped.String()}, nil
 }
 
-func (c *Camera) reveal(ctx context.Context, hidden flagged) error {
+func (c *Snapshotter) reveal(ctx context.Context, hidden flagged) error {
 	return errors.Join(c.clearFlag(ctx, "--no-assume-unchanged", hidden.assumed), c.clearFlag(ctx, "--no-skip-worktree", hidden.skipped))
 }
 
-func (c *Camera) clearFlag(ctx context.Context, flag, paths string) error {
+func (c *Snapshotter) clearFlag(ctx context.Context, flag, paths string) error {
 	if paths == "" {
 		return nil
 	}

@@ -50,7 +50,7 @@ func (c Checkout) Amend(ctx context.Context, tree Hash, remove []string, put []E
 	for _, entry := range put {
 		fmt.Fprintf(&edits, "%s %s\t%s\x00", entry.Mode, entry.Hash, entry.Path)
 	}
-	index := Camera{checkout: c.with(map[string]string{"GIT_INDEX_FILE": filepath.Join(folder, "index")})}
+	index := Snapshotter{checkout: c.with(map[string]string{"GIT_INDEX_FILE": filepath.Join(folder, "index")})}
 	if _, err := index.git(ctx, "", "read-tree", "--no-sparse-checkout", string(tree)); err != nil {
 		return "", err
 	}

@@ -22,7 +22,7 @@ func (s *scene) afterTool(ctx context.Context) answer {
 	}
 	for _, path := range s.writes {
 		path = within(s.dir, path)
-		if place := s.flow.PlaceOf(path); place.Task != nil || place.IsMain() {
+		if place := s.project.LocationOf(path); place.Task != nil || place.IsMain() {
 			notes = append(append(notes, s.format(ctx, place, path)...), s.counterparts(place)...)
 		}
 	}

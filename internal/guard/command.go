@@ -20,9 +20,9 @@ func (s *scene) actions() shell.Actions {
 func (s *scene) worktreeOf(id, dir string) string {
 	var task *ledger.Record
 	if id == "" {
-		task = s.flow.PlaceOf(dir).Task
-	} else if s.flow.Has(id) { // Load would list the tasks to suggest another
-		task, _ = s.flow.Load(ledger.TaskID(id)) // the sound part of a damaged log will do
+		task = s.project.LocationOf(dir).Task
+	} else if s.project.HasTask(id) { // Load would list the tasks to suggest another
+		task, _ = s.project.Load(ledger.TaskID(id)) // the sound part of a damaged log will do
 	}
 	if task == nil {
 		return ""

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"flow/internal/handler/status"
 	"flow/internal/proc"
+	"flow/internal/terms"
 	"flow/internal/text"
 )
 
@@ -18,20 +20,20 @@ func (s *scene) greet(ctx context.Context) (said answer) {
 	s.forgetOldSessions()
 	var warnings []string
 	if s.settings.On("probe") && s.session != ProbeSession {
-		if faults := s.hook.Probe(ctx, s.flow, s.hook.Host); len(faults) > 0 {
+		if faults := s.hook.Probe(ctx, s.project, s.hook.Host); len(faults) > 0 {
 			warnings = append(warnings, fmt.Sprintf("flow's guards are not working: %s. See: flow hooks probe %s", faults[0], s.hook.Host))
 		}
 	}
 	if s.settings.On("health") {
 		for _, command := range s.settings.Health {
-			if failure := s.runConfigured(ctx, command, s.flow.Main().Dir, nil, healthTimeout); failure != "" {
+			if failure := s.runConfigured(ctx, command, s.project.Main.Dir, nil, healthTimeout); failure != "" {
 				warnings = append(warnings, fmt.Sprintf("flow: the health command `%s` failed (%s), so what it checks may be unavailable.", command, failure))
 			}
 		}
 	}
 	said.forUser, said.context = warnings, warnings
 	if s.task != nil && s.settings.On("brief") && !s.isUnderRun() { // flow run has given it already
-		if brief, err := s.flow.Brief(ctx, s.task.ID); err == nil {
+		if brief, err := status.BriefFor(ctx, s.project, s.task.ID); err == nil {
 			said.context = append(said.context, fmt.Sprintf("This is your task's brief; `flow next %s` prints it whole.", s.task.ID), s.hook.Render(brief))
 		}
 	}
@@ -43,7 +45,7 @@ func (s *scene) remind() answer {
 		return answer{}
 	}
 	lines := []string{fmt.Sprintf("flow: the task is %s (%s): %s", s.task.ID, s.task.Standing(), text.Shorten(text.Line(s.task.Title), 200))}
-	if frozen, _ := s.flow.FrozenContract(s.task); frozen != nil {
+	if frozen, _ := terms.FrozenContract(&s.task.Task); frozen != nil {
 		if len(frozen.Scope) > 0 {
 			lines = append(lines, "Change only: "+text.List(frozen.Scope))
 		}

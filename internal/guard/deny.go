@@ -9,9 +9,10 @@ import (
 
 	"flow/contract"
 	"flow/internal/config"
-	"flow/internal/engine"
 	"flow/internal/git"
 	"flow/internal/guard/shell"
+	"flow/internal/problem"
+	"flow/internal/project"
 	"flow/internal/text"
 	"flow/ledger"
 )
@@ -52,7 +53,7 @@ type trial struct {
 	damage  error    // of the log of the task that the agent is at work on
 	notes   []string // for the user
 
-	places    map[string]engine.Place
+	places    map[string]project.Location
 	contracts map[ledger.TaskID]*contract.Contract
 	tracked   map[string][]string
 	base      git.Branch
@@ -80,7 +81,7 @@ func (s *scene) judge(ctx context.Context) answer {
 }
 
 func (s *scene) newTrial() *trial {
-	t := &trial{scene: s, places: map[string]engine.Place{}, contracts: map[ledger.TaskID]*contract.Contract{}, tracked: map[string][]string{}}
+	t := &trial{scene: s, places: map[string]project.Location{}, contracts: map[ledger.TaskID]*contract.Contract{}, tracked: map[string][]string{}}
 	actions := s.actions()
 	if actions.Unread != nil {
 		t.note("flow's guards checked this command only as far as they could read it: " + text.Line(actions.Unread.Error()))
@@ -99,7 +100,7 @@ func (s *scene) newTrial() *trial {
 		t.targets = append(t.targets, t.locate(access))
 	}
 	if t.damage = s.here.Damage; s.task != nil && s.here.Task == nil { // named by FLOW_TASK
-		_, t.damage = s.flow.Load(s.task.ID)
+		_, t.damage = s.project.Load(s.task.ID)
 	}
 	if t.damage != nil {
 		t.taskGuardsDown(t.damage)
@@ -128,11 +129,12 @@ func (t *trial) log(ctx context.Context, guard config.Guard, task *ledger.Record
 		return
 	}
 	action := cmp.Or(t.command, strings.Join(slices.Concat(t.writes, t.reads), " "))
-	if task != nil && t.flow.LogDenial(ctx, task.ID, string(guard), action) == nil {
+	denied := denialOf(t.project.World.Env, string(guard), action)
+	if task != nil && logDenial(ctx, t.store, task.ID, denied) == nil {
 		return
 	}
-	if err := t.flow.LogDenial(ctx, "", string(guard), action); err != nil {
-		t.note("flow denied this call, but could not log that: " + engine.Explain(err).Message)
+	if err := logDenialOutsideTasks(ctx, t.project, denied); err != nil {
+		t.note("flow denied this call, but could not log that: " + problem.Explain(err).Message)
 	}
 }
 
@@ -143,14 +145,14 @@ func (t *trial) note(message string) {
 }
 
 func (t *trial) taskGuardsDown(cause error) {
-	t.note("flow's guards that need the task are down, and did not check this call: " + engine.Explain(cause).Message)
+	t.note("flow's guards that need the task are down, and did not check this call: " + problem.Explain(cause).Message)
 }
 
 func (t *trial) baseBranch(ctx context.Context) git.Branch {
 	if t.base == "" {
 		var err error
-		if t.base, err = t.flow.BaseBranch(ctx); err != nil {
-			t.note("flow's guards of the base branch are down, and did not check this call: " + engine.Explain(err).Message)
+		if t.base, err = t.project.BaseBranch(ctx); err != nil {
+			t.note("flow's guards of the base branch are down, and did not check this call: " + problem.Explain(err).Message)
 		}
 	}
 	return t.base

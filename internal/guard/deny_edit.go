@@ -11,6 +11,7 @@ import (
 	"flow/internal/config"
 	"flow/internal/git"
 	"flow/internal/guard/shell"
+	"flow/internal/terms"
 	"flow/internal/text"
 	"flow/ledger"
 )
@@ -33,7 +34,7 @@ func (t *trial) frozenContract(task *ledger.Record) (frozen *contract.Contract, 
 	if frozen, seen := t.contracts[task.ID]; seen {
 		return frozen, true
 	}
-	frozen, err := t.flow.FrozenContract(task)
+	frozen, err := terms.FrozenContract(&task.Task)
 	if err != nil {
 		t.taskGuardsDown(err)
 		return nil, false
@@ -94,7 +95,7 @@ func (t *trial) editsBase(ctx context.Context, f target) string {
 	case f.IsMain():
 		return fmt.Sprintf("%s is in the main checkout, and you are at work on %s. %s", f, task.ID, whereToWork(task))
 	}
-	checkout, own := t.flow.Main().At(f.Checkout), git.Branch(f.Task.Branch)
+	checkout, own := t.project.Main.At(f.Checkout), git.Branch(f.Task.Branch)
 	if checkout.IsSurelyOn(own) {
 		return ""
 	}
@@ -130,7 +131,7 @@ func (t *trial) showsInDiff(ctx context.Context, f target, file string) bool {
 	if f.use == shell.Delete {
 		return false
 	}
-	ignored, _ := t.flow.Main().At(f.Checkout).Ignored(ctx, []string{file}) // if git cannot tell, the contract's word stands
+	ignored, _ := t.project.Main.At(f.Checkout).Ignored(ctx, []string{file}) // if git cannot tell, the contract's word stands
 	return len(ignored) == 0
 }
 

@@ -12,9 +12,13 @@ import (
 	"testing"
 	"time"
 
-	"flow/internal/engine"
 	"flow/internal/gate"
+	"flow/internal/handler/advance"
+	"flow/internal/handler/intake"
+	"flow/internal/handler/setup"
 	"flow/internal/proc"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/ledger"
 )
 
@@ -22,8 +26,8 @@ import (
 type site struct {
 	*testing.T
 	root, main, home, a, b string
-	world                  engine.World
-	flow                   *engine.Engine
+	world                  project.World
+	store                  *task.Store
 }
 
 type unwatched struct{}
@@ -41,7 +45,7 @@ func newSite(t *testing.T) *site {
 	s := &site{T: t, root: root, main: root + "/repo", home: root + "/home", a: root + "/repo.flow/A", b: root + "/repo.flow/B"}
 	program, err := exec.LookPath("git")
 	s.must(err)
-	s.world = engine.World{
+	s.world = project.World{
 		Dir: s.main, Now: time.Now, Entropy: rand.Reader, Warn: func(string) {}, Observer: unwatched{},
 		Env: proc.Env{"HOME=" + s.home, "PATH=" + filepath.Dir(program) + ":/bin", "GIT_CONFIG_NOSYSTEM=1"},
 	}
@@ -56,7 +60,7 @@ func newSite(t *testing.T) *site {
 	s.git(root, "init", "-qb", "main", "repo")
 	s.git(root, "init", "-qb", "main", "other")
 	s.git(s.main, "commit", "-qm", "Begin", "--allow-empty")
-	_, err = engine.Init(t.Context(), s.world, "main")
+	_, err = setup.Init(t.Context(), s.world, "main")
 	s.must(err)
 	s.configure(siteHooks)
 	s.git(s.main, "add", ".")
@@ -94,9 +98,9 @@ func (s *site) git(dir string, args ...string) {
 
 func (s *site) configure(hooks string) {
 	s.write(s.main+"/.flow/config.yaml", "version: 1\nbase: main\ngates: [{name: lint, run: 'true'}]\nhooks: {"+hooks+"}\n")
-	var err error
-	s.flow, err = engine.Open(s.Context(), s.world)
+	opened, err := project.Open(s.Context(), s.world)
 	s.must(err)
+	s.store = task.NewStore(opened)
 }
 
 func (s *site) taskFile(id ledger.TaskID, name string) string {
@@ -104,14 +108,14 @@ func (s *site) taskFile(id ledger.TaskID, name string) string {
 }
 
 func (s *site) addTask(id ledger.TaskID, scope, state string) {
-	_, err := s.flow.Ingest(s.Context(), engine.Ticket{ID: string(id), Title: "A task"})
+	_, err := intake.Ingest(s.Context(), s.store, intake.Ticket{ID: string(id), Title: "A task"})
 	s.must(err)
-	_, err = s.flow.Triage(s.Context(), id, "feature", "small", engine.Placing{})
+	_, err = intake.Triage(s.Context(), s.store, id, "feature", "small", intake.OrderChange{})
 	s.must(err)
 	s.write(s.taskFile(id, ledger.SpecFile), "### R1: It exists\n#### Scenario: always\nIt is there.\n")
 	s.write(s.taskFile(id, ledger.ContractFile), fmt.Sprintf(
 		`{"version":1,"task":%q,"requirements":[{"id":"R1","statement":"It exists","command":"test -f src/new"}],%s}`, id, scope))
-	_, err = s.flow.Advance(s.Context(), id, state)
+	_, err = advance.Advance(s.Context(), s.store, id, state)
 	s.must(err)
 }
 

@@ -11,10 +11,10 @@ import (
 	"flow/ledger"
 )
 
-func (t *trial) ledgerDir() string { return filepath.Join(t.flow.Main().Dir, ledger.DirName) }
+func (t *trial) ledgerDir() string { return filepath.Join(t.project.Main.Dir, ledger.DirName) }
 
 func (t *trial) writesLedger(_ context.Context, f target) string {
-	gitDir := t.flow.Main().CommonDir
+	gitDir := t.project.Main.CommonDir
 	switch {
 	case f.use == shell.Read || slices.ContainsFunc(flowSettings, func(name string) bool { return isUnder(f.Path, name) }):
 		return ""
@@ -49,10 +49,10 @@ func (t *trial) whyNotWritable(f target) string {
 		return onlyFlowWrites(f)
 	case !shell.IsKnown(id):
 		return ""
-	case !t.flow.Has(id):
+	case !t.project.HasTask(id):
 		return fmt.Sprintf("%s belongs to no task. Add the task first, with: flow ingest ID --title TITLE", f)
 	}
-	task, damage := t.flow.Load(ledger.TaskID(id))
+	task, damage := t.project.Load(ledger.TaskID(id))
 	if damage != nil {
 		t.taskGuardsDown(damage)
 	} else if task.ContractSHA != "" {

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"flow/internal/engine"
 	"flow/internal/guard/shell"
+	"flow/internal/host"
+	"flow/internal/project"
 	sm "flow/statemachine"
 )
 
@@ -52,7 +53,7 @@ func droppedMarkers(env shell.Changes) (dropped []string) {
 		return []string{"its environment"}
 	}
 	for _, name := range slices.Sorted(maps.Keys(env.Values)) {
-		if env.Values[name] == "" && (engine.IsMarker(name) || name == "FLOW_INSIDE") {
+		if env.Values[name] == "" && (host.IsMarker(name) || name == project.InsideVariable) {
 			dropped = append(dropped, name)
 		}
 	}

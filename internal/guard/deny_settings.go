@@ -31,7 +31,7 @@ func (t *trial) writesSettings(ctx context.Context, f target) string {
 }
 
 func (t *trial) isSetting(ctx context.Context, f target) bool {
-	main := t.flow.Main()
+	main := t.project.Main
 	if slices.ContainsFunc(gitSettings, func(name string) bool { return f.changes(filepath.Join(main.CommonDir, name)) }) {
 		return true
 	}

@@ -6,15 +6,15 @@ import (
 	"path"
 	"path/filepath"
 
-	"flow/internal/engine"
 	"flow/internal/git"
 	"flow/internal/guard/shell"
+	"flow/internal/project"
 	"flow/internal/text"
 )
 
 // target is a file that a call uses, and where that lies.
 type target struct {
-	engine.Place
+	project.Location
 	use   shell.Use
 	named string // the full path as it was given
 	real  string // and with its links followed
@@ -26,21 +26,21 @@ func (t *trial) locate(access shell.Access) target {
 		return found // no guard will ask where it is
 	}
 	if found.isFolder() {
-		found.Place = t.placeOf(found.real)
-	} else if found.Place = t.placeOf(filepath.Dir(found.real)); found.Checkout != "" {
+		found.Location = t.placeOf(found.real)
+	} else if found.Location = t.placeOf(filepath.Dir(found.real)); found.Checkout != "" {
 		found.Path = path.Join(found.Path, filepath.Base(found.real))
 	}
 	return found
 }
 
 // placeOf spares a log being replayed for each of a folder's files.
-func (t *trial) placeOf(dir string) engine.Place {
+func (t *trial) placeOf(dir string) project.Location {
 	if dir == t.dir {
 		return t.here
 	}
 	place, seen := t.places[dir]
 	if !seen {
-		place = t.flow.PlaceOf(dir)
+		place = t.project.LocationOf(dir)
 		t.places[dir] = place
 	}
 	return place
@@ -93,7 +93,7 @@ func (t *trial) editedFiles(ctx context.Context, f target) (files []string) {
 
 func (t *trial) trackedIn(ctx context.Context, checkout string) []string {
 	if _, seen := t.tracked[checkout]; !seen {
-		entries, err := t.flow.Main().At(checkout).Index(ctx)
+		entries, err := t.project.Main.At(checkout).Index(ctx)
 		if err != nil {
 			t.taskGuardsDown(err)
 		}
@@ -109,7 +109,7 @@ func (t *trial) trackedIn(ctx context.Context, checkout string) []string {
 // checkoutAt returns the checkout that holds a path, or nil if it is none of this repository's.
 func (t *trial) checkoutAt(ctx context.Context, path string) *git.Repo {
 	repo, err := git.Open(ctx, nearestFolder(resolve(path, true)), t.hook.World.Env)
-	if err != nil || repo.CommonDir != t.flow.Main().CommonDir {
+	if err != nil || repo.CommonDir != t.project.Main.CommonDir {
 		return nil
 	}
 	return repo

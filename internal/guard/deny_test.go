@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"flow/internal/handler/advance"
 	"flow/ledger"
-	sm "flow/statemachine"
 )
 
 func TestAnEditIsJudgedByWhoseWorkItIs(t *testing.T) {
@@ -46,7 +46,7 @@ func TestAWorktreeThatIsNoPlaceToWork(t *testing.T) {
 
 	s.write(s.taskFile("A", ledger.SpecFile), "### R1: Less\n#### Scenario: never\nNothing.\n")
 	s.expect("unfrozen", attempt{dir: s.a, file: "src/cart.go"})
-	if _, err := s.flow.Advance(s.Context(), "A", ""); err == nil {
+	if _, err := advance.Advance(s.Context(), s.store, "A", ""); err == nil {
 		t.Fatal("a task that drifted went on")
 	}
 	s.expect("unfrozen", attempt{dir: s.a, file: "src/cart.go"})
@@ -75,9 +75,9 @@ func TestDenialsAreLoggedButForAProbe(t *testing.T) {
 	s.ruling(attempt{dir: s.a, command: "git push -f", session: ProbeSession})
 	s.ruling(attempt{dir: s.a, file: "migrations/2.sql"})
 	s.ruling(attempt{dir: s.a, command: "cat .env"})
-	task, err := s.flow.Load("A")
+	task, err := s.store.Project.Load("A")
 	s.must(err)
-	if denials := task.Named(sm.Denied); len(denials) != 1 || denials[0].Summary != "secrets: cat .env" {
+	if denials := ledger.All[ledger.Denied](task); len(denials) != 1 || denials[0].Summary != "secrets: cat .env" {
 		t.Errorf("logged %+v", denials)
 	}
 

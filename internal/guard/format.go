@@ -7,14 +7,14 @@ import (
 	"os"
 	"time"
 
-	"flow/internal/engine"
+	"flow/internal/project"
 	"flow/internal/text"
 )
 
 const formatTimeout = 20 * time.Second
 
 // format speaks only if the agent's picture of the file may be out of date.
-func (s *scene) format(ctx context.Context, place engine.Place, path string) []string {
+func (s *scene) format(ctx context.Context, place project.Location, path string) []string {
 	if !s.settings.On("format") || !isProjects(place.Path) {
 		return nil
 	}

@@ -12,10 +12,13 @@ import (
 	"slices"
 
 	"flow/internal/config"
-	"flow/internal/engine"
 	"flow/internal/guard/shell"
+	"flow/internal/handler/status"
+	"flow/internal/host"
+	"flow/internal/problem"
+	"flow/internal/project"
+	"flow/internal/task"
 	"flow/ledger"
-	sm "flow/statemachine"
 )
 
 // maxInput is far above the largest file that an agent writes in one call.
@@ -27,21 +30,22 @@ const maxFolders = 16
 // Hook answers one event.
 type Hook struct {
 	Host   Host
-	World  engine.World
-	Render engine.Render
+	World  project.World
+	Render status.Render
 	// Probe returns what is wrong with the host's installed hooks.
-	Probe func(ctx context.Context, flow *engine.Engine, host Host) (faults []string)
+	Probe func(ctx context.Context, p *project.Project, host Host) (faults []string)
 }
 
 // scene is an event in its repository.
 type scene struct {
 	event
 	hook     Hook
-	flow     *engine.Engine
+	project  *project.Project
+	store    *task.Store
 	settings config.Hooks
-	here     engine.Place   // of the working folder
-	task     *ledger.Record // that the agent is at work on, or nil
-	parsed   *shell.Actions // of the command, once it has been read
+	here     project.Location // of the working folder
+	task     *ledger.Record   // that the agent is at work on, or nil
+	parsed   *shell.Actions   // of the command, once it has been read
 }
 
 // Answer returns what to print. It never fails: each kind of guard has a safe direction to fail in.
@@ -71,15 +75,15 @@ func down(e event, cause error) answer {
 	if e.moment != beforeTool && (e.moment != unknownMoment || e.name != "") {
 		return answer{}
 	}
-	return answer{forUser: []string{"flow's guards are down, and did not check this call: " + engine.Explain(cause).Message}}
+	return answer{forUser: []string{"flow's guards are down, and did not check this call: " + problem.Explain(cause).Message}}
 }
 
 // open finds the repository from the working folder, or else from a target. It returns nil where flow is not set up.
 func (h Hook) open(ctx context.Context, e event) (*scene, error) {
 	for dir := range h.folders(e) {
 		h.World.Dir = dir
-		flow, err := engine.Open(ctx, h.World)
-		if engine.IsAbsent(err) {
+		p, err := project.Open(ctx, h.World)
+		if project.IsAbsent(err) {
 			continue
 		} else if err != nil {
 			return nil, err
@@ -87,11 +91,11 @@ func (h Hook) open(ctx context.Context, e event) (*scene, error) {
 		if slices.Contains(e.roots, dir) {
 			e.dir = dir
 		}
-		flow.ActFor(sm.Prefix(e.host))
-		s := &scene{event: e, hook: h, flow: flow, settings: flow.Config().Hooks, here: flow.PlaceOf(e.dir)}
+		p.ActForHost(host.Name(e.host))
+		s := &scene{event: e, hook: h, project: p, store: task.NewStore(p), settings: p.Config.Hooks, here: p.LocationOf(e.dir)}
 		s.task = s.here.Task
-		if named := ledger.TaskID(h.World.Env.Get("FLOW_TASK")); s.task == nil && named != "" {
-			s.task, _ = flow.Load(named) // it may be another repository's
+		if named := ledger.TaskID(h.World.Env.Get(project.TaskVariable)); s.task == nil && named != "" {
+			s.task, _ = p.Load(named) // it may be another repository's
 		}
 		return s, nil
 	}
@@ -121,7 +125,7 @@ func (h Hook) folders(e event) iter.Seq[string] {
 }
 
 // isUnderRun reports whether flow run started the agent.
-func (s *scene) isUnderRun() bool { return s.hook.World.Env.Get("FLOW_STEP") != "" }
+func (s *scene) isUnderRun() bool { return s.hook.World.Env.Get(project.StepVariable) != "" }
 
 // isEcho reports whether Cursor is running Claude's hook beside flow's own for Cursor, which would count everything twice.
 func (s *scene) isEcho() bool {

@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"flow/internal/engine"
 	"flow/internal/guard/shell"
+	"flow/internal/obligation"
+	"flow/internal/project"
 	"flow/internal/text"
 	"flow/ledger"
 )
@@ -19,13 +20,13 @@ func (s *scene) obligeAfterCommand(ctx context.Context) (notes []string) {
 	if !s.settings.On("obligations") || s.failed && !strings.ContainsAny(strings.ReplaceAll(s.command, ">&", ""), "&;|\n") {
 		return nil
 	}
-	for _, obligation := range s.flow.Config().Obligations {
+	for _, configured := range s.project.Config.Obligations {
 		var obliged []ledger.TaskID
-		for _, run := range s.runsOf(obligation.AfterCommand).Runs {
-			task := cmp.Or(s.flow.PlaceOf(run.Dir).Task, s.task)
-			if task != nil && !slices.Contains(obliged, task.ID) && s.flow.Oblige(ctx, task.ID, obligation) == nil {
+		for _, run := range s.runsOf(configured.AfterCommand).Runs {
+			task := cmp.Or(s.project.LocationOf(run.Dir).Task, s.task)
+			if task != nil && !slices.Contains(obliged, task.ID) && obligation.Open(ctx, s.store, task.ID, configured) == nil {
 				obliged = append(obliged, task.ID)
-				notes = append(notes, fmt.Sprintf("flow: that opened the obligation %s. Before you call the work done, run: flow obligations %s", obligation.Name, task.ID))
+				notes = append(notes, fmt.Sprintf("flow: that opened the obligation %s. Before you call the work done, run: flow obligations %s", configured.Name, task.ID))
 			}
 		}
 	}
@@ -57,13 +58,13 @@ func startsWith(args, words []string) bool {
 	return startsWith(args[1:], words) || !strings.HasPrefix(args[1], "-") && startsWith(args[2:], words)
 }
 
-func (s *scene) counterparts(place engine.Place) (notes []string) {
+func (s *scene) counterparts(place project.Location) (notes []string) {
 	if place.Task == nil {
 		return nil
 	}
-	for _, obligation := range s.flow.Config().EditObligations() {
-		if wanted := engine.CounterpartOf(obligation, place.Path); wanted != "" {
-			notes = append(notes, fmt.Sprintf("flow: the obligation %s asks that %s changes too.", obligation.Name, text.Line(wanted)))
+	for _, configured := range s.project.Config.EditObligations() {
+		if wanted := obligation.CounterpartOf(configured, place.Path); wanted != "" {
+			notes = append(notes, fmt.Sprintf("flow: the obligation %s asks that %s changes too.", configured.Name, text.Line(wanted)))
 		}
 	}
 	return notes

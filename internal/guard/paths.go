@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"flow/internal/engine"
+	"flow/internal/project"
 	"flow/ledger"
 )
 
@@ -57,5 +57,5 @@ func nearestFolder(path string) string {
 // isProjects reports whether a path in a checkout is the project's own, rather than flow's or git's.
 func isProjects(path string) bool {
 	top, _, _ := strings.Cut(path, "/")
-	return top != engine.CopiesFolder && top != ledger.DirName && top != ".git"
+	return top != project.CopiesFolder && top != ledger.DirName && top != ".git"
 }

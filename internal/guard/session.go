@@ -27,7 +27,7 @@ type memory struct {
 }
 
 func (s *scene) sessionsDir() string {
-	return filepath.Join(s.flow.Main().CommonDir, "flow", "sessions")
+	return filepath.Join(s.project.Main.CommonDir, "flow", "sessions")
 }
 
 func (s *scene) memoryFile() string {
@@ -49,7 +49,7 @@ func (s *scene) remember() (warnings []string) {
 	}
 	m := s.recall()
 	for _, dir := range s.foldersWorkedIn() {
-		if task := s.flow.PlaceOf(dir).Task; task != nil && !slices.Contains(m.Tasks, task.ID) {
+		if task := s.project.LocationOf(dir).Task; task != nil && !slices.Contains(m.Tasks, task.ID) {
 			m.Tasks = append(m.Tasks, task.ID)
 		}
 	}
@@ -78,7 +78,7 @@ func (s *scene) foldersWorkedIn() (folders []string) {
 		for _, path := range s.actions().Changed() {
 			folders = append(folders, filepath.Dir(path))
 		}
-		for _, obligation := range s.flow.Config().Obligations {
+		for _, obligation := range s.project.Config.Obligations {
 			folders = append(folders, s.runsOf(obligation.AfterCommand).Folders()...)
 		}
 	}

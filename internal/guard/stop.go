@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"flow/internal/task"
 	"flow/ledger"
 )
 
@@ -21,12 +22,16 @@ func (s *scene) stop(ctx context.Context) (said answer) {
 		tasks = append([]ledger.TaskID{s.task.ID}, others...)
 	}
 	for _, id := range tasks {
-		why, letGo, _ := s.flow.HoldBack(ctx, id, claimed)
-		if letGo != "" {
-			said.forUser = append(said.forUser, "flow: "+letGo)
+		var ruling stopRuling
+		_, _ = s.store.WithoutLock(ctx, id, func(t *task.Session) (err error) {
+			ruling, err = ruleOnStop(ctx, t, claimed)
+			return err
+		})
+		if ruling.blocked != "" {
+			said.forUser = append(said.forUser, "flow: "+ruling.blocked)
 		}
-		if why != "" {
-			said.holdBack = "flow: " + why
+		if ruling.owed != "" {
+			said.holdBack = "flow: " + ruling.owed
 			break
 		}
 	}

@@ -74,15 +74,13 @@ type Step struct {
 	By    sm.Actor  `json:"by,omitempty"`
 }
 
-var (
-	runs = []sm.Event{sm.VerifyPassed, sm.VerifyFailed, sm.VerifyFlaky, sm.VerifyErrored, sm.VerifyVoided, sm.VerifyWaiting}
-	// decisions are the events that move a task or excuse it.
-	decisions = []sm.Event{
-		sm.TaskIngested, sm.TaskTriaged, sm.SpecAccepted, sm.Approved, sm.ContractFrozen, sm.SpecChanged, sm.ContractChanged, sm.DevelopmentStarted,
-		sm.VerifyFailed, sm.VerifyFlaky, sm.VerifyPassed, sm.FindingWaived, sm.RequirementAttested, sm.ReviewFailed, sm.ReviewPassed, sm.ReviewMissed,
-		sm.TaskBlocked, sm.TaskResumed, sm.WorkCommitted, sm.CloseFailed, sm.LandFailed, sm.WorkLanded, sm.TaskClosed, sm.TaskAbandoned, sm.TaskReopened,
-	}
-)
+// decisions are the events that move a task or excuse it.
+var decisions = []sm.Event{
+	sm.TaskIngested, sm.TaskTriaged, sm.SpecAccepted, sm.Approved, sm.ContractFrozen, sm.SpecChanged, sm.ContractChanged,
+	sm.DevelopmentStarted, sm.VerifyFailed, sm.VerifyFlaky, sm.VerifyPassed, sm.FindingWaived, sm.RequirementAttested,
+	sm.ReviewFailed, sm.ReviewPassed, sm.ReviewMissed, sm.TaskBlocked, sm.TaskResumed,
+	sm.WorkCommitted, sm.CloseFailed, sm.LandFailed, sm.WorkLanded, sm.TaskClosed, sm.TaskAbandoned, sm.TaskReopened,
+}
 
 // EvidenceOf gathers a task's. Caution says how its files have outrun its record, if they have.
 func EvidenceOf(task *ledger.Record, caution string) *Evidence {
@@ -90,8 +88,10 @@ func EvidenceOf(task *ledger.Record, caution string) *Evidence {
 		ID: task.ID, Title: task.Title, State: task.Standing(), Ticket: task.Origin.URL, Commit: task.Commit,
 		Requirements: []Requirement{}, Gates: []ledger.Check{}, Findings: []Finding{}, Reviews: []Review{},
 	}
-	run := decidingRun(task)
-	e.Binding, e.Base = run.Binding, run.Base
+	run, found := decidingRun(task)
+	if found {
+		e.Binding, e.Base = &run.Binding, run.Base
+	}
 	e.Verdict, e.Why = verdictOf(task, caution)
 	for _, requirement := range task.Requirements {
 		e.Requirements = append(e.Requirements, requirementIn(run.Checks, requirement))
@@ -108,10 +108,13 @@ func EvidenceOf(task *ledger.Record, caution string) *Evidence {
 		if slices.Contains(decisions, event.Name) {
 			e.Steps = append(e.Steps, Step{Time: event.Time, Event: event.Name, Actor: event.Actor, By: event.By})
 		}
-		data := event.Data
-		if (event.Name == sm.ReviewPassed || event.Name == sm.ReviewFailed) && e.Binding != nil && data.Binding != nil &&
-			data.Binding.Tree == e.Binding.Tree && data.Binding.Contract == e.Binding.Contract {
-			e.Reviews = append(e.Reviews, Review{By: event.Actor, Passed: event.Name == sm.ReviewPassed, Overrules: data.Refers != "", Reason: data.Reason, Answer: data.Review})
+	}
+	for _, event := range ledger.All[ledger.ReviewResult](task) {
+		if verdict := event.Detail.Verdict(); e.Binding != nil && verdict.Binding.SameWork(*e.Binding) {
+			e.Reviews = append(e.Reviews, Review{
+				By: event.Actor, Passed: event.Name == sm.ReviewPassed,
+				Overrules: verdict.Overrules != "", Reason: verdict.Reason, Answer: verdict.Review,
+			})
 		}
 	}
 	e.Reviews = slices.Compact(e.Reviews)
@@ -121,15 +124,21 @@ func EvidenceOf(task *ledger.Record, caution string) *Evidence {
 	return e
 }
 
-// decidingRun is the pass that stands or, failing that, the last run under today's contract.
-func decidingRun(task *ledger.Record) ledger.Data {
-	for _, event := range slices.Backward(task.Events) {
-		binding := event.Data.Binding
-		if slices.Contains(runs, event.Name) && binding != nil && binding.Contract == task.ContractSHA && (task.Verdict == nil || event.Name == sm.VerifyPassed) {
-			return event.Data
+// decidingRun returns the pass that stands or, failing that, the last verification under today's contract.
+func decidingRun(task *ledger.Record) (run ledger.GateRun, found bool) {
+	if task.Verdict != nil {
+		return task.History.LastPass.Detail.GateRun, true
+	}
+	for _, event := range slices.Backward(ledger.All[ledger.GateResult](task)) {
+		switch event.Detail.(type) {
+		case ledger.VerifyPassed, ledger.VerifyFailed, ledger.VerifyFlaky,
+			ledger.VerifyErrored, ledger.VerifyVoided, ledger.VerifyWaiting:
+			if run := event.Detail.Run(); run.Binding.Contract == task.ContractSHA {
+				return run, true
+			}
 		}
 	}
-	return ledger.Data{}
+	return ledger.GateRun{}, false
 }
 
 func verdictOf(task *ledger.Record, caution string) (Verdict, string) {
@@ -170,10 +179,8 @@ func requirementIn(checks []ledger.Check, frozen ledger.Requirement) Requirement
 
 func withWaiver(task *ledger.Record, finding ledger.Finding) Finding {
 	found := Finding{Finding: finding}
-	for _, waiver := range task.Named(sm.FindingWaived) {
-		if waiver.Data.Finding.Fingerprint == finding.Fingerprint {
-			found.WaivedBy, found.Reason = waiver.Actor, waiver.Data.Reason
-		}
+	if waiver := task.History.Waiver(finding.Fingerprint); waiver != nil {
+		found.WaivedBy, found.Reason = waiver.Actor, waiver.Detail.Reason
 	}
 	return found
 }

@@ -99,10 +99,11 @@ func (t *Tally) Add(task *ledger.Record) {
 			until = task.Events[i+1].Time
 		}
 		stays[event.State] += max(0, until.Sub(event.Time))
-		if run := event.Data.Agent; run != nil {
-			own.Tokens, own.CostUSD = own.Tokens+run.InputTokens+run.OutputTokens, own.CostUSD+run.CostUSD
+		if run, ok := ledger.AgentOf(event.Detail); ok {
+			own.Tokens += run.InputTokens + run.OutputTokens
+			own.CostUSD += run.CostUSD
 		}
-		if event.Data.MaxAttempts > 0 {
+		if _, isFailure := event.Detail.(ledger.Failure); isFailure {
 			own.Attempts++
 			failed = failed || !event.State.Before(sm.Developing)
 		}
@@ -113,8 +114,12 @@ func (t *Tally) Add(task *ledger.Record) {
 		t.stays[state] = append(t.stays[state], stay)
 	}
 	f := &t.figures
-	f.Tasks, f.Attempts, f.CostUSD = f.Tasks+1, f.Attempts+own.Attempts, f.CostUSD+own.CostUSD
-	f.Merged, f.Judged, f.FirstPass = f.Merged+one(task.Resolution == ledger.Merged), f.Judged+one(judged), f.FirstPass+one(judged && !failed)
+	f.Tasks++
+	f.Attempts += own.Attempts
+	f.CostUSD += own.CostUSD
+	f.Merged += one(task.Resolution == ledger.Merged)
+	f.Judged += one(judged)
+	f.FirstPass += one(judged && !failed)
 	if judged || own.Tokens > 0 || own.CostUSD > 0 {
 		f.PerTask = append(f.PerTask, own)
 	}
@@ -137,15 +142,17 @@ func (t *Tally) count(event ledger.Event) {
 		counts[component] += one(caught)
 		ran(component, caught)
 	}
-	switch event.Name {
-	case sm.ReviewPassed, sm.ReviewFailed:
+	switch detail := event.Detail.(type) {
+	case ledger.ReviewResult:
 		note(t.caught, reviews, event.Name == sm.ReviewFailed)
-	case sm.ReviewMissed:
-		t.figures.Misses = append(t.figures.Misses, Miss{Task: event.Task, Bug: cmp.Or(event.Data.Text, event.Data.Reason, event.Summary)})
-	case sm.Denied, sm.StopRefused:
-		t.guards[cmp.Or(event.Data.Rule, "stop")]++
+	case ledger.ReviewMissed:
+		t.figures.Misses = append(t.figures.Misses, Miss{Task: event.Task, Bug: cmp.Or(detail.Bug, event.Summary)})
+	case ledger.Denied:
+		t.guards[detail.Guard]++
+	case ledger.StopRefused:
+		t.guards["stop"]++
 	}
-	for _, check := range event.Data.Checks {
+	for _, check := range ledger.ChecksOf(event.Detail) {
 		component := check.Name
 		if check.Kind == ledger.RequirementCheck {
 			component = contractChecks
@@ -182,7 +189,7 @@ func (t *Tally) Figures(gates, rules []string) *Figures {
 		}
 	}
 	for _, rule := range rules {
-		if t.ranLately["hygiene"] && !t.caughtLately[rule] {
+		if t.ranLately[ledger.HygieneCheck] && !t.caughtLately[rule] {
 			f.Idle = append(f.Idle, rulePrefix+rule)
 		}
 	}

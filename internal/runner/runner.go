@@ -1,30 +1,35 @@
-// Package runner walks tasks along the fixed path until each is committed or
-// needs a person. The engine picks every step; this package only keeps them coming.
+// Package runner is `flow run`. It walks tasks along the fixed path, with a fresh
+// agent for each step that writes, until each is committed or needs a person.
 package runner
 
 import (
 	"context"
+	"errors"
 	"io"
 	"slices"
 
-	"flow/internal/engine"
+	"flow/internal/handler/status"
+	"flow/internal/lock"
+	"flow/internal/next"
+	"flow/internal/problem"
+	"flow/internal/task"
 	"flow/ledger"
 )
 
 // Runner is one `flow run`.
 type Runner struct {
-	Engine *engine.Engine
-	Limits engine.Limits
-	Render engine.Render
-	Report func(engine.Outcome) // told of each turn, from the task's own goroutine
-	Warn   func(message string)
-	Output io.Writer // of the notify command
+	Store  *task.Store
+	Limits Limits
+	Render status.Render
+	Report func(task.Outcome) // told of each turn, from the task's own goroutine
+	Output io.Writer          // of the notify command
 }
 
 // Result is where a task stopped.
 type Result struct {
 	*ledger.Task
-	Stopped *engine.Problem `json:"stopped,omitempty"` // nil if it is committed or closed
+	Stopped *problem.Error `json:"stopped,omitempty"` // nil if it is committed or closed
+	Next    next.Step      `json:"-"`
 
 	waitsForSlot bool
 }
@@ -32,37 +37,65 @@ type Result struct {
 // Run takes the tasks in their order. It starts none unless it can claim them all.
 func (r *Runner) Run(ctx context.Context, ids []ledger.TaskID) ([]Result, error) {
 	results := make([]Result, len(ids))
-	var queue, deferred []int
+	queue := make([]int, len(ids))
 	for i, id := range ids {
-		task, release, err := r.Engine.Claim(ctx, id)
+		claimed, release, err := r.claim(ctx, id)
 		if err != nil {
 			return nil, err
 		}
 		defer release()
-		results[i], queue = Result{Task: task}, append(queue, i)
+		results[i] = Result{Task: claimed.Task, Next: claimed.Next}
+		queue[i] = i
 	}
 
+	var withoutSlot []int
 	ended := make(chan int)
-	for running := 0; running > 0 || len(queue) > 0; running-- {
-		for ; len(queue) > 0 && running < r.Limits.Concurrency; queue, running = queue[1:], running+1 {
-			go func(i int) {
-				results[i] = r.walk(ctx, results[i].Task)
+	running := 0
+	for running > 0 || len(queue) > 0 {
+		for len(queue) > 0 && running < r.Limits.Concurrency {
+			i := queue[0]
+			queue = queue[1:]
+			running++
+			go func() {
+				r.walk(ctx, &results[i])
 				ended <- i
-			}(queue[0])
+			}()
 		}
-		if i := <-ended; results[i].waitsForSlot {
-			deferred = append(deferred, i)
-		} else { // its slot may be free now
-			slices.Sort(deferred)
-			queue, deferred = append(deferred, queue...), nil
+		i := <-ended
+		running--
+		if results[i].waitsForSlot {
+			withoutSlot = append(withoutSlot, i)
+			continue
 		}
+		// The slot of the task that ended may be free now.
+		slices.Sort(withoutSlot)
+		queue = append(withoutSlot, queue...)
+		withoutSlot = nil
 	}
 	return results, nil
 }
 
-// Verdict is the problem that stands for a whole run: the most pressing one, or nil.
-func Verdict(results []Result) *engine.Problem {
-	for _, kind := range []engine.Kind{engine.BadInput, engine.CannotRun, engine.Blocked, engine.Failed, engine.Refused} {
+// claim reserves a task for this run.
+func (r *Runner) claim(ctx context.Context, id ledger.TaskID) (_ task.Outcome, release func(), err error) {
+	outcome, err := r.Store.WithoutLock(ctx, id, func(t *task.Session) (err error) {
+		if err := t.MayMove(); err != nil {
+			return err
+		}
+		if err := requireLabel(t.Project.Config, t.Task()); err != nil {
+			return err
+		}
+		release, err = t.Locks.TryAcquire(task.LockFor("run", id))
+		if errors.Is(err, lock.ErrBusy) {
+			return problem.Refused.Errorf("another flow run is at work on %s", id).WithHint("Wait for it to end, or stop it.")
+		}
+		return err
+	})
+	return outcome, release, err
+}
+
+// Verdict returns the problem that stands for a whole run: the most pressing one, or nil.
+func Verdict(results []Result) *problem.Error {
+	for _, kind := range []problem.Kind{problem.BadInput, problem.CannotRun, problem.Blocked, problem.Failed, problem.Refused} {
 		for _, result := range results {
 			if result.Stopped != nil && result.Stopped.Kind == kind {
 				return result.Stopped

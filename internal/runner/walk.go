@@ -5,68 +5,83 @@ import (
 	"errors"
 	"fmt"
 
-	"flow/internal/engine"
+	"flow/internal/problem"
+	"flow/internal/task"
+	"flow/internal/workspace"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
 
 // walk takes one task as far as it goes, and tells a person if it then needs one.
-func (r *Runner) walk(ctx context.Context, task *ledger.Task) Result {
-	result, wasBlocked := Result{Task: task}, task.Blocked
-	err := r.turns(ctx, &result)
+func (r *Runner) walk(ctx context.Context, result *Result) {
+	p := r.Store.Project
+	wasBlocked := result.Blocked
+	err := r.takeTurns(ctx, result)
+	result.waitsForSlot = errors.Is(err, workspace.ErrNoSlot)
+	result.Stopped = nil
 	if err == nil {
-		return result
+		return
 	}
-	result.Stopped, result.waitsForSlot = engine.Explain(err), errors.Is(err, engine.ErrNoSlot)
+	stopped := *problem.Explain(err)
+	result.Stopped = &stopped
 	if wasBlocked || result.waitsForSlot || ctx.Err() != nil {
-		return result
+		return
 	}
 	if result.Blocked {
-		result.Stopped.Kind = engine.Blocked
+		stopped.Kind = problem.Blocked
 	}
-	if err := r.Engine.Notify(ctx, result.Task, result.Stopped, r.Output); err != nil {
-		r.Warn("the notify command did not succeed: " + err.Error())
+	if err := notify(ctx, p, result.Task, result.Stopped, r.Output); err != nil {
+		p.Warnf("the notify command did not succeed: %v", err)
 	}
-	if result.Blocked {
-		if err := r.tell(&result)(r.Engine.Advise(ctx, task.ID)); err != nil {
-			r.Warn(engine.Explain(err).Message)
+	if result.Blocked && p.Config.Agents.Adviser != nil {
+		outcome, err := r.inTurn(ctx, result.ID, func(t *task.Session) error { return advise(ctx, t) })
+		r.takeIn(result, outcome)
+		if err != nil {
+			p.World.Warn(problem.Explain(err).Message)
 		}
 	}
-	return result
 }
 
-// turns goes on after a failure, which has cost an attempt, and after a way back, such as a stale verdict.
-func (r *Runner) turns(ctx context.Context, result *Result) error {
+// takeTurns moves a task on until it is committed, cannot go on, or reaches the time limit.
+// It takes at least one turn, which for a committed task sees that the verdict still holds.
+func (r *Runner) takeTurns(ctx context.Context, result *Result) error {
 	timed, cancel := context.WithTimeout(ctx, r.Limits.Time)
 	defer cancel()
-	tell := r.tell(result)
-	for first := true; ctx.Err() == nil; first = false {
-		if !first && !result.State.Before(sm.Committed) { // the first turn sees that an old verdict still holds
-			return nil
-		}
+	for ctx.Err() == nil {
 		if timed.Err() != nil {
-			return tell(r.Engine.Halt(ctx, result.ID, fmt.Sprintf("the time limit of %s has passed", r.Limits.Time)))
+			outcome, err := r.inTurn(ctx, result.ID, func(t *task.Session) error {
+				return halt(ctx, t, fmt.Sprintf("the time limit of %s has passed", r.Limits.Time))
+			})
+			r.takeIn(result, outcome)
+			return err
 		}
 		before := result.State
-		err := tell(r.Engine.Turn(timed, result.ID, r.Limits, r.Render))
-		if err == nil || timed.Err() != nil {
-			continue
-		}
-		kind := engine.Explain(err).Kind
-		if goesOn := kind == engine.Failed || kind == engine.Refused && result.State.Before(before); !goesOn || result.Blocked {
+		outcome, err := r.turn(timed, result.ID)
+		r.takeIn(result, outcome)
+		if err != nil && timed.Err() == nil && !canGoOn(result.Task, before, err) {
 			return err
+		}
+		if ctx.Err() == nil && !result.State.Before(sm.Committed) {
+			return nil
 		}
 	}
 	return ctx.Err()
 }
 
-// tell returns a function that reports an outcome, keeps its task, and passes its error on.
-func (r *Runner) tell(result *Result) func(engine.Outcome, error) error {
-	return func(outcome engine.Outcome, err error) error {
-		if outcome.Task != nil {
-			result.Task = outcome.Task
-			r.Report(outcome)
-		}
-		return err
+// canGoOn reports whether a run takes another turn after an error. It does after a failure,
+// which has cost an attempt, and after a refusal that sent the task back, such as for a stale verdict.
+func canGoOn(now *ledger.Task, before sm.State, err error) bool {
+	if now.Blocked {
+		return false
+	}
+	kind := problem.Explain(err).Kind
+	return kind == problem.Failed || kind == problem.Refused && now.State.Before(before)
+}
+
+// takeIn reports what a turn did, and keeps the task as it left it.
+func (r *Runner) takeIn(result *Result, outcome task.Outcome) {
+	if outcome.Task != nil {
+		result.Task, result.Next = outcome.Task, outcome.Next
+		r.Report(outcome)
 	}
 }

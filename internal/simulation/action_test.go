@@ -6,7 +6,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"flow/internal/engine"
+	flowadvance "flow/internal/handler/advance"
+	"flow/internal/handler/intake"
+	flowland "flow/internal/handler/land"
+	flowreview "flow/internal/handler/review"
+	flowtask "flow/internal/task"
+	flowverify "flow/internal/verify"
 	"flow/ledger"
 )
 
@@ -43,37 +48,37 @@ var (
 	}
 )
 
-// command is one call of the engine.
-type command func(*engine.Engine, context.Context, ledger.TaskID) (engine.Outcome, error)
+// command is one use case.
+type command func(context.Context, *flowtask.Store, ledger.TaskID) (flowtask.Outcome, error)
 
-func because(words string, do func(*engine.Engine, context.Context, ledger.TaskID, string) (engine.Outcome, error)) command {
-	return func(e *engine.Engine, ctx context.Context, id ledger.TaskID) (engine.Outcome, error) {
-		return do(e, ctx, id, words)
+func because(words string, do func(context.Context, *flowtask.Store, ledger.TaskID, string) (flowtask.Outcome, error)) command {
+	return func(ctx context.Context, s *flowtask.Store, id ledger.TaskID) (flowtask.Outcome, error) {
+		return do(ctx, s, id, words)
 	}
 }
 
 func review(pass bool) command {
-	return func(e *engine.Engine, ctx context.Context, id ledger.TaskID) (engine.Outcome, error) {
-		return e.Review(ctx, id, pass, "read it")
+	return func(ctx context.Context, s *flowtask.Store, id ledger.TaskID) (flowtask.Outcome, error) {
+		return flowreview.ByHand(ctx, s, id, pass, "read it")
 	}
 }
 
 var commands = map[action]command{
-	ingest: func(e *engine.Engine, ctx context.Context, id ledger.TaskID) (engine.Outcome, error) {
-		return e.Ingest(ctx, engine.Ticket{ID: string(id), Text: []byte("Add a file\n")})
+	ingest: func(ctx context.Context, s *flowtask.Store, id ledger.TaskID) (flowtask.Outcome, error) {
+		return intake.Ingest(ctx, s, intake.Ticket{ID: string(id), Text: []byte("Add a file\n")})
 	},
-	triage: func(e *engine.Engine, ctx context.Context, id ledger.TaskID) (engine.Outcome, error) {
-		return e.Triage(ctx, id, "feature", "small", engine.Placing{})
+	triage: func(ctx context.Context, s *flowtask.Store, id ledger.TaskID) (flowtask.Outcome, error) {
+		return intake.Triage(ctx, s, id, "feature", "small", intake.OrderChange{})
 	},
-	advance:    because("", (*engine.Engine).Advance),
-	verify:     (*engine.Engine).Verify,
+	advance:    because("", flowadvance.Advance),
+	verify:     flowverify.Verify,
 	passReview: review(true),
 	failReview: review(false),
-	note:       because("for whoever comes next", (*engine.Engine).Note),
-	resume:     because("try again", (*engine.Engine).Resume),
-	abandon:    because("not needed", (*engine.Engine).Abandon),
-	reopen:     because("needed after all", (*engine.Engine).Reopen),
-	land:       (*engine.Engine).Land,
+	note:       because("for whoever comes next", flowadvance.Note),
+	resume:     because("try again", flowadvance.Resume),
+	abandon:    because("not needed", flowland.Abandon),
+	reopen:     because("needed after all", flowadvance.Reopen),
+	land:       flowland.Land,
 }
 
 // edit makes an action's changes to files, and returns the action whose command follows them, if any.

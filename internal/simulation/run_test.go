@@ -11,8 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"flow/internal/engine"
 	"flow/internal/gate"
+	"flow/internal/problem"
+	"flow/internal/project"
+	flowtask "flow/internal/task"
+	"flow/internal/workspace"
 	"flow/ledger"
 )
 
@@ -22,7 +25,7 @@ type run struct {
 	t       *testing.T
 	plan    plan
 	tasks   []*task
-	reader  *engine.Engine
+	reader  *project.Project
 	now     time.Time
 	entropy *rand.ChaCha8
 	edits   int
@@ -40,7 +43,7 @@ func (s *site) play(t *testing.T, seed int) (logs string) {
 		})
 	}
 	var err error
-	r.reader, err = engine.Open(t.Context(), r.world(owner, &faultyDisk{}))
+	r.reader, err = project.Open(t.Context(), r.world(owner, &faultyDisk{}))
 	r.must(err)
 
 	for _, step := range r.plan.steps {
@@ -80,9 +83,9 @@ func (r *run) give(task *task, s step) {
 	if disk.struck {
 		r.tally["fault "+string(s.fault.kind)]++
 	} else if err != nil && s.fault.kind != editInGate {
-		r.require(engine.Explain(err).Kind != engine.CannotRun, faultsPass, "%v", err)
+		r.require(problem.Explain(err).Kind != problem.CannotRun, faultsPass, "%v", err)
 	}
-	if errors.Is(err, engine.ErrNoSlot) {
+	if errors.Is(err, workspace.ErrNoSlot) {
 		r.tally["refusal at the cap"]++
 	}
 	if slices.ContainsFunc(outcome.Remarks, func(remark string) bool { return strings.HasPrefix(remark, "Port ") }) {
@@ -104,7 +107,7 @@ func (r *run) give(task *task, s step) {
 
 var errCrashed = errors.New("crashed")
 
-func (r *run) call(world engine.World, do command, id ledger.TaskID) (_ engine.Outcome, err error) {
+func (r *run) call(world project.World, do command, id ledger.TaskID) (_ flowtask.Outcome, err error) {
 	defer func() {
 		if cause := recover(); cause == (death{}) {
 			err = errCrashed
@@ -112,9 +115,9 @@ func (r *run) call(world engine.World, do command, id ledger.TaskID) (_ engine.O
 			panic(cause)
 		}
 	}()
-	e, err := engine.Open(r.t.Context(), world)
+	p, err := project.Open(r.t.Context(), world)
 	r.must(err)
-	return do(e, r.t.Context(), id)
+	return do(r.t.Context(), flowtask.NewStore(p), id)
 }
 
 // intruder acts once, as a command's first gate starts.
@@ -179,8 +182,8 @@ func (r *run) nextToFinish() (next *task) {
 	return next
 }
 
-func (r *run) world(actor string, disk *faultyDisk) engine.World {
-	return engine.World{
+func (r *run) world(actor string, disk *faultyDisk) project.World {
+	return project.World{
 		Dir: r.repo, Env: r.env, Actor: actor, Version: "simulated", Entropy: r.entropy, Disk: disk.step,
 		Now:      func() time.Time { r.now = r.now.Add(time.Second); return r.now },
 		Warn:     func(message string) { r.story = append(r.story, "    warning: "+message) },

@@ -58,7 +58,7 @@ func (c Client) Fetch(ctx context.Context, query Query) (Batch, error) {
 	if err != nil {
 		return Batch{}, err
 	}
-	if !ticket.carries(query.Labels) {
+	if !HasLabels(ticket.Labels, query.Labels...) {
 		return Batch{}, badRequest(fmt.Sprintf("%s is not labelled %s", ticket.Source, strings.Join(query.Labels, " and ")), "Label it in the tracker, or leave out --label.")
 	}
 	if ticket.Formerly != "" {

@@ -126,7 +126,7 @@ func (j jiraService) list(ctx context.Context, _ reference, query Query, page fu
 		for _, issue := range result.Issues {
 			if !isJiraKey(issue.Key) {
 				return "", j.unexpected()
-			} else if ticket := j.ticket(issue); ticket.carries(query.Labels) {
+			} else if ticket := j.ticket(issue); HasLabels(ticket.Labels, query.Labels...) {
 				tickets = append(tickets, ticket)
 			}
 		}

@@ -35,10 +35,13 @@ type Ticket struct {
 	Where    string // such as "row 12", for messages
 }
 
-// carries reports whether the ticket has every one of the labels, in any letter case.
-func (t Ticket) carries(labels []string) bool {
-	return !slices.ContainsFunc(labels, func(wanted string) bool {
-		return !slices.ContainsFunc(t.Labels, func(label string) bool { return strings.EqualFold(label, wanted) })
+// MaxText is the most that a ticket's text may hold, in bytes. It is far above real use.
+const MaxText = 4 << 20
+
+// HasLabels reports whether labels has every one of those wanted, in any letter case.
+func HasLabels(labels []string, wanted ...string) bool {
+	return !slices.ContainsFunc(wanted, func(one string) bool {
+		return !slices.ContainsFunc(labels, func(label string) bool { return strings.EqualFold(label, one) })
 	})
 }
 

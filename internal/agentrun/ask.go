@@ -1,0 +1,92 @@
+package agentrun
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+
+	"flow/internal/agent"
+	"flow/internal/gate"
+	"flow/internal/problem"
+	"flow/internal/project"
+	"flow/internal/redact"
+	"flow/internal/task"
+	"flow/ledger"
+	sm "flow/statemachine"
+)
+
+// Answer is what an agent said, unchecked, and what its run took.
+type Answer struct {
+	Text string
+	Run  ledger.AgentRun
+}
+
+// Ask runs the agent for a step of a task. Its output goes to a file in folder, which is one of the task's.
+// The answer's Run is fit for the record even if there is an error.
+func (a Agent) Ask(
+	ctx context.Context, world project.World, owner *ledger.Task, step ledger.AgentStep, folder string, request agent.Request,
+) (Answer, error) {
+	run := ledger.AgentRun{Step: step, Log: path.Join(folder, "agent.log")}
+	log, err := os.OpenFile(owner.Path(run.Log), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return Answer{Run: run}, fmt.Errorf("open the agent's log: %w", err)
+	}
+	defer func() { _ = log.Close() }() // nothing depends on the log
+	request.Log = log
+	return a.askObserved(ctx, world, owner.ID, run, request)
+}
+
+// AskOffTheRecord is Ask for a run whose output belongs in no task's folder.
+func (a Agent) AskOffTheRecord(
+	ctx context.Context, world project.World, id ledger.TaskID, step ledger.AgentStep, request agent.Request,
+) (Answer, error) {
+	log, err := os.CreateTemp("", "flow-"+string(step)+"-*.log")
+	if err != nil {
+		return Answer{}, fmt.Errorf("create the agent's log: %w", err)
+	}
+	defer func() {
+		_ = log.Close()
+		_ = os.Remove(log.Name())
+	}()
+	request.Log = log
+	return a.askObserved(ctx, world, id, ledger.AgentRun{Step: step}, request)
+}
+
+// askObserved runs the agent, shows it at work as a check would be, and fills in what the run took.
+func (a Agent) askObserved(
+	ctx context.Context, world project.World, id ledger.TaskID, run ledger.AgentRun, request agent.Request,
+) (Answer, error) {
+	request.Env = a.environment(request.Env)
+	world.Observer.Started(id, gate.Step{Name: string(run.Step), Command: string(a.Actor)}, request.Log.Name())
+	started := world.Now()
+	reply, err := a.CLI.Ask(ctx, request)
+	run.DurationMS = world.Now().Sub(started).Milliseconds()
+	run.InputTokens, run.OutputTokens, run.CostUSD = reply.InputTokens, reply.OutputTokens, reply.CostUSD
+
+	shown := ledger.Check{
+		Name: string(run.Step), Status: ledger.Passed, Summary: string(a.Actor) + " has ended",
+		DurationMS: run.DurationMS, Log: run.Log,
+	}
+	if err != nil {
+		shown.Status, shown.Summary = ledger.Errored, string(a.Actor)+" could not run"
+	}
+	world.Observer.Finished(id, shown)
+	return Answer{Text: reply.Text, Run: run}, err
+}
+
+// RecordError records that the agent gave no answer that can be used, which costs no attempt. It returns the error for that.
+func (a Agent) RecordError(
+	ctx context.Context, t *task.Session, run ledger.AgentRun, cause error, evidence ...ledger.Evidence,
+) error {
+	explained := problem.Explain(cause)
+	why := redact.New(t.Project.World.Env).Text(explained.Message)
+	if errors.Is(cause, context.Canceled) {
+		why = ledger.Interrupted
+	}
+	entry := t.DecisionOf(sm.Bookkeeper, string(a.Actor)+": "+why, ledger.AgentErrored{Agent: run, Reason: why, Evidence: evidence})
+	trouble := problem.CannotRun.Errorf("%s: %s could not run: %s", t.ID, a.Actor, why).
+		WithHint("%s\nIts output is in %s\nNo attempt was spent.", explained.Hint, t.Record.Path(run.Log))
+	return t.RecordNoVerdict(ctx, entry, trouble)
+}

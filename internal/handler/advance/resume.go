@@ -1,0 +1,35 @@
+package advance
+
+import (
+	"cmp"
+	"context"
+
+	"flow/internal/task"
+	"flow/internal/workspace"
+	"flow/ledger"
+)
+
+// Resume lifts a block and gives the task its attempts again.
+func Resume(ctx context.Context, s *task.Store, id ledger.TaskID, reason string) (task.Outcome, error) {
+	if err := task.RequireWords(reason, "--reason"); err != nil {
+		return task.Outcome{}, err
+	}
+	return s.WithLock(ctx, id, func(t *task.Session) error {
+		return t.Append(ctx, t.Decision(reason, ledger.Resumed{Reason: reason}))
+	})
+}
+
+// Reopen starts a closed task again at specified, on the same log. The reason may be empty.
+func Reopen(ctx context.Context, s *task.Store, id ledger.TaskID, reason string) (task.Outcome, error) {
+	summary := cmp.Or(reason, "starts again at specified")
+	if err := task.RequireWords(summary, "--reason"); err != nil {
+		return task.Outcome{}, err
+	}
+	return s.WithLock(ctx, id, func(t *task.Session) error {
+		if err := t.Append(ctx, t.Decision(summary, ledger.Reopened{Reason: reason})); err != nil {
+			return err
+		}
+		workspace.RemarkOnSavedWork(ctx, t)
+		return nil
+	})
+}

@@ -1,0 +1,165 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+
+	"flow/internal/agentrun"
+	"flow/internal/next"
+	"flow/internal/problem"
+	"flow/internal/project"
+	"flow/internal/review"
+	"flow/internal/task"
+	"flow/internal/verify"
+	"flow/internal/workspace"
+	"flow/ledger"
+	sm "flow/statemachine"
+)
+
+// The files of one review, in its folder among the artifacts.
+const (
+	promptFile = "prompt.md"
+	bundleFile = "bundle.md"
+	answerFile = "answer.txt"
+)
+
+// anyReviewer stands for the reviewer where the rules are asked before it is known.
+const anyReviewer sm.Actor = "script:reviewer"
+
+// Blind has the configured reviewer judge the tree that passed the gates.
+func Blind(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome, error) {
+	return s.WithLock(ctx, id, func(t *task.Session) error { return BlindInSession(ctx, t) })
+}
+
+// BlindInSession is Blind for a caller that holds the task's lock.
+func BlindInSession(ctx context.Context, t *task.Session) error {
+	p := t.Project
+	move := sm.Move{Event: sm.ReviewPassed, Actor: anyReviewer, By: t.Caller, Review: sm.Review{FromInside: p.IsInsideFlow()}}
+	if err := t.Record.May(move); err != nil {
+		return explainRefusal(t, err)
+	}
+	verified, err := verify.VerifiedWork(ctx, t)
+	if err != nil {
+		return err
+	}
+	if p.Config.Agents.Reviewer == nil {
+		return problem.Refused.Errorf("%s has passed the gates and needs a review", t.ID).WithHint(
+			"%s\nOr have a model review it: add `agents: {reviewer: {preset: claude}}` to %s, and run: %s",
+			next.ReviewByHand(t.ID), project.ConfigFile, next.ReviewCommand(t.ID, ""))
+	}
+	onThisTree := t.DecisionOf(anyReviewer, "", detailOf(true, ledger.ReviewVerdict{Binding: verified.Binding}))
+	if err := t.Record.Allows(onThisTree); err != nil {
+		return explainRefusal(t, err)
+	}
+	reviewer, err := agentrun.For(p, agentrun.Reviewer)
+	if err != nil {
+		return err
+	}
+	prompt, err := readPrompt(p)
+	if err != nil {
+		return err
+	}
+	bundle, err := buildBundle(ctx, p, t.Record, verified.Terms)
+	if err != nil {
+		return err
+	}
+	return askReviewer(ctx, t, reviewer, prompt, bundle)
+}
+
+// askReviewer runs the reviewer, keeps its input and its answer as evidence, and records what came of it.
+func askReviewer(ctx context.Context, t *task.Session, reviewer agentrun.Agent, prompt review.Prompt, bundle string) error {
+	request, cleanUp, err := isolatedRequest(ctx, t.Project, prompt.With(bundle))
+	if err != nil {
+		return err
+	}
+	defer cleanUp()
+	redactor, err := workspace.RedactorOf(t.Project, t.Task())
+	if err != nil {
+		return err
+	}
+	folder, err := t.NewFolder("review")
+	if err != nil {
+		return err
+	}
+	savedPrompt, err := t.Save(path.Join(folder, promptFile), []byte(prompt))
+	if err != nil {
+		return err
+	}
+	savedBundle, err := t.Save(path.Join(folder, bundleFile), []byte(bundle))
+	if err != nil {
+		return err
+	}
+
+	reply, err := reviewer.Ask(ctx, t.Project.World, t.Task(), ledger.ReviewWork, folder, request)
+	if err != nil {
+		return reviewer.RecordError(ctx, t, reply.Run, err, savedPrompt, savedBundle)
+	}
+	savedAnswer, err := t.Save(path.Join(folder, answerFile), []byte(redactor.Text(reply.Text)))
+	if err != nil {
+		return err
+	}
+	evidence := []ledger.Evidence{savedPrompt, savedBundle, savedAnswer}
+	answer, err := review.ReadAnswer(reply.Text)
+	if err != nil {
+		unreadable := problem.CannotRun.Errorf("%s", redactor.Text(err.Error())).
+			WithHint("Run the review again. If this repeats, try another model or prompt.")
+		return reviewer.RecordError(ctx, t, reply.Run, unreadable, evidence...)
+	}
+
+	var requirements []string
+	for _, requirement := range t.Record.Requirements {
+		requirements = append(requirements, requirement.ID)
+	}
+	verdict := answer.Judge(requirements, redactor.Text)
+	verdict.Prompt = prompt.Hash()
+	return recordVerdict(ctx, t, reviewer.Actor, verdict, ledger.AgentFinished{Agent: reply.Run, Evidence: evidence})
+}
+
+// recordVerdict records the reviewer's verdict. If the tree, the contract or the gates
+// changed while it read, it records only that the reviewer ran, so that the cost is known.
+func recordVerdict(ctx context.Context, t *task.Session, reviewer sm.Actor, verdict review.Verdict, ran ledger.AgentFinished) error {
+	if err := requireStillVerified(ctx, t); err != nil {
+		summary := "its answer does not count: " + problem.Explain(err).Message
+		return errors.Join(err, t.Append(ctx, t.DecisionOf(reviewer, summary, ran)))
+	}
+	objections := verdict.Objections()
+	entry := t.DecisionOf(reviewer, verdict.Summary(), detailOf(verdict.Passes(), ledger.ReviewVerdict{
+		Binding: *t.Record.Verdict, Reason: objections, Review: &verdict.Review, Agent: ran.Agent, Evidence: ran.Evidence,
+	}))
+	if verdict.Passes() {
+		return t.Append(ctx, entry)
+	}
+	failed := problem.Failed.Errorf("%s: the review failed: %s", t.ID, verdict.Summary()).
+		WithHint("%s\nThe task is back in developing, with this in `flow next %s`.", objections, t.ID)
+	return t.RecordFailure(ctx, entry, failed)
+}
+
+func requireStillVerified(ctx context.Context, t *task.Session) error {
+	if err := t.ReloadConfig(); err != nil {
+		return err
+	}
+	_, err := verify.VerifiedWork(ctx, t)
+	return err
+}
+
+// readPrompt returns the project's own prompt for the reviewer, or else flow's.
+func readPrompt(p *project.Project) (review.Prompt, error) {
+	file := p.PromptPath("reviewer.md")
+	content, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return review.DefaultPrompt(), nil
+	}
+	if err != nil {
+		return "", fmt.Errorf("read the reviewer's prompt: %w", err)
+	}
+	prompt, err := review.ParsePrompt(content)
+	if err != nil {
+		return "", problem.BadInput.InFile(file, err).
+			WithHint("Write the reviewer's instructions there, or delete the file to use flow's own.")
+	}
+	return prompt, nil
+}

@@ -1,0 +1,133 @@
+package status
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"flow/internal/next"
+	"flow/internal/project"
+	"flow/internal/verify"
+	"flow/ledger"
+	sm "flow/statemachine"
+)
+
+// Board is every task, the most pressing first.
+type Board struct {
+	Tasks []ledger.Task `json:"tasks"`
+	boardFacts
+	Next map[ledger.TaskID]next.Step `json:"-"`
+}
+
+// boardFacts is all of a board but its tasks.
+type boardFacts struct {
+	Damaged     []ledger.DamageError     `json:"damaged,omitempty"`
+	Concurrency int                      `json:"concurrency"`
+	MaxAttempts int                      `json:"max_attempts"`
+	Stale       map[ledger.TaskID]string `json:"stale,omitempty"` // how the files of a task with a verdict have outrun it
+	Diverged    project.Diverged         `json:"diverged,omitempty"`
+	Overlaps    []Overlap                `json:"overlaps,omitempty"`
+}
+
+// Lane is a part of the board.
+type Lane int
+
+// The lanes, from the most pressing.
+const (
+	NeedsPerson Lane = iota
+	Active
+	Queued
+	Done
+)
+
+// LaneOf returns the part of the board that a task belongs in.
+func (b *Board) LaneOf(task *ledger.Task) Lane { return laneOf(task.State, b.Next[task.ID]) }
+
+func laneOf(state sm.State, step next.Step) Lane {
+	switch {
+	case step.Person:
+		return NeedsPerson
+	case state == sm.Closed:
+		return Done
+	case state.Before(sm.Developing):
+		return Queued
+	}
+	return Active
+}
+
+// Awaited returns the tasks that keep one from starting, as far as their records tell.
+func (b *Board) Awaited(task *ledger.Task) []ledger.TaskID {
+	if !task.State.Before(sm.Developing) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(task.After), func(id ledger.TaskID) bool {
+		return slices.ContainsFunc(b.Tasks, func(other ledger.Task) bool { return other.ID == id && other.Resolution == ledger.Merged })
+	})
+}
+
+// BoardOf lists a project's tasks, and where they are in each other's way.
+func BoardOf(ctx context.Context, p *project.Project) (*Board, error) {
+	board, err := boardWithoutOverlaps(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	board.Overlaps = findOverlaps(ctx, p, board.Tasks)
+	return board, nil
+}
+
+func boardWithoutOverlaps(ctx context.Context, p *project.Project) (*Board, error) {
+	rows, facts, err := readBoard(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	board := &Board{Tasks: []ledger.Task{}, boardFacts: facts, Next: map[ledger.TaskID]next.Step{}}
+	var lanes [Done + 1][]ledger.Task
+	for _, row := range rows {
+		task, err := row.Task()
+		if err != nil {
+			return nil, fmt.Errorf("read a task from the index: %w", err)
+		}
+		board.Next[task.ID] = facts.lookAt(ctx, p, &task)
+		lane := board.LaneOf(&task)
+		lanes[lane] = append(lanes[lane], task)
+	}
+	board.Tasks = append(board.Tasks, slices.Concat(lanes[:]...)...)
+	return board, nil
+}
+
+// readBoard returns the tasks in their order within a lane: by priority, and then oldest first.
+func readBoard(ctx context.Context, p *project.Project) ([]ledger.Row, boardFacts, error) {
+	rows, damaged, err := p.Rows(ctx)
+	if err != nil {
+		return nil, boardFacts{}, err
+	}
+	slices.SortStableFunc(rows, func(a, b ledger.Row) int {
+		return cmp.Or(cmp.Compare(a.Priority, b.Priority), a.Created.Compare(b.Created))
+	})
+	return rows, boardFacts{
+		Damaged: damaged, Concurrency: p.Config.Concurrency, MaxAttempts: p.Config.MaxAttempts,
+		Stale: map[ledger.TaskID]string{}, Diverged: p.Diverged(),
+	}, nil
+}
+
+// mayRunCommands reports whether a task in a state has a contract whose commands are yet to run.
+func mayRunCommands(state sm.State) bool { return !state.Before(sm.Specified) && state != sm.Closed }
+
+// lookAt returns a task's next step, and notes a verdict that is stale or that cannot be looked at.
+// It leaves the files of a task without a verdict unread, so that the board stays quick.
+func (f boardFacts) lookAt(ctx context.Context, p *project.Project, task *ledger.Task) next.Step {
+	if _, diverged := f.Diverged[task.ID]; !diverged && !mayRunCommands(task.State) {
+		return next.For(p, task)
+	}
+	if task.Verdict == nil {
+		return nextStep(p, task, verify.Staleness{}, f.Diverged)
+	}
+	stale, err := verify.StalenessOf(ctx, p, task)
+	if err != nil {
+		f.Stale[task.ID] = "cannot tell whether the verdict holds: " + err.Error()
+	} else if stale.Reason != "" {
+		f.Stale[task.ID] = stale.Reason
+	}
+	return nextStep(p, task, stale, f.Diverged)
+}

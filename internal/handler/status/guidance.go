@@ -1,0 +1,82 @@
+package status
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"text/template"
+
+	"flow/internal/next"
+	"flow/internal/problem"
+	"flow/internal/project"
+	"flow/internal/terms"
+	"flow/internal/text"
+	"flow/ledger"
+)
+
+//go:embed prompts/*.md
+var defaultPrompts embed.FS
+
+// promptFacts is what a template can use.
+type promptFacts struct {
+	ID, Title      string
+	Spec, Contract string // full paths
+	Plan           string // empty unless a checkpoint is open
+	Copies         string // the folder of writable copies, from an agent's working folder
+}
+
+// guidanceFor returns the paragraphs that tell a task's author what to do now. A file in .flow/prompts replaces flow's own.
+func guidanceFor(p *project.Project, task *ledger.Task) ([]string, error) {
+	step := next.ForAuthor(task)
+	if step == "" {
+		return []string{}, nil
+	}
+	templates, err := template.ParseFS(defaultPrompts, "prompts/*.md")
+	if err != nil {
+		return nil, fmt.Errorf("parse flow's own prompts: %w", err)
+	}
+	name := string(step) + ".md"
+	path := p.PromptPath(name)
+	own, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("read the project's prompt: %w", err)
+	}
+	if err == nil {
+		if err := parsePrompt(templates.New(name), own); err != nil {
+			return nil, faultyPrompt(path, err)
+		}
+	}
+
+	facts := promptFacts{
+		ID: string(task.ID), Title: text.Line(task.Title), Copies: project.CopiesFolder,
+		Spec: task.Path(ledger.SpecFile), Contract: task.Path(ledger.ContractFile),
+	}
+	if terms.CheckpointsOf(task).Open() > 0 {
+		facts.Plan = task.Path(ledger.PlanFile)
+	}
+	var filled strings.Builder
+	if err := templates.ExecuteTemplate(&filled, name, facts); err != nil {
+		return nil, faultyPrompt(path, err)
+	}
+	return strings.Split(strings.TrimSpace(filled.String()), "\n\n"), nil
+}
+
+func parsePrompt(into *template.Template, content []byte) error {
+	decoded, err := text.Decode(content)
+	if err != nil {
+		return err
+	}
+	if strings.TrimSpace(string(decoded)) == "" {
+		return errors.New("it is empty")
+	}
+	_, err = into.Parse(string(decoded))
+	return err
+}
+
+func faultyPrompt(path string, err error) error {
+	return problem.BadInput.InFile(path, err).
+		WithHint(`Correct it, or delete it to get flow's own. It is a Go template: write a plain {{ as {{"{{"}}.`)
+}

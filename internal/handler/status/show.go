@@ -1,0 +1,52 @@
+// Package status answers what people and agents ask about tasks: the board, a
+// brief, the log, the evidence and the audit. It has no access to package task, and so records nothing.
+package status
+
+import (
+	"context"
+
+	"flow/internal/next"
+	"flow/internal/project"
+	"flow/internal/terms"
+	"flow/internal/verify"
+	"flow/ledger"
+)
+
+// Task returns a task as in task.json, provided that its log agrees with its trace.
+func Task(ctx context.Context, p *project.Project, id ledger.TaskID) (*ledger.Task, error) {
+	task, err := p.LoadTask(id)
+	if err != nil {
+		return nil, err
+	}
+	return task, p.Ledger.MatchTrace(ctx, id)
+}
+
+// Show returns the part of a brief that says where a task stands.
+func Show(ctx context.Context, p *project.Project, id ledger.TaskID) (*Brief, error) {
+	task, err := p.LoadTask(id)
+	if err != nil {
+		return nil, err
+	}
+	return standingOf(ctx, p, task)
+}
+
+func standingOf(ctx context.Context, p *project.Project, task *ledger.Task) (*Brief, error) {
+	stale, err := verify.StalenessOf(ctx, p, task)
+	step := nextStep(p, task, stale, p.Diverged())
+	return &Brief{Task: *task, Next: step, Caution: stale.Reason, MaxAttempts: p.Config.MaxAttempts}, err
+}
+
+// nextStep returns a task's next step, in the light of what its record does not say: a sync may
+// have left something to a person, and stale files will send the task back.
+func nextStep(p *project.Project, task *ledger.Task, stale verify.Staleness, diverged project.Diverged) next.Step {
+	if remote, found := diverged[task.ID]; found {
+		return next.ChooseLine(task.ID, remote)
+	}
+	if p.ConsentOf(task.ID).MayBeNeeded() && terms.AwaitsConsent(p, task.ID) {
+		return next.GiveConsent(task.ID)
+	}
+	if stale.Reason != "" {
+		return next.AfterReturn(p, task, stale.ReturnsTo)
+	}
+	return next.For(p, task)
+}

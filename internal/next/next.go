@@ -1,0 +1,125 @@
+// Package next says what a task needs next. Every hint, brief and board takes it from here.
+package next
+
+import (
+	"cmp"
+	"strings"
+
+	"flow/internal/project"
+	"flow/internal/text"
+	"flow/ledger"
+	sm "flow/statemachine"
+)
+
+// Step is what moves a task on.
+type Step struct {
+	Person   bool     `json:"needs_person"`
+	Action   string   `json:"action"`
+	Commands []string `json:"commands"`
+}
+
+// String returns the action with its commands under it.
+func (s Step) String() string {
+	if len(s.Commands) == 0 {
+		return s.Action + "."
+	}
+	return s.Action + ":\n  " + strings.Join(s.Commands, "\n  ")
+}
+
+func byAnyone(action string, commands ...string) Step {
+	return Step{Action: action, Commands: append([]string{}, commands...)}
+}
+
+func byPerson(action string, commands ...string) Step {
+	return Step{Person: true, Action: action, Commands: commands}
+}
+
+// For returns a task's next step, going by its record and the config.
+func For(p *project.Project, task *ledger.Task) Step {
+	id := string(task.ID)
+	advance := "flow advance " + id
+	if task.Blocked {
+		return byPerson("A person reads the blocked report and decides",
+			"flow resume "+id+" --reason REASON", "flow abandon "+id+" --reason REASON")
+	}
+	switch task.State {
+	case sm.Ingested:
+		return byAnyone("Triage it", "flow triage "+id+" --type feature|bug|chore --complexity small|medium|large")
+	case sm.Triaged:
+		return byAnyone("Write the spec in "+task.Path(ledger.SpecFile), advance)
+	case sm.Specified:
+		if (sm.Terms{Developed: task.Developed}).NeedsPerson() != "" {
+			return byPerson("A person checks the spec and the contract, and freezes them again",
+				"flow contract draft "+id, advance+" --to developing")
+		}
+		return byAnyone("Draft the contract, give each requirement its command, and freeze it",
+			"flow contract draft "+id, advance)
+	case sm.Contracted:
+		return byAnyone("Start the work, in a worktree of its own", advance)
+	case sm.Developing:
+		return inDeveloping(task)
+	case sm.Verifying:
+		return inVerifying(p, task)
+	case sm.Reviewed:
+		return byAnyone("Commit the reviewed work", advance)
+	case sm.Committed:
+		if task.PullRequest != "" {
+			return byPerson("A person merges "+text.Line(task.PullRequest)+" and pulls the base. Only then close the task", advance)
+		}
+		return byPerson("A person lands it, here or by pull request", "flow land "+id, "flow land "+id+" --pr")
+	}
+	return byAnyone("Nothing is left to do")
+}
+
+// AfterReturn returns the step that a task will need once it has been sent back to an earlier state.
+func AfterReturn(p *project.Project, task *ledger.Task, state sm.State) Step {
+	returned := *task
+	returned.State = state
+	return For(p, &returned)
+}
+
+func inDeveloping(task *ledger.Task) Step {
+	id := string(task.ID)
+	verify := "flow verify " + id
+	setback := cmp.Or(task.Setback, &ledger.Setback{})
+	switch {
+	case task.Elsewhere:
+		return byAnyone("It is being worked on elsewhere. To go on with it here, fetch the branch "+task.Branch,
+			"flow exec "+id+" -- git status", verify)
+	case setback.Answered:
+		return byAnyone("Verify it again, now that a person has answered", verify)
+	case setback.Event == sm.VerifyWaiting && setback.Check.Command != "":
+		return byPerson("A person approves the command with side effects",
+			"flow approve "+id+" "+text.ShellWord(setback.Check.Name), verify)
+	case setback.Event == sm.VerifyWaiting:
+		return byPerson("A person checks the manual requirement",
+			"flow attest "+id+" "+text.ShellWord(setback.Check.Name)+" --evidence TEXT", verify)
+	case setback.Event == sm.LandFailed:
+		return byAnyone("Merge the base into "+task.Worktree+", and make the two work together", verify)
+	}
+	return byAnyone("Make the contract's checks pass in "+task.Worktree, verify)
+}
+
+// ForAuthor returns the step that a task's state asks of whoever writes, or "" if it asks for no writing.
+func ForAuthor(task *ledger.Task) ledger.AgentStep {
+	switch task.State {
+	case sm.Triaged:
+		return ledger.WriteSpec
+	case sm.Specified:
+		return ledger.WriteContract
+	case sm.Developing:
+		if needsRepair(task.Setback) {
+			return ledger.Repair
+		}
+		return ledger.Develop
+	}
+	return ""
+}
+
+// needsRepair reports whether a setback, which may be nil, found fault with the work itself.
+func needsRepair(setback *ledger.Setback) bool {
+	if setback == nil {
+		return false
+	}
+	return setback.Event == sm.ReviewFailed || setback.Check != nil && setback.Check.Status == ledger.Failed
+}

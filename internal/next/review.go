@@ -1,0 +1,40 @@
+package next
+
+import (
+	"strings"
+
+	"flow/internal/project"
+	"flow/ledger"
+	sm "flow/statemachine"
+)
+
+// inVerifying leaves the review to the configured reviewer, unless these files have had one.
+func inVerifying(p *project.Project, task *ledger.Task) Step {
+	byHand := ReviewByHand(task.ID)
+	record, err := p.Ledger.Load(task.ID)
+	if err != nil {
+		return byHand
+	}
+	last := record.History.LastReview(*task.Verdict)
+	switch {
+	case last == nil && p.Config.Agents.Reviewer != nil:
+		return byAnyone("Have the reviewer judge the change", ReviewCommand(task.ID, ""))
+	case last != nil && last.Name == sm.ReviewFailed:
+		byHand.Action = "These very files have failed their review (" + last.Summary + "). " +
+			"Change them, or a person overrules that"
+	}
+	return byHand
+}
+
+// ReviewByHand returns the step in which a person gives the review.
+func ReviewByHand(id ledger.TaskID) Step {
+	return byPerson("A person reviews the change", ReviewCommand(id, "--pass"), ReviewCommand(id, "--fail --reason REASON"))
+}
+
+// ReviewCommand returns `flow review` for a task, with flags. It sets off an id that would be read as a subcommand.
+func ReviewCommand(id ledger.TaskID, flags string) string {
+	if id == "miss" || id == "replay" {
+		return strings.TrimSpace("flow review "+flags) + " -- " + string(id)
+	}
+	return strings.TrimSpace("flow review " + string(id) + " " + flags)
+}

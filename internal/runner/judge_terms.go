@@ -1,0 +1,66 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"flow/internal/handler/advance"
+	"flow/internal/problem"
+	"flow/internal/task"
+	"flow/internal/terms"
+	"flow/internal/verify"
+	"flow/ledger"
+	sm "flow/statemachine"
+	"flow/worktree"
+)
+
+// judgeSpec accepts the spec that an agent wrote, or counts an attempt.
+func judgeSpec(ctx context.Context, t *task.Session) error {
+	err := advance.AcceptSpec(ctx, t)
+	return rejectIfFaulty(ctx, t, err, func(reason string) ledger.Failure { return ledger.SpecRejected{Reason: reason} })
+}
+
+// judgeContract tries the checks that an agent wrote on the base, before a person is asked to read them.
+func judgeContract(ctx context.Context, t *task.Session) error {
+	proposed, err := terms.ReadProposed(t.Task(), terms.Quiet)
+	if err == nil {
+		_, err = verify.RedFirst(ctx, t, proposed)
+	}
+	return rejectIfFaulty(ctx, t, err, func(reason string) ledger.Failure { return ledger.ContractRejected{Reason: reason} })
+}
+
+// rejectIfFaulty counts an attempt if err finds fault with what an agent wrote.
+// It returns any other error as it is, since then nothing could be judged.
+func rejectIfFaulty(ctx context.Context, t *task.Session, err error, rejection func(reason string) ledger.Failure) error {
+	fault, ok := errors.AsType[*problem.Error](err)
+	if !ok || fault.Kind != problem.Refused && fault.Kind != problem.BadInput || worktree.IsUnsettled(err) {
+		return err
+	}
+	entry := t.DecisionOf(sm.Verifier, fault.Message, rejection(fault.Message+"\n"+fault.Hint))
+	return t.RecordFailure(ctx, entry, problem.Failed.Errorf("%s", fault.Message).WithHint("%s", fault.Hint))
+}
+
+// freezeOrPause freezes the task's terms, unless they are a person's to accept.
+func freezeOrPause(ctx context.Context, t *task.Session) error {
+	specPath, contractPath := t.Record.Path(ledger.SpecFile), t.Record.Path(ledger.ContractFile)
+	if spec, _, err := terms.ReadSpec(t.Task(), terms.Quiet); err == nil && len(spec.Unsettled) > 0 {
+		return waitForPerson(t.ID, "has an open question in its spec", specPath+": "+spec.Unsettled[0].String())
+	}
+	proposed, err := terms.ReadProposed(t.Task(), terms.Quiet)
+	if err != nil && t.Record.Developed {
+		return waitForPerson(t.ID, "is back at specified", problem.Explain(err).Message+"\n"+t.Next().String())
+	}
+	if err != nil {
+		return err
+	}
+	why, err := terms.WhyPersonMustFreeze(t.Project.Config, t.Record, proposed)
+	if err != nil {
+		return err
+	}
+	if why != "" {
+		return waitForPerson(t.ID, "needs approval of its spec and contract, because "+why,
+			fmt.Sprintf("Read %s and %s, and run: flow approve %s", specPath, contractPath, t.ID))
+	}
+	return advance.Step(ctx, t)
+}

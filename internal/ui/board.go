@@ -1,0 +1,158 @@
+package ui
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"flow/internal/handler/status"
+	"flow/internal/text"
+	"flow/ledger"
+)
+
+const (
+	shownQueue = 15
+	widestID   = 20 // a longer one pushes its own row along, and no other
+	detail     = "    "
+)
+
+var laneTitles = [...]string{status.NeedsPerson: "Needs a person", status.Active: "Active", status.Queued: "Queue", status.Done: "Closed"}
+
+// Board draws the tasks lane by lane. Unless all is set, the closed ones and the end of a long queue are counts.
+func (s Screen) Board(board *status.Board, all bool) {
+	if len(board.Tasks)+len(board.Damaged) == 0 {
+		s.line("No tasks yet. Add one with: flow ingest ID --title TITLE")
+		return
+	}
+	for _, damage := range board.Damaged {
+		s.wrapped("", s.paint(bad, string(damage.Task)+" is damaged: ")+text.Line(damage.Error()))
+		s.wrapped(detail, s.paint(command, "flow doctor"))
+	}
+	var lanes [len(laneTitles)][]*ledger.Task
+	var hidden [len(laneTitles)]int
+	active, idWidth, stateWidth := 0, 0, 0
+	for i := range board.Tasks {
+		task := &board.Tasks[i]
+		if task.State.Active() {
+			active++
+		}
+		if lane := board.LaneOf(task); !all && (lane == status.Done || lane == status.Queued && len(lanes[lane]) == shownQueue) {
+			hidden[lane]++
+		} else {
+			lanes[lane] = append(lanes[lane], task)
+			if stateWidth = max(stateWidth, len(task.Standing())); len(task.ID) <= widestID {
+				idWidth = max(idWidth, len(task.ID))
+			}
+		}
+	}
+	for lane, tasks := range lanes {
+		if len(tasks) == 0 {
+			continue
+		}
+		s.line("%s", s.paint(strong, laneTitles[lane]))
+		for _, task := range tasks {
+			s.line("%s", s.fit(fmt.Sprintf("  %s  %s  %3s  %s",
+				pad(s.paint(strong, string(task.ID)), idWidth), pad(s.standing(task), stateWidth), age(task.Updated, s.Now()), text.Line(task.Title))))
+			s.boardDetail(board, task, status.Lane(lane))
+		}
+		if hidden[lane] > 0 {
+			s.line("  %s", s.paint(faint, fmt.Sprintf("and %d more", hidden[lane])))
+		}
+		s.line("")
+	}
+	for _, overlap := range board.Overlaps {
+		s.wrapped("", s.paint(caution, "warning: ")+text.Line(fmt.Sprintf("%s and %s both touch %s", overlap.Tasks[0], overlap.Tasks[1], text.List(overlap.Files))))
+	}
+	summary := fmt.Sprintf("%d of %s free", max(0, board.Concurrency-active), text.Count(board.Concurrency, "slot"))
+	if hidden[status.Done] > 0 {
+		summary += fmt.Sprintf(", %d closed", hidden[status.Done])
+	}
+	if hidden[status.Done]+hidden[status.Queued] > 0 {
+		summary += s.paint(faint, "; see them with: flow board --all")
+	}
+	s.line("%s", s.fit(summary))
+}
+
+func (s Screen) standing(task *ledger.Task) string {
+	if task.Blocked {
+		return s.paint(bad, task.Standing())
+	}
+	return task.Standing()
+}
+
+func (s Screen) boardDetail(board *status.Board, task *ledger.Task, lane status.Lane) {
+	if awaited := board.Awaited(task); len(awaited) > 0 && lane == status.Queued {
+		s.line("%s", s.fit(detail+s.paint(faint, "waits for "+text.List(awaited))))
+	}
+	if lane != status.NeedsPerson && lane != status.Active {
+		return
+	}
+	stale, next := board.Stale[task.ID], board.Next[task.ID]
+	if task.Developed {
+		s.wrapped(detail, s.gateMarks(task, stale != ""))
+		s.wrapped(detail, s.paint(faint, s.activity(board, task)))
+	}
+	switch {
+	case board.Diverged[task.ID] != "":
+		s.wrapped(detail, text.Line(next.Action))
+	case stale != "":
+		s.wrapped(detail, s.paint(caution, stale))
+	case task.Setback != nil && !task.Setback.Answered:
+		s.line("%s", s.fit(detail+text.Line(task.Setback.Summary)))
+	case lane == status.NeedsPerson:
+		s.wrapped(detail, text.Line(next.Action))
+	}
+	if lane == status.NeedsPerson {
+		s.line("%s%s", detail, s.paint(command, text.Line(next.Commands[0]))) // in one piece, to be pasted
+	}
+}
+
+// gateMarks shows a pass that no longer holds as no pass.
+func (s Screen) gateMarks(task *ledger.Task, stale bool) string {
+	failed := ""
+	if task.Setback != nil && task.Setback.Check != nil && task.Setback.Check.Status != ledger.Waiting {
+		failed = task.Setback.Check.Name
+	}
+	mark := func(name string, passes, fails bool) string {
+		switch {
+		case passes && !stale:
+			return s.paint(good, "✓") + name
+		case fails:
+			return s.paint(bad, "✗") + name
+		}
+		return s.paint(faint, "·"+name)
+	}
+	var marks []string
+	if task.Verdict == nil && task.Setback != nil && task.Setback.Check != nil { // the files may have changed since
+		marks = append(marks, s.paint(faint, "last run:"))
+	}
+	for _, gate := range task.Gates {
+		marks = append(marks, mark(text.Line(gate.Name), gate.Passes, gate.Name == failed))
+	}
+	met, unmet := 0, false
+	for _, requirement := range task.Requirements {
+		if unmet = unmet || requirement.ID == failed; requirement.Passes && !stale {
+			met++
+		}
+	}
+	return strings.Join(append(marks, mark(fmt.Sprintf("contract %d/%d", met, len(task.Requirements)), met > 0 && met == len(task.Requirements), unmet)), " ")
+}
+
+func (s Screen) activity(board *status.Board, task *ledger.Task) string {
+	facts := []string{"last by " + text.Line(string(task.LastActor))}
+	if spent := attempts(task, board.MaxAttempts); spent != "" {
+		facts = append(facts, "attempts "+spent)
+	}
+	var ports []string
+	seen := map[int]bool{}
+	for _, name := range slices.Sorted(maps.Keys(task.Ports)) {
+		if port := task.Ports[name]; !seen[port] { // a service's first port has two names
+			ports, seen[port] = append(ports, fmt.Sprintf("%s:%d", name, port)), true
+		}
+	}
+	if len(ports) > 0 {
+		facts = append(facts, strings.Join(ports, " "))
+	}
+	return strings.Join(facts, "; ")
+}

@@ -1,0 +1,102 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"flow/hygiene"
+	"flow/internal/git"
+)
+
+// readDiff loads a change from git in the form that package hygiene reads.
+func readDiff(ctx context.Context, repo git.Checkout, change Change) (hygiene.Diff, error) {
+	var neighbours []git.Entry
+	var commits []git.Commit
+	var changesOf map[git.Hash]git.Changes
+	err := git.Together(
+		func() (err error) {
+			neighbours, err = unchangedNeighbours(ctx, repo, change)
+			return err
+		},
+		func() (err error) {
+			commits, changesOf, err = ownCommits(ctx, repo, change)
+			return err
+		},
+	)
+	if err != nil {
+		return hygiene.Diff{}, err
+	}
+	entries := append(change.Files.Sides(), neighbours...)
+	for _, changes := range changesOf {
+		entries = append(entries, changes.Sides()...)
+	}
+	blobs, err := repo.Blobs(ctx, entries, hygiene.MaxFileSize)
+	if err != nil {
+		return hygiene.Diff{}, fmt.Errorf("read the changed files: %w", err)
+	}
+
+	diff := hygiene.Diff{Files: filesOf(change.Files, blobs)}
+	for _, neighbour := range neighbours {
+		diff.Unchanged = append(diff.Unchanged, *versionOf(&neighbour, blobs))
+	}
+	for _, commit := range commits {
+		diff.Commits = append(diff.Commits, hygiene.Commit{
+			ID: string(commit.Hash), Message: commit.Message, Merge: len(commit.Parents) > 1,
+			Files: filesOf(changesOf[commit.Hash], blobs),
+		})
+	}
+	return diff, nil
+}
+
+// ownCommits returns the commits that the base lacks, and what each of them changed.
+func ownCommits(ctx context.Context, repo git.Checkout, change Change) ([]git.Commit, map[git.Hash]git.Changes, error) {
+	if slices.Contains(change.Base.Tips, change.Head) {
+		return nil, nil, nil
+	}
+	commits, err := repo.Commits(ctx, change.Head, change.Base.Tips...)
+	if err != nil {
+		return nil, nil, fmt.Errorf("list the commits: %w", err)
+	}
+	changesOf, err := repo.CommitDiffs(ctx, commits)
+	if err != nil {
+		return nil, nil, fmt.Errorf("read the commits: %w", err)
+	}
+	return commits, changesOf, nil
+}
+
+// unchangedNeighbours finds the files that may hold the helpers of changed tests.
+func unchangedNeighbours(ctx context.Context, repo git.Checkout, change Change) ([]git.Entry, error) {
+	wanted := hygiene.Neighbours(change.Files.Paths())
+	if wanted == nil {
+		return nil, nil
+	}
+	files, err := repo.Files(ctx, change.Tree)
+	if err != nil {
+		return nil, fmt.Errorf("list the files: %w", err)
+	}
+	return slices.DeleteFunc(files, func(file git.Entry) bool { return !wanted(file.Path) }), nil
+}
+
+func filesOf(changes git.Changes, blobs map[git.Hash]git.Blob) []hygiene.File {
+	var files []hygiene.File
+	for _, file := range changes {
+		files = append(files, hygiene.File{Before: versionOf(file.Before, blobs), After: versionOf(file.After, blobs)})
+	}
+	return files
+}
+
+func versionOf(entry *git.Entry, blobs map[git.Hash]git.Blob) *hygiene.Version {
+	if entry == nil {
+		return nil
+	}
+	blob := blobs[entry.Hash]
+	version := &hygiene.Version{Path: entry.Path, Content: blob.Content, Size: blob.Size}
+	switch entry.Mode {
+	case git.Symlink:
+		version.Kind = hygiene.Symlink
+	case git.Submodule:
+		version.Kind = hygiene.Submodule
+	}
+	return version
+}

@@ -1,0 +1,91 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"flow/internal/gate"
+	"flow/internal/git"
+	"flow/internal/project"
+	"flow/internal/task"
+	"flow/internal/terms"
+	"flow/internal/text"
+	"flow/internal/workspace"
+	"flow/ledger"
+	sm "flow/statemachine"
+)
+
+// run is one pass through the steps, on a change in the task's worktree.
+type run struct {
+	session    *task.Session
+	change     Change
+	afterGates []gate.Step // the caller's own
+	fresh      bool        // no recorded pass may stand in for a check
+	trial      bool        // the run is not recorded
+	checkpoint bool        // the work is unfinished, so only some steps apply
+
+	runner *gate.Runner // nil until the steps are planned, since a step may add ports to its environment
+}
+
+// recordVerdict executes the run and records how it ended.
+func (r *run) recordVerdict(ctx context.Context) error {
+	passed, err := r.execute(ctx)
+	if err != nil {
+		return err
+	}
+	t := r.session
+	summary := PassSummary(passed.Checks, r.change.Tree)
+	return t.Append(ctx, t.DecisionOf(sm.Verifier, summary, ledger.VerifyPassed{GateRun: passed}))
+}
+
+// execute runs the steps. It records a run that does not pass, and returns one that does.
+func (r *run) execute(ctx context.Context) (ledger.GateRun, error) {
+	t, change := r.session, r.change
+	if slices.Contains(change.Files.Paths(), project.ConfigFile) {
+		t.Project.Warnf("the worktree's %s has changed, but flow reads only %s",
+			project.ConfigFile, project.ConfigPath(t.Project.Main))
+	}
+	report, err := r.runSteps(ctx)
+	if err != nil {
+		return ledger.GateRun{}, err
+	}
+	result := ledger.GateRun{
+		Binding: change.Binding, Base: string(change.Fork), Commit: string(change.Head),
+		Checks: report.Checks, Files: task.FirstFiles(report.Changed),
+	}
+	if ledger.Decisive(report.Checks) != nil {
+		return ledger.GateRun{}, t.RecordUnpassed(ctx, ledger.VerifyFailed{GateRun: result})
+	}
+	// The terms may have been edited while the gates ran.
+	if _, err := terms.FrozenOrSendBack(ctx, t); err != nil {
+		return ledger.GateRun{}, err
+	}
+	return result, nil
+}
+
+func (r *run) runSteps(ctx context.Context) (report gate.Report, err error) {
+	t := r.session
+	planned := r.plan(ctx)
+	if r.trial {
+		r.runner, err = workspace.NewTrialRunner(t)
+	} else {
+		r.runner, err = workspace.NewRunner(t, t.Record.Workspace, "verify")
+	}
+	if err != nil {
+		return gate.Report{}, err
+	}
+	battery := gate.Battery{Steps: planned, KeepGoing: r.trial}
+	return runWatched(ctx, t, r.runner, r.change.Tree, r.change.seen, battery), nil
+}
+
+// PassSummary says how many checks passed on a tree.
+func PassSummary(checks []ledger.Check, tree git.Hash) string {
+	passed := 0
+	for _, check := range checks {
+		if check.Status == ledger.Passed {
+			passed++
+		}
+	}
+	return fmt.Sprintf("%s passed on tree %s", text.Count(passed, "check"), tree.Short())
+}

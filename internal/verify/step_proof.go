@@ -1,0 +1,53 @@
+package verify
+
+import (
+	"context"
+	"io"
+
+	"flow/hygiene"
+	"flow/internal/config"
+	"flow/internal/gate"
+	"flow/internal/project"
+	"flow/internal/task"
+	"flow/internal/workspace"
+	"flow/ledger"
+)
+
+// proofStep runs the base's tests on the task's code, and the task's tests on the base's code.
+var proofStep = step{name: "proof", kind: ledger.BuiltInCheck, isOff: isProofOff, plan: planProof, findings: proofFindings}
+
+func isProofOff(settings *config.Config) bool { return settings.Proof == hygiene.Off }
+
+func planProof(_ context.Context, r *run) []gate.Step {
+	t := r.session
+	if isProofOff(t.Project.Config) {
+		return []gate.Step{{Skip: "it is off in " + project.ConfigFile}}
+	}
+	return judgedBy(func(ctx context.Context, log io.Writer) (gate.Result, error) {
+		p, err := newProof(ctx, t, r.change)
+		if err != nil {
+			return gate.Result{}, err
+		}
+		scratch, err := workspace.OpenScratchWithin(ctx, t, r.runner)
+		if err != nil {
+			return gate.Result{}, err
+		}
+		defer workspace.RemoveScratchStack(ctx, t)
+		return p.run(ctx, scratch, log)
+	})
+}
+
+func proofFindings(ctx context.Context, t *task.Session, change Change) ([]ledger.Finding, error) {
+	p, err := newProof(ctx, t, change)
+	if err != nil {
+		return nil, err
+	}
+	var findings []ledger.Finding
+	for _, configured := range p.testGates() {
+		findings = append(findings, p.bentExpectation(configured))
+	}
+	for _, requirement := range change.Terms.ProvableChecks() {
+		findings = append(findings, p.hollowTest(requirement))
+	}
+	return findings, nil
+}

@@ -1,0 +1,94 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"flow/contract"
+	"flow/hygiene"
+	"flow/internal/config"
+	"flow/internal/gate"
+	"flow/internal/git"
+	"flow/internal/task"
+	"flow/internal/testrun"
+	"flow/internal/text"
+	"flow/ledger"
+)
+
+// requirementsStep runs the contract's checks that have no side effects.
+var requirementsStep = step{plan: planRequirements}
+
+func planRequirements(_ context.Context, r *run) []gate.Step {
+	var checks []gate.Step
+	for _, requirement := range r.change.Terms.Contract.Requirements {
+		if !requirement.SideEffects {
+			check := requirementCheck(r.session, requirement, r.change.Binding)
+			check.Warnings = scriptChanges(requirement, r.change.Files)
+			checks = append(checks, check)
+		}
+	}
+	return checks
+}
+
+// commandCheck returns the check that runs a requirement's command.
+func commandCheck(settings *config.Config, requirement contract.Check, kind ledger.CheckKind) gate.Step {
+	return gate.Step{
+		Name: string(requirement.ID), Kind: kind, Command: requirement.Command, Timeout: settings.CheckTimeout,
+		RunsTests: true, SideEffects: requirement.SideEffects, NeedsStack: requirement.Stack == nil || *requirement.Stack,
+	}
+}
+
+// requirementCheck returns the check of a requirement. It runs no command if the
+// requirement is manual, or if the command has side effects that nobody has approved.
+func requirementCheck(t *task.Session, requirement contract.Check, binding ledger.Binding) gate.Step {
+	check := commandCheck(t.Project.Config, requirement, ledger.RequirementCheck)
+	switch {
+	case requirement.Kind == contract.KindManual:
+		check.Judge = func(_ context.Context, log io.Writer) (gate.Result, error) {
+			return judgeAttestation(t.Record, requirement, binding, log)
+		}
+	case awaitsApproval(t.Record, requirement):
+		check.Judge = func(_ context.Context, log io.Writer) (gate.Result, error) {
+			return askForApproval(t.ID, requirement, log)
+		}
+	}
+	return check
+}
+
+// judgeAttestation looks for a person's word on a manual requirement, given for this very tree and contract.
+func judgeAttestation(
+	record *ledger.Record, requirement contract.Check, binding ledger.Binding, log io.Writer,
+) (gate.Result, error) {
+	if given := record.History.Attestation(string(requirement.ID), binding); given != nil {
+		_, err := fmt.Fprintln(log, given.Detail.Text)
+		return gate.Result{Status: ledger.Passed, Summary: "attested by " + string(given.Actor)}, err
+	}
+	_, err := fmt.Fprintln(log, requirement.Statement)
+	return gate.Result{
+		Status: ledger.Waiting, Summary: "no person has attested it for this tree",
+		NextAction: fmt.Sprintf("A person checks it and runs: flow attest %s %s --evidence TEXT",
+			record.ID, text.ShellWord(string(requirement.ID))),
+	}, err
+}
+
+// scriptChanges warns of each script that a requirement's command calls and that the task wrote or changed.
+// The freeze did not hold such a check still.
+func scriptChanges(requirement contract.Check, files git.Changes) []ledger.Finding {
+	var findings []ledger.Finding
+	scripts := testrun.Scripts(requirement.Command)
+	for _, file := range files {
+		if file.After == nil || !slices.Contains(scripts, file.After.Path) {
+			continue
+		}
+		verb := "changed"
+		if file.Before == nil {
+			verb = "wrote"
+		}
+		message := fmt.Sprintf("the task %s this script, which its own check %s calls", verb, requirement.ID)
+		findings = append(findings, gate.NewFinding(
+			"check-script", hygiene.Warning, file.After.Path, message, string(requirement.ID), string(file.After.Hash)))
+	}
+	return findings
+}

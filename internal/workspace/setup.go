@@ -1,0 +1,132 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+
+	"flow/internal/config"
+	"flow/internal/gate"
+	"flow/internal/git"
+	"flow/internal/problem"
+	"flow/internal/project"
+	"flow/internal/task"
+	"flow/internal/testrun"
+	"flow/internal/text"
+	"flow/ledger"
+	"flow/worktree"
+)
+
+// SetupError is a run of worktrees.setup that did not pass. It is no verdict on the work.
+type SetupError struct {
+	Problem *problem.Error
+	Check   ledger.Check
+}
+
+func (e *SetupError) Error() string { return e.Problem.Message }
+
+// Unwrap returns the error as the user sees it.
+func (e *SetupError) Unwrap() error { return e.Problem }
+
+// setUpWorktree makes the task's worktree ready, and returns the files that this changed.
+// Each step leaves alone what an earlier try finished.
+func setUpWorktree(ctx context.Context, t *task.Session) (changed []string, err error) {
+	own := t.Worktree()
+	empty, err := own.InitSubmodules(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("check the submodules out: %w", err)
+	}
+	if len(empty) > 0 {
+		t.Project.Warnf("submodules that the main checkout has not initialised stay empty: %s; "+
+			"to have them, run in %s: git submodule update --init --recursive", text.List(empty), t.Record.Worktree)
+	}
+	if err := copyIncluded(ctx, t.Project, own.Checkout()); err != nil {
+		return nil, err
+	}
+	installHooks(ctx, t)
+	err = own.SetUp(ctx, setupOf(t.Project.Config, func() error {
+		if t.Project.Config.Worktrees.Setup == "" {
+			return nil
+		}
+		runner, err := NewRunner(t, t.Record.Workspace, "setup")
+		if err != nil {
+			return err
+		}
+		changed, err = runSetup(ctx, t, runner)
+		return err
+	}))
+	return changed, err
+}
+
+// setupOf describes the configured set-up to a checkout, which calls run unless it has had that very set-up.
+func setupOf(settings *config.Config, run func() error) worktree.Setup {
+	command := settings.Worktrees.Setup
+	return worktree.Setup{Command: command, Scripts: testrun.Scripts(command), Run: run}
+}
+
+// runSetup runs worktrees.setup in a runner's checkout, and returns the files that it changed.
+func runSetup(ctx context.Context, t *task.Session, runner *gate.Runner) (changed []string, err error) {
+	settings := t.Project.Config
+	checkout := t.Project.Main.At(runner.Dir)
+	before, err := checkout.Snapshot(ctx, git.KeepObjects)
+	if err != nil {
+		return nil, fmt.Errorf("read the files before the set-up: %w", err)
+	}
+	check := runner.One(ctx, gate.Step{
+		Name: "setup", Kind: ledger.PreparationCheck, Command: settings.Worktrees.Setup, Timeout: settings.CheckTimeout,
+	})
+	if check.Status != ledger.Passed {
+		t.ShowChecks(check)
+		failed := problem.CannotRun.Errorf("%s: worktrees.setup did not succeed: %s", t.ID, check.Summary).WithHint(
+			"No attempt was spent. Remove the cause, or correct it in %s, and run the command again.", project.ConfigFile)
+		return nil, &SetupError{Problem: failed, Check: check}
+	}
+	after, err := checkout.Snapshot(ctx, git.KeepObjects)
+	if err != nil {
+		return nil, fmt.Errorf("read the files after the set-up: %w", err)
+	}
+	changes, err := t.Project.Main.Diff(ctx, before, after)
+	if err != nil {
+		return nil, fmt.Errorf("list what the set-up changed: %w", err)
+	}
+	return changes.Paths(), nil
+}
+
+// copyIncluded copies the ignored files that .worktreeinclude names from the main checkout.
+func copyIncluded(ctx context.Context, p *project.Project, to git.Checkout) error {
+	included, err := worktree.FindIncluded(ctx, p.Main.Checkout, p.WorktreeRoot())
+	if err != nil {
+		return fmt.Errorf("find the included files: %w", err)
+	}
+	skipped, err := included.CopyTo(ctx, to)
+	if len(skipped.Unignored) > 0 {
+		p.Warnf("not copied to %s, where git would not ignore them: %s; commit the .gitignore that covers them",
+			to.Dir, text.List(skipped.Unignored))
+	}
+	if len(skipped.Obstructed) > 0 {
+		p.Warnf("not copied to %s, where a link, a file or a submodule stands in place of their folder: %s",
+			to.Dir, text.List(skipped.Obstructed))
+	}
+	if err != nil {
+		return fmt.Errorf("copy the included files: %w", err)
+	}
+	return nil
+}
+
+// installHooks gives the worktree the hooks that the main checkout has.
+// A failure is only a warning: a task can go on without hooks, since they are not the enforcement.
+func installHooks(ctx context.Context, t *task.Session) {
+	installed := t.Project.Hooks()
+	if len(installed.Installed()) == 0 {
+		return
+	}
+	err := t.Holding(ctx, HooksLock, func() error {
+		notes, err := installed.Equip(ctx, t.Worktree().Checkout())
+		for _, note := range notes {
+			t.Project.World.Warn(note)
+		}
+		return err
+	})
+	if err != nil {
+		t.Project.Warnf("%s did not get flow's hooks: %v", t.Record.Worktree, err)
+	}
+}

@@ -1,0 +1,133 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"flow/internal/lock"
+	"flow/internal/problem"
+	"flow/internal/project"
+	"flow/internal/stack"
+	"flow/internal/task"
+	"flow/internal/text"
+	"flow/ledger"
+	sm "flow/statemachine"
+)
+
+// ErrNoSlot is in the error for a task that cannot start until another has ended.
+var ErrNoSlot = errors.New("no slot is free")
+
+// Start gives a contracted task a slot, a worktree and a stack, and records that its development has started.
+// Making a worktree ready can take minutes, so the slot is claimed first, by a lock that a crash releases.
+func Start(ctx context.Context, t *task.Session, base project.Base) error {
+	if err := requireBranchFolder(ctx, t.Project); err != nil {
+		return err
+	}
+	if err := requireEngine(ctx, t, base); err != nil {
+		return err
+	}
+	releaseSlot, err := claimSlot(ctx, t)
+	if err != nil {
+		return err
+	}
+	defer releaseSlot()
+
+	if err := createWorktree(ctx, t, base); err != nil {
+		return err
+	}
+	if err := startStack(ctx, t); err != nil {
+		end := (*stack.Stack).Remove
+		if t.Record.Developed { // its data is somebody's work
+			end = (*stack.Stack).Down
+		}
+		endStack(ctx, t, t.Record.Workspace, end)
+		return err
+	}
+	return t.Holding(ctx, slotsLock, func() error {
+		return t.Append(ctx, t.Decision("on the branch "+t.Record.Branch, ledger.DevelopmentStarted{}))
+	})
+}
+
+// requireBranchFolder refuses a repository in which a branch has the name of the folder of tasks' branches.
+func requireBranchFolder(ctx context.Context, p *project.Project) error {
+	rival, err := p.TipOf(ctx, project.BranchFolder)
+	if err != nil {
+		return err
+	}
+	if rival != "" {
+		return problem.CannotRun.Errorf("git cannot have both the branch %s and branches under %[1]s/", project.BranchFolder).
+			WithHint("Rename it: git branch -m %s NAME", project.BranchFolder)
+	}
+	return nil
+}
+
+// claimSlot takes a free slot and assigns the task's workspace. The slot is the task's until release is called.
+func claimSlot(ctx context.Context, t *task.Session) (release func(), err error) {
+	unlock, err := t.Locks.Acquire(ctx, slotsLock)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+
+	others, err := otherTasks(t)
+	if err != nil {
+		return nil, err
+	}
+	lost, err := t.Project.Ledger.LoadLost(ctx) // their worktrees and ports are still there
+	if err != nil {
+		return nil, fmt.Errorf("read the tasks that only git has: %w", err)
+	}
+	others = append(others, lost...)
+	if err := requireFreeSlot(t, others); err != nil {
+		return nil, err
+	}
+	release, err = t.Locks.TryAcquire(startLock(t.ID))
+	if err != nil {
+		return nil, err
+	}
+	if err := assign(ctx, t, others); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
+
+// startLock is held from the moment that a task claims its slot until it is in developing.
+func startLock(id ledger.TaskID) lock.Name { return task.LockFor("start", id) }
+
+// otherTasks returns every task but the session's. It reads the logs and not the index, which anyone can edit.
+func otherTasks(t *task.Session) ([]*ledger.Record, error) {
+	all, _, err := t.Project.LoadAll()
+	return slices.DeleteFunc(all, func(other *ledger.Record) bool { return other.ID == t.ID }), err
+}
+
+func requireFreeSlot(t *task.Session, others []*ledger.Record) error {
+	var holders []string
+	for _, other := range others {
+		if other.State.Active() {
+			holders = append(holders, fmt.Sprintf("%s (%s)", other.ID, other.Standing()))
+		} else if isStarting(t.Locks, other) {
+			holders = append(holders, fmt.Sprintf("%s (starting)", other.ID))
+		}
+	}
+	slots := t.Project.Config.Concurrency
+	if len(holders) < slots {
+		return nil
+	}
+	return problem.Refused.Errorf("%w for %s: concurrency is %d, taken by %s", ErrNoSlot, t.ID, slots, text.List(holders)).
+		WithHint("Commit or abandon one of them, or raise `concurrency` in %s.", project.ConfigFile)
+}
+
+// isStarting reports whether a live command has claimed a slot for a task.
+func isStarting(locks lock.Set, other *ledger.Record) bool {
+	if other.State != sm.Contracted || other.Worktree == "" {
+		return false
+	}
+	release, err := locks.TryAcquire(startLock(other.ID))
+	if err == nil {
+		release()
+	}
+	return errors.Is(err, lock.ErrBusy)
+}

@@ -1,0 +1,148 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"flow/internal/git"
+	"flow/internal/lock"
+	"flow/internal/problem"
+	"flow/internal/project"
+	"flow/internal/task"
+	"flow/internal/terms"
+	"flow/internal/text"
+	"flow/ledger"
+	sm "flow/statemachine"
+)
+
+// setupLock is held while a task's worktree is made or set up.
+func setupLock(id ledger.TaskID) lock.Name { return task.LockFor("setup", id) }
+
+// createWorktree makes and sets up the worktree of a task that is starting.
+func createWorktree(ctx context.Context, t *task.Session, base project.Base) error {
+	return t.Holding(ctx, setupLock(t.ID), func() error {
+		if err := ensureWorktree(ctx, t); err != nil {
+			return err
+		}
+		head, err := t.Worktree().Head(ctx)
+		if err != nil {
+			return err
+		}
+		if head != base.Tip() && !t.Record.Developed {
+			t.Remarkf("The branch %s was there already, at %s, and the work goes on from it.", t.Record.Branch, head.Short())
+		}
+		changed, err := setUpWorktree(ctx, t)
+		if len(changed) > 0 {
+			t.Project.Warnf("worktrees.setup changed %s, which will count as the task's work; "+
+				"ignore what it generates in .gitignore", text.List(changed))
+		}
+		return err
+	})
+}
+
+// RestoreWorktree follows a worktree that was moved, rebuilds one that was deleted, and finishes one that is half ready.
+func RestoreWorktree(ctx context.Context, t *task.Session) error {
+	if err := TakeOver(ctx, t); err != nil {
+		return err
+	}
+	if err := t.Worktree().Reachable(); err != nil {
+		return err
+	}
+	if err := FollowMovedWorktree(ctx, t); err != nil {
+		return err
+	}
+	missing := !t.Worktree().Exists()
+	ready, err := t.Worktree().IsReady(ctx)
+	if err != nil {
+		return fmt.Errorf("see whether the worktree is set up: %w", err)
+	}
+	if ready {
+		return nil
+	}
+	return t.Holding(ctx, setupLock(t.ID), func() error {
+		if err := ensureWorktree(ctx, t); err != nil {
+			return err
+		}
+		if missing {
+			warnOfRebuild(t.Project, t.Record)
+		}
+		_, err := setUpWorktree(ctx, t)
+		return err
+	})
+}
+
+// FollowMovedWorktree records where the task's worktree is now, if it is not where the record says.
+func FollowMovedWorktree(ctx context.Context, t *task.Session) error {
+	if t.Worktree().Exists() {
+		return nil
+	}
+	dir, err := findWorktree(ctx, t)
+	if err != nil {
+		return err
+	}
+	if dir == "" {
+		return nil
+	}
+	moved := t.Record.Workspace
+	moved.Worktree = dir
+	return t.Append(ctx, t.DecisionOf(sm.Bookkeeper, "moved to "+dir, ledger.WorkspaceAssigned{Workspace: moved}))
+}
+
+// findWorktree returns the folder in which the task's branch is checked out, or "".
+func findWorktree(ctx context.Context, t *task.Session) (string, error) {
+	dir, err := t.Worktree().Find(ctx, t.Project.DefaultWorktreeDir(t.ID))
+	if err != nil {
+		return "", fmt.Errorf("look for the worktree: %w", err)
+	}
+	return dir, nil
+}
+
+func warnOfRebuild(p *project.Project, record *ledger.Record) {
+	if record.History.Assignments == 1 && record.History.WasElsewhere {
+		p.Warnf("%s goes on here, in %s, from the branch %s", record.ID, record.Worktree, record.Branch)
+		return
+	}
+	p.Warnf("%s was missing, and is rebuilt from the branch %s", record.Worktree, record.Branch)
+}
+
+// ensureWorktree checks the task's branch out, and makes the branch if there is none.
+func ensureWorktree(ctx context.Context, t *task.Session) error {
+	base, err := t.Project.Base(ctx)
+	if err != nil {
+		return err
+	}
+	if err := beforeCheckout(t); err != nil {
+		return err
+	}
+	start := git.Hash(t.Record.Commit)                                      // a merged branch may have been deleted
+	if start == "" && t.Record.Developed && t.Record.History.WasElsewhere { // and was reopened here
+		start, err = newestFetchedTip(ctx, t, "")
+		if err != nil {
+			return err
+		}
+	}
+	return t.Holding(ctx, worktreesLock, func() error { return t.Worktree().Ensure(ctx, cmp.Or(start, base.Tip())) })
+}
+
+// beforeCheckout does what must come before every checkout that a check runs in, scratch ones too.
+func beforeCheckout(t *task.Session) error {
+	if err := terms.RequireConsent(t.Project, t.Task()); err != nil {
+		return err
+	}
+	return ignoreWorktreeRoot(t.Project)
+}
+
+// ignoreWorktreeRoot keeps worktrees that the config puts inside the main checkout out of its status.
+func ignoreWorktreeRoot(p *project.Project) error {
+	inside, _ := filepath.Rel(p.Main.Dir, p.WorktreeRoot()) // empty if it is on another volume
+	switch {
+	case inside == ".":
+		return problem.BadInput.Errorf("%s: worktrees.dir is the main checkout itself", project.ConfigFile).
+			WithHint("Name a folder for them alone, or leave the key out.")
+	case filepath.IsLocal(inside):
+		return project.IgnoreFolder(p.WorktreeRoot())
+	}
+	return nil
+}
