@@ -30,7 +30,7 @@ const (
 //go:embed *.schema.json
 var files embed.FS
 
-// Source returns the schema's text.
+// Source returns the schema's text. That of Config lacks the list of presets, which config.Schema adds.
 func (n Name) Source() ([]byte, error) { return files.ReadFile(n.file()) }
 
 func (n Name) file() string { return string(n) + ".schema.json" }

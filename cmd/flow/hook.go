@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"flow/internal/guard"
+	"flow/internal/host"
 	"flow/internal/problem"
 	"flow/internal/project"
 )
@@ -17,7 +17,7 @@ func (a *app) hookCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "hook",
 		Usage:     "answer one event of an agent's client, or of git",
-		ArgsUsage: "claude|cursor|codex, or git HOOK [ARGS]",
+		ArgsUsage: joinHosts(host.WithHooks(), "|") + ", or git HOOK [ARGS]",
 		Description: "The installed hooks call this, with the event on standard input. It never exits with 2,\nwhich a client would read as a block.\n\n" +
 			"  flow hook claude <event.json",
 		Action: func(c *cli.Context) error {
@@ -26,11 +26,11 @@ func (a *app) hookCommand() *cli.Command {
 			switch {
 			case len(args) > 1 && args[0] == "git" && err == nil:
 				return a.gitHook(c.Context, world, args[1], args[2:])
-			case len(args) != 1 || !slices.Contains([]guard.Host{guard.Claude, guard.Cursor, guard.Codex}, guard.Host(args[0])):
-				return usage(c, "name the host: claude, cursor, codex or git")
+			case len(args) != 1 || host.Name(args[0]).Hooks() == nil:
+				return usage(c, "name the host: %s or git", joinHosts(host.WithHooks(), ", "))
 			}
 			world.Env, world.Now, world.Warn = a.env, a.out.Now, a.err.Warning // even if its folder is gone
-			hook := guard.Hook{Host: guard.Host(args[0]), World: world, Render: a.out.BriefText, Probe: a.probeAtStart}
+			hook := guard.Hook{Host: host.Name(args[0]), World: world, Render: a.out.BriefText, Probe: a.probeAtStart}
 			_, err = a.out.Out.Write(hook.Answer(c.Context, a.stdin))
 			return err
 		},

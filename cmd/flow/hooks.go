@@ -4,21 +4,30 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"flow/internal/guard"
 	"flow/internal/handler/setup"
 	"flow/internal/hooks"
+	"flow/internal/host"
 	"flow/internal/problem"
 	"flow/internal/project"
 	"flow/internal/task"
 	"flow/internal/text"
 )
 
-const hookHosts = "claude|cursor|codex|git"
+func joinHosts(names []host.Name, separator string) string {
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = string(name)
+	}
+	return strings.Join(words, separator)
+}
 
 func (a *app) hooksCommand() *cli.Command {
+	hookHosts := joinHosts(hooks.Hosts(), "|")
 	return &cli.Command{
 		Name:   "hooks",
 		Usage:  "install, remove or probe the hooks of an agent's client or git",
@@ -45,13 +54,13 @@ func (a *app) hooksCommand() *cli.Command {
 	}
 }
 
-func (a *app) onHost(action func(context.Context, *project.Project, hooks.Host) error) cli.ActionFunc {
+func (a *app) onHost(action func(context.Context, *project.Project, host.Name) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		args, err := positional(c, 1)
 		if err != nil {
 			return err
 		}
-		host, err := problem.OneOf(cmp.Or(args...), "the host", hooks.Hosts())
+		name, err := problem.OneOf(cmp.Or(args...), "the host", hooks.Hosts())
 		if err != nil {
 			return err
 		}
@@ -59,13 +68,13 @@ func (a *app) onHost(action func(context.Context, *project.Project, hooks.Host) 
 		if err != nil {
 			return err
 		}
-		return action(c.Context, p, host)
+		return action(c.Context, p, name)
 	}
 }
 
-func (a *app) changeHooks(do func(context.Context, *task.Store, hooks.Host) (*hooks.Change, error)) cli.ActionFunc {
-	return a.onHost(func(ctx context.Context, p *project.Project, host hooks.Host) error {
-		change, err := do(ctx, task.NewStore(p), host)
+func (a *app) changeHooks(do func(context.Context, *task.Store, host.Name) (*hooks.Change, error)) cli.ActionFunc {
+	return a.onHost(func(ctx context.Context, p *project.Project, name host.Name) error {
+		change, err := do(ctx, task.NewStore(p), name)
 		if err != nil {
 			return err
 		}
@@ -79,8 +88,8 @@ type probeDocument struct {
 	*hooks.Report
 }
 
-func (a *app) probeHooks(ctx context.Context, p *project.Project, host hooks.Host) error {
-	report, err := setup.ProbeHooks(ctx, p, host, guard.ProbeSession)
+func (a *app) probeHooks(ctx context.Context, p *project.Project, name host.Name) error {
+	report, err := setup.ProbeHooks(ctx, p, name, guard.ProbeSession)
 	if err != nil {
 		return err
 	}
@@ -88,13 +97,13 @@ func (a *app) probeHooks(ctx context.Context, p *project.Project, host hooks.Hos
 	var verdict error
 	if len(report.Faults) > 0 {
 		document.Status = "down"
-		verdict = &problem.Error{Kind: problem.Failed, Message: fmt.Sprintf("flow's hooks for %s have %s", host, text.Count(len(report.Faults), "fault"))}
+		verdict = &problem.Error{Kind: problem.Failed, Message: fmt.Sprintf("flow's hooks for %s have %s", name, text.Count(len(report.Faults), "fault"))}
 	}
 	return cmp.Or(answer(a, document, func(probeDocument) { a.out.HookReport(report) }), verdict)
 }
 
-func (a *app) probeAtStart(ctx context.Context, p *project.Project, host guard.Host) (problems []string) {
-	faults, err := setup.QuickProbe(ctx, p, hooks.Host(host), guard.ProbeSession)
+func (a *app) probeAtStart(ctx context.Context, p *project.Project, name host.Name) (problems []string) {
+	faults, err := setup.QuickProbe(ctx, p, name, guard.ProbeSession)
 	if err != nil {
 		return []string{problem.Explain(err).Message}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"flow/internal/config"
 	"flow/schemas"
 )
 
@@ -19,7 +20,11 @@ func (a *app) schemaCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			source, err := schemas.Name(append(args, string(schemas.Config))[0]).Source()
+			read := config.Schema
+			if len(args) > 0 && schemas.Name(args[0]) != schemas.Config {
+				read = schemas.Name(args[0]).Source
+			}
+			source, err := read()
 			if err != nil {
 				return unknownWord("schema", args[0], strings.Split(strings.Trim(c.Command.ArgsUsage, "[]"), "|"), "flow schema")
 			}

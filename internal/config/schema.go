@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -8,8 +9,26 @@ import (
 	"strings"
 	"sync"
 
+	"flow/internal/host"
 	"flow/schemas"
 )
+
+// presetsPlaceholder stands in config.schema.json where Schema lists the presets.
+const presetsPlaceholder = `"$comment": "flow schema puts an enum of the agent hosts here"`
+
+// Schema returns the config's JSON Schema, with every agent host as a preset.
+func Schema() ([]byte, error) {
+	source, err := schemas.Config.Source()
+	if err != nil {
+		return nil, fmt.Errorf("read config schema: %w", err)
+	}
+	var presets []string
+	for _, name := range host.Names() {
+		presets = append(presets, fmt.Sprintf("%q", name))
+	}
+	enum := `"enum": [` + strings.Join(presets, ", ") + "]"
+	return bytes.Replace(source, []byte(presetsPlaceholder), []byte(enum), 1), nil
+}
 
 // schema is the part of JSON Schema that config.schema.json uses. A general
 // validator would cost milliseconds on every command and knows no line numbers.
@@ -32,9 +51,9 @@ type schema struct {
 var configSchema = sync.OnceValues(loadSchema)
 
 func loadSchema() (*schema, error) {
-	source, err := schemas.Config.Source()
+	source, err := Schema()
 	if err != nil {
-		return nil, fmt.Errorf("read config schema: %w", err)
+		return nil, err
 	}
 	var root schema
 	if err := json.Unmarshal(source, &root); err != nil {

@@ -7,11 +7,11 @@ import (
 
 // actions reads the event's shell command.
 func (s *scene) actions() shell.Actions {
-	if s.command == "" {
+	if s.Command == "" {
 		return shell.Actions{}
 	}
 	if s.parsed == nil {
-		s.parsed = new(shell.Shell{Dir: s.dir, Lookup: s.hook.World.Env.Lookup, Worktree: s.worktreeOf}.Read(s.command))
+		s.parsed = new(shell.Shell{Dir: s.Dir, Lookup: s.hook.World.Env.Lookup, Worktree: s.worktreeOf}.Read(s.Command))
 	}
 	return *s.parsed
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"flow/internal/handler/status"
+	"flow/internal/host"
 	"flow/internal/proc"
 	"flow/internal/terms"
 	"flow/internal/text"
@@ -16,10 +17,10 @@ import (
 const healthTimeout = 10 * time.Second
 
 // greet puts the warnings first, since a long brief is cut short.
-func (s *scene) greet(ctx context.Context) (said answer) {
+func (s *scene) greet(ctx context.Context) (said host.Answer) {
 	s.forgetOldSessions()
 	var warnings []string
-	if s.settings.On("probe") && s.session != ProbeSession {
+	if s.settings.On("probe") && s.Session != ProbeSession {
 		if faults := s.hook.Probe(ctx, s.project, s.hook.Host); len(faults) > 0 {
 			warnings = append(warnings, fmt.Sprintf("flow's guards are not working: %s. See: flow hooks probe %s", faults[0], s.hook.Host))
 		}
@@ -31,18 +32,18 @@ func (s *scene) greet(ctx context.Context) (said answer) {
 			}
 		}
 	}
-	said.forUser, said.context = warnings, warnings
+	said.ForUser, said.Context = warnings, warnings
 	if s.task != nil && s.settings.On("brief") && !s.isUnderRun() { // flow run has given it already
 		if brief, err := status.BriefFor(ctx, s.project, s.task.ID); err == nil {
-			said.context = append(said.context, fmt.Sprintf("This is your task's brief; `flow next %s` prints it whole.", s.task.ID), s.hook.Render(brief))
+			said.Context = append(said.Context, fmt.Sprintf("This is your task's brief; `flow next %s` prints it whole.", s.task.ID), s.hook.Render(brief))
 		}
 	}
 	return said
 }
 
-func (s *scene) remind() answer {
+func (s *scene) remind() host.Answer {
 	if s.task == nil || s.here.Damage != nil || !s.settings.On("reminder") {
-		return answer{}
+		return host.Answer{}
 	}
 	lines := []string{fmt.Sprintf("flow: the task is %s (%s): %s", s.task.ID, s.task.Standing(), text.Shorten(text.Line(s.task.Title), 200))}
 	if frozen, _ := terms.FrozenContract(&s.task.Task); frozen != nil {
@@ -56,7 +57,7 @@ func (s *scene) remind() answer {
 	for _, rule := range s.settings.Rules {
 		lines = append(lines, "Rule: "+rule)
 	}
-	return answer{context: []string{strings.Join(lines, "\n")}}
+	return host.Answer{Context: []string{strings.Join(lines, "\n")}}
 }
 
 // runConfigured runs a command of the config's, and returns how it failed, or "".

@@ -11,6 +11,7 @@ import (
 	"flow/internal/config"
 	"flow/internal/git"
 	"flow/internal/guard/shell"
+	"flow/internal/host"
 	"flow/internal/problem"
 	"flow/internal/project"
 	"flow/internal/text"
@@ -60,7 +61,7 @@ type trial struct {
 }
 
 // judge applies the guards that deny or ask.
-func (s *scene) judge(ctx context.Context) answer {
+func (s *scene) judge(ctx context.Context) host.Answer {
 	t := s.newTrial()
 	for _, guard := range denyGuards {
 		if !s.settings.On(guard.name) {
@@ -72,12 +73,12 @@ func (s *scene) judge(ctx context.Context) answer {
 		}
 		reason = fmt.Sprintf("flow (%s): %s", guard.name, reason)
 		if guard.asks {
-			return answer{ask: reason, forUser: t.notes}
+			return host.Answer{Ask: reason, ForUser: t.notes}
 		}
 		t.log(ctx, guard.name, cmp.Or(s.task, owner))
-		return answer{deny: reason, forUser: t.notes}
+		return host.Answer{Deny: reason, ForUser: t.notes}
 	}
-	return answer{forUser: t.notes}
+	return host.Answer{ForUser: t.notes}
 }
 
 func (s *scene) newTrial() *trial {
@@ -88,13 +89,13 @@ func (s *scene) newTrial() *trial {
 	}
 	t.runs = actions.Runs
 	if len(actions.Lasting.Values) > 0 { // whatever a later line runs will inherit them
-		t.runs = append(t.runs, shell.Run{Program: "flow", Dir: s.dir, Env: actions.Lasting})
+		t.runs = append(t.runs, shell.Run{Program: "flow", Dir: s.Dir, Env: actions.Lasting})
 	}
-	for _, path := range s.writes {
-		actions.Files = append(actions.Files, shell.Access{Use: shell.Write, Path: shell.Join(s.dir, path)})
+	for _, path := range s.Writes {
+		actions.Files = append(actions.Files, shell.Access{Use: shell.Write, Path: shell.Join(s.Dir, path)})
 	}
-	for _, path := range s.reads {
-		actions.Files = append(actions.Files, shell.Access{Use: shell.Read, Path: shell.Join(s.dir, path)})
+	for _, path := range s.Reads {
+		actions.Files = append(actions.Files, shell.Access{Use: shell.Read, Path: shell.Join(s.Dir, path)})
 	}
 	for _, access := range actions.Files {
 		t.targets = append(t.targets, t.locate(access))
@@ -125,10 +126,10 @@ func (t *trial) objection(ctx context.Context, guard denyGuard) (reason string, 
 
 // log falls back on the file beside the tasks if the task's own log cannot take the denial.
 func (t *trial) log(ctx context.Context, guard config.Guard, task *ledger.Record) {
-	if t.session == ProbeSession {
+	if t.Session == ProbeSession {
 		return
 	}
-	action := cmp.Or(t.command, strings.Join(slices.Concat(t.writes, t.reads), " "))
+	action := cmp.Or(t.Command, strings.Join(slices.Concat(t.Writes, t.Reads), " "))
 	denied := denialOf(t.project.World.Env, string(guard), action)
 	if task != nil && logDenial(ctx, t.store, task.ID, denied) == nil {
 		return

@@ -44,7 +44,7 @@ func (t *trial) frozenContract(task *ledger.Record) (frozen *contract.Contract, 
 }
 
 func (t *trial) editsInPlanMode(_ context.Context, f target) string {
-	if !t.planMode || !f.isEdit() || t.taskOf(f) == nil && !t.settings.RequireTask {
+	if !t.PlanMode || !f.isEdit() || t.taskOf(f) == nil && !t.settings.RequireTask {
 		return ""
 	}
 	return fmt.Sprintf("%s cannot be edited in plan mode. Finish the plan, and edit once the user has left plan mode.", f)

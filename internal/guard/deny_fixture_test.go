@@ -137,9 +137,15 @@ func (s *site) ruling(call attempt) (guard, note string) {
 		"tool_name": tool, "tool_input": map[string]string{"command": call.command, "file_path": call.file},
 	})
 	s.must(err)
-	hook := Hook{Host: Claude, World: s.world}
+	hook := Hook{Host: "claude", World: s.world}
 	hook.World.Env = s.world.Env.With(map[string]string{"FLOW_TASK": call.task})
-	var said claudeReply
+	var said struct {
+		ForUser  string `json:"systemMessage"`
+		Specific *struct {
+			Decision string `json:"permissionDecision"`
+			Reason   string `json:"permissionDecisionReason"`
+		} `json:"hookSpecificOutput"`
+	}
 	if output := hook.Answer(s.Context(), bytes.NewReader(input)); output != nil {
 		s.must(json.Unmarshal(output, &said))
 	}

@@ -43,7 +43,7 @@ func gitCall(run shell.Run) (verb string, options shell.Options) {
 func (t *trial) repositoryOf(ctx context.Context, run shell.Run) *git.Repo {
 	switch dir := strings.TrimSuffix(cmp.Or(run.GitDir, run.Dir), "/.git"); {
 	case !shell.IsKnown(dir):
-		return cmp.Or(t.checkoutAt(ctx, t.dir), t.project.Main)
+		return cmp.Or(t.checkoutAt(ctx, t.Dir), t.project.Main)
 	case isUnder(resolve(dir, true), t.project.Main.CommonDir):
 		return t.project.Main
 	default:

@@ -12,13 +12,14 @@ import (
 
 	"flow/internal/config"
 	"flow/internal/guard/shell"
+	"flow/internal/host"
 )
 
-// credentialFiles are matched against a full path, less its first slash.
+// credentialFiles are matched against a full path, less its first slash. The agent hosts list their own.
 var credentialFiles = config.Globs{
 	"**/id_{rsa,dsa,ecdsa,ed25519,ecdsa_sk,ed25519_sk}", "**/*.{p12,pfx,jks,ppk}",
-	"**/{.netrc,.pgpass,.git-credentials,.pypirc,.credentials.json,credentials.json}",
-	"**/.aws/credentials", "**/.docker/config.json", "**/.kube/config", "**/.config/gh/hosts.yml", "**/.codex/auth.json",
+	"**/{.netrc,.pgpass,.git-credentials,.pypirc,credentials.json}",
+	"**/.aws/credentials", "**/.docker/config.json", "**/.kube/config", "**/.config/gh/hosts.yml",
 	"**/.cargo/credentials{,.toml}", "**/application_default_credentials.json", "**/.gnupg/private-keys-v1.d/*",
 }
 
@@ -51,7 +52,7 @@ func (t *trial) isSecret(path string) bool {
 		return false
 	case strings.HasPrefix(name, ".env.") || strings.HasSuffix(name, ".env"):
 		return !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(templateWords, word) })
-	case credentialFiles.Cover(rootless) || path == filepath.Join(t.home(), ".npmrc"):
+	case credentialFiles.Cover(rootless), config.Globs(host.CredentialFiles()).Cover(rootless), path == filepath.Join(t.home(), ".npmrc"):
 		return true
 	case strings.HasSuffix(name, ".pem") || strings.HasSuffix(name, ".key") || filepath.Base(filepath.Dir(path)) == ".ssh":
 		return err == nil && info.Mode().IsRegular() && holdsPrivateKey(path)

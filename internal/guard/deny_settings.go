@@ -8,14 +8,12 @@ import (
 	"strings"
 
 	"flow/internal/guard/shell"
+	"flow/internal/host"
 	"flow/ledger"
 )
 
 // flowSettings are the user's own files in the ledger's folder.
 var flowSettings = []string{ledger.DirName + "/config.yaml", ledger.DirName + "/prompts"}
-
-// hostSettings hold a host's hooks, or can turn them off, in a checkout or the home folder.
-var hostSettings = []string{".claude/settings.json", ".claude/settings.local.json", ".cursor/hooks.json", ".codex/hooks.json", ".codex/config.toml"}
 
 // gitSettings decide, in git's own directory, which hooks it runs.
 var gitSettings = []string{"hooks", "hooks.before-flow", "flow-hooks", "config"}
@@ -35,6 +33,7 @@ func (t *trial) isSetting(ctx context.Context, f target) bool {
 	if slices.ContainsFunc(gitSettings, func(name string) bool { return f.changes(filepath.Join(main.CommonDir, name)) }) {
 		return true
 	}
+	hostSettings := host.HookFiles()
 	for _, name := range slices.Concat(flowSettings, hostSettings) {
 		inHome := t.home() != "" && slices.Contains(hostSettings, name) && f.changes(resolve(filepath.Join(t.home(), name), true))
 		if inHome || f.Checkout != "" && f.Path != "." && f.changes(filepath.Join(f.Checkout, name)) {

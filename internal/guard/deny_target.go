@@ -35,7 +35,7 @@ func (t *trial) locate(access shell.Access) target {
 
 // placeOf spares a log being replayed for each of a folder's files.
 func (t *trial) placeOf(dir string) project.Location {
-	if dir == t.dir {
+	if dir == t.Dir {
 		return t.here
 	}
 	place, seen := t.places[dir]

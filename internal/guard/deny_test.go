@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"flow/internal/handler/advance"
+	"flow/internal/host"
 	"flow/ledger"
 )
 
@@ -146,7 +147,7 @@ func TestRunsMatchesACommandsFirstWords(t *testing.T) {
 		"make && git -C sub push origin x": true, "env A=1 /usr/bin/git push": true,
 		"echo git push": false, "git stash push": false, "git": false,
 	} {
-		s := &scene{event: event{dir: t.TempDir(), command: command}}
+		s := &scene{Event: host.Event{Dir: t.TempDir(), Command: command}}
 		if got := len(s.runsOf("git push").Runs) > 0; got != want {
 			t.Errorf("%s: got %v", command, got)
 		}

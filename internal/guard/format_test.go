@@ -15,7 +15,7 @@ func TestOnlyTheProjectsFilesAreFormatted(t *testing.T) {
 		file := filepath.Join(s.b, name)
 		s.write(file, "typed\n")
 		input := fmt.Sprintf(`{"hook_event_name":"PostToolUse","cwd":%q,"tool_name":"Write","tool_input":{"file_path":%q}}`, s.b, file)
-		Hook{Host: Claude, World: s.world}.Answer(t.Context(), strings.NewReader(input))
+		Hook{Host: "claude", World: s.world}.Answer(t.Context(), strings.NewReader(input))
 		if got, err := os.ReadFile(file); string(got) != want {
 			t.Errorf("%s holds %q, %v", name, got, err)
 		}

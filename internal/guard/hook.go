@@ -27,18 +27,18 @@ const maxInput = 128 << 20
 // maxFolders keeps a hook quick where flow is not set up.
 const maxFolders = 16
 
-// Hook answers one event.
+// Hook answers one host.Event.
 type Hook struct {
-	Host   Host
+	Host   host.Name
 	World  project.World
 	Render status.Render
 	// Probe returns what is wrong with the host's installed hooks.
-	Probe func(ctx context.Context, p *project.Project, host Host) (faults []string)
+	Probe func(ctx context.Context, p *project.Project, name host.Name) (faults []string)
 }
 
 // scene is an event in its repository.
 type scene struct {
-	event
+	host.Event
 	hook     Hook
 	project  *project.Project
 	store    *task.Store
@@ -50,10 +50,10 @@ type scene struct {
 
 // Answer returns what to print. It never fails: each kind of guard has a safe direction to fail in.
 func (h Hook) Answer(ctx context.Context, stdin io.Reader) (output []byte) {
-	e := event{host: h.Host}
+	e := host.Event{Host: h.Host}
 	defer func() {
 		if cause := recover(); cause != nil {
-			output = reply(e, down(e, fmt.Errorf("internal error: %v", cause)))
+			output = e.Reply(down(e, fmt.Errorf("internal error: %v", cause)))
 		}
 	}()
 	input, _ := io.ReadAll(io.LimitReader(stdin, maxInput)) // what is cut short does not parse
@@ -61,25 +61,25 @@ func (h Hook) Answer(ctx context.Context, stdin io.Reader) (output []byte) {
 	s, err := h.open(ctx, e)
 	switch {
 	case err != nil:
-		return reply(e, down(e, err))
+		return e.Reply(down(e, err))
 	case s == nil || s.isEcho():
-		return reply(e, answer{})
+		return e.Reply(host.Answer{})
 	case unreadable != nil:
-		return reply(e, down(e, fmt.Errorf("the hook's input cannot be read: %w", unreadable)))
+		return e.Reply(down(e, fmt.Errorf("the hook's input cannot be read: %w", unreadable)))
 	}
-	return reply(e, s.answer(ctx))
+	return e.Reply(s.answer(ctx))
 }
 
 // down is the answer of guards that cannot work. Only those that deny say so, since the user relies on them.
-func down(e event, cause error) answer {
-	if e.moment != beforeTool && (e.moment != unknownMoment || e.name != "") {
-		return answer{}
+func down(e host.Event, cause error) host.Answer {
+	if e.Moment != host.BeforeTool && (e.Moment != host.UnknownMoment || e.Name != "") {
+		return host.Answer{}
 	}
-	return answer{forUser: []string{"flow's guards are down, and did not check this call: " + problem.Explain(cause).Message}}
+	return host.Answer{ForUser: []string{"flow's guards are down, and did not check this call: " + problem.Explain(cause).Message}}
 }
 
 // open finds the repository from the working folder, or else from a target. It returns nil where flow is not set up.
-func (h Hook) open(ctx context.Context, e event) (*scene, error) {
+func (h Hook) open(ctx context.Context, e host.Event) (*scene, error) {
 	for dir := range h.folders(e) {
 		h.World.Dir = dir
 		p, err := project.Open(ctx, h.World)
@@ -88,11 +88,11 @@ func (h Hook) open(ctx context.Context, e event) (*scene, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if slices.Contains(e.roots, dir) {
-			e.dir = dir
+		if slices.Contains(e.Roots, dir) {
+			e.Dir = dir
 		}
-		p.ActForHost(host.Name(e.host))
-		s := &scene{event: e, hook: h, project: p, store: task.NewStore(p), settings: p.Config.Hooks, here: p.LocationOf(e.dir)}
+		p.ActForHost(e.Host)
+		s := &scene{Event: e, hook: h, project: p, store: task.NewStore(p), settings: p.Config.Hooks, here: p.LocationOf(e.Dir)}
 		s.task = s.here.Task
 		if named := ledger.TaskID(h.World.Env.Get(project.TaskVariable)); s.task == nil && named != "" {
 			s.task, _ = p.Load(named) // it may be another repository's
@@ -103,12 +103,12 @@ func (h Hook) open(ctx context.Context, e event) (*scene, error) {
 }
 
 // folders yields where to look for flow. A command is read only if the working folder has none.
-func (h Hook) folders(e event) iter.Seq[string] {
+func (h Hook) folders(e host.Event) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		seen := map[string]bool{}
 		offer := func(paths []string) bool {
 			for _, path := range paths {
-				if dir := nearestFolder(within(e.dir, path)); !seen[dir] {
+				if dir := nearestFolder(within(e.Dir, path)); !seen[dir] {
 					if seen[dir] = true; len(seen) > maxFolders || !yield(dir) {
 						return false
 					}
@@ -116,9 +116,9 @@ func (h Hook) folders(e event) iter.Seq[string] {
 			}
 			return true
 		}
-		if offer(slices.Concat([]string{e.dir}, e.roots, e.writes, e.reads)) && e.command != "" {
-			reader := shell.Shell{Dir: e.dir, Lookup: h.World.Env.Lookup, Worktree: func(_, _ string) string { return "" }}
-			actions := reader.Read(e.command)
+		if offer(slices.Concat([]string{e.Dir}, e.Roots, e.Writes, e.Reads)) && e.Command != "" {
+			reader := shell.Shell{Dir: e.Dir, Lookup: h.World.Env.Lookup, Worktree: func(_, _ string) string { return "" }}
+			actions := reader.Read(e.Command)
 			offer(slices.Concat(actions.Folders(), actions.Changed()))
 		}
 	}
@@ -127,35 +127,35 @@ func (h Hook) folders(e event) iter.Seq[string] {
 // isUnderRun reports whether flow run started the agent.
 func (s *scene) isUnderRun() bool { return s.hook.World.Env.Get(project.StepVariable) != "" }
 
-// isEcho reports whether Cursor is running Claude's hook beside flow's own for Cursor, which would count everything twice.
+// isEcho reports whether a client is running another client's hook beside flow's own for it, which would count everything twice.
 func (s *scene) isEcho() bool {
-	if s.host == s.hook.Host || s.moment == beforeTool {
+	if s.Host == s.hook.Host || s.Moment == host.BeforeTool {
 		return false
 	}
-	own, _ := os.ReadFile(filepath.Join(cmp.Or(s.here.Checkout, s.dir), ".cursor", "hooks.json"))
-	return bytes.Contains(own, []byte("hook cursor"))
+	own, _ := os.ReadFile(filepath.Join(cmp.Or(s.here.Checkout, s.Dir), s.Host.Hooks().File))
+	return bytes.Contains(own, []byte("hook "+s.Host))
 }
 
-func (s *scene) answer(ctx context.Context) answer {
-	switch s.moment {
-	case atStart:
+func (s *scene) answer(ctx context.Context) host.Answer {
+	switch s.Moment {
+	case host.AtStart:
 		return s.greet(ctx)
-	case atPrompt:
+	case host.AtPrompt:
 		return s.remind()
-	case beforeTool:
+	case host.BeforeTool:
 		return s.beforeTool(ctx)
-	case afterTool:
+	case host.AfterTool:
 		return s.afterTool(ctx)
-	case atStop:
+	case host.AtStop:
 		return s.stop(ctx)
 	}
-	return answer{}
+	return host.Answer{}
 }
 
-func (s *scene) beforeTool(ctx context.Context) answer {
+func (s *scene) beforeTool(ctx context.Context) host.Answer {
 	said := s.judge(ctx)
-	if said.deny == "" {
-		said.context = s.remember()
+	if said.Deny == "" {
+		said.Context = s.remember()
 	}
 	return said
 }

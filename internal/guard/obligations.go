@@ -17,7 +17,7 @@ import (
 
 func (s *scene) obligeAfterCommand(ctx context.Context) (notes []string) {
 	// In a longer line, the failure may be that of a later command.
-	if !s.settings.On("obligations") || s.failed && !strings.ContainsAny(strings.ReplaceAll(s.command, ">&", ""), "&;|\n") {
+	if !s.settings.On("obligations") || s.Failed && !strings.ContainsAny(strings.ReplaceAll(s.Command, ">&", ""), "&;|\n") {
 		return nil
 	}
 	for _, configured := range s.project.Config.Obligations {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"flow/ledger"
@@ -31,7 +30,7 @@ func (s *scene) sessionsDir() string {
 }
 
 func (s *scene) memoryFile() string {
-	return filepath.Join(s.sessionsDir(), fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(s.session))))
+	return filepath.Join(s.sessionsDir(), fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(s.Session))))
 }
 
 func (s *scene) recall() (m memory) {
@@ -44,7 +43,7 @@ func (s *scene) recall() (m memory) {
 
 // remember notes a tool call, and warns if the agent is going round in circles.
 func (s *scene) remember() (warnings []string) {
-	if s.session == ProbeSession {
+	if s.Session == ProbeSession {
 		return nil
 	}
 	m := s.recall()
@@ -53,13 +52,13 @@ func (s *scene) remember() (warnings []string) {
 			m.Tasks = append(m.Tasks, task.ID)
 		}
 	}
-	if strings.Contains(s.name, "ToolUse") { // Cursor's other events repeat these in another shape
-		if call := fmt.Sprintf("%.12x", sha256.Sum256([]byte(s.call))); call != m.Call || m.Counts == nil {
+	if !s.Duplicate {
+		if call := fmt.Sprintf("%.12x", sha256.Sum256([]byte(s.Call))); call != m.Call || m.Counts == nil {
 			m.Call, m.Counts, m.Warned = call, map[string]int{}, 0
 		}
-		m.Counts[s.name]++
+		m.Counts[s.Name]++
 	}
-	if count := m.Counts[s.name]; count >= m.Warned+repeatLimit && s.settings.On("repeat") && s.takesContext() {
+	if count := m.Counts[s.Name]; count >= m.Warned+repeatLimit && s.settings.On("repeat") && s.TakesContext() {
 		m.Warned = count
 		warnings = append(warnings, fmt.Sprintf("flow: this is the same tool call %d times in a row. It will not answer differently: change your approach, or ask.", count))
 	}
@@ -71,8 +70,8 @@ func (s *scene) remember() (warnings []string) {
 
 // foldersWorkedIn returns where a call changes files or opens an obligation. Looking around is no work.
 func (s *scene) foldersWorkedIn() (folders []string) {
-	for _, path := range s.writes {
-		folders = append(folders, filepath.Dir(within(s.dir, path)))
+	for _, path := range s.Writes {
+		folders = append(folders, filepath.Dir(within(s.Dir, path)))
 	}
 	if s.task == nil { // else other-worktree keeps the shell to that task
 		for _, path := range s.actions().Changed() {

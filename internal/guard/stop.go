@@ -4,16 +4,17 @@ import (
 	"context"
 	"slices"
 
+	"flow/internal/host"
 	"flow/internal/task"
 	"flow/ledger"
 )
 
 // stop takes the ledger for its witness. Whatever goes wrong, it lets the agent go.
-func (s *scene) stop(ctx context.Context) (said answer) {
-	claimed := s.lastMessage != nil && claimsSuccess(*s.lastMessage)
-	demanding := s.settings.Strict || s.lastMessage == nil
+func (s *scene) stop(ctx context.Context) (said host.Answer) {
+	claimed := s.LastMessage != nil && claimsSuccess(*s.LastMessage)
+	demanding := s.settings.Strict || s.LastMessage == nil
 	// flow run judges its own agents, also on a part of the plan, which no verdict could pass.
-	if !s.settings.On("stop") || s.failed || !claimed && !demanding || s.isUnderRun() {
+	if !s.settings.On("stop") || s.Failed || !claimed && !demanding || s.isUnderRun() {
 		return said
 	}
 	tasks := s.recall().Tasks
@@ -28,10 +29,10 @@ func (s *scene) stop(ctx context.Context) (said answer) {
 			return err
 		})
 		if ruling.blocked != "" {
-			said.forUser = append(said.forUser, "flow: "+ruling.blocked)
+			said.ForUser = append(said.ForUser, "flow: "+ruling.blocked)
 		}
 		if ruling.owed != "" {
-			said.holdBack = "flow: " + ruling.owed
+			said.HoldBack = "flow: " + ruling.owed
 			break
 		}
 	}

@@ -13,18 +13,10 @@ import (
 	"flow/internal/text"
 )
 
-// SettingsError is a settings file that flow cannot understand, and has left as it is.
-type SettingsError struct {
-	File   string
-	Line   int
-	Reason string
-}
-
-func (e *SettingsError) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Reason) }
-
-// Advice makes a SettingsError a problem.Cause.
-func (*SettingsError) Advice() (problem.Kind, string) {
-	return problem.BadInput, "No file was changed. Correct this one, and run the command again."
+// settingsError is the error for a settings file that flow cannot understand, and has left as it is.
+func settingsError(file string, line int, reason string) error {
+	return problem.BadInput.Errorf("%s:%d: %s", file, line, reason).
+		WithHint("No file was changed. Correct this one, and run the command again.")
 }
 
 // document is a JSON file that is edited by splicing, so that all else stays as it was typed.
@@ -53,7 +45,7 @@ const (
 func parse(file string, content []byte) (*document, error) {
 	decoded, err := text.Decode(content)
 	if encoding, ok := errors.AsType[*text.EncodingError](err); ok {
-		return nil, &SettingsError{file, encoding.Line, "this is neither UTF-8 nor UTF-16"}
+		return nil, settingsError(file, encoding.Line, "this is neither UTF-8 nor UTF-16")
 	}
 	d := &document{file: file, source: string(decoded), crlf: bytes.ContainsRune(content, '\r')}
 	if strings.TrimSpace(d.source) == "" {
@@ -69,7 +61,7 @@ func parse(file string, content []byte) (*document, error) {
 }
 
 func (d *document) errorAt(offset int, reason string) error {
-	return &SettingsError{d.file, 1 + strings.Count(d.source[:offset], "\n"), reason}
+	return settingsError(d.file, 1+strings.Count(d.source[:offset], "\n"), reason)
 }
 
 // index finds the nodes of the source, which is known to be valid.

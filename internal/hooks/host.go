@@ -8,9 +8,6 @@ import (
 	"flow/internal/host"
 )
 
-// Host is a program that runs hooks.
-type Host = host.Name
-
 // Git is the one program that runs flow's hooks and is no agent's client.
 const Git host.Name = "git"
 

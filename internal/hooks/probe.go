@@ -12,9 +12,6 @@ import (
 	"flow/internal/proc"
 )
 
-// Fault is something that keeps a host's hooks from working.
-type Fault = host.Fault
-
 // Report is what a probe found. The hooks work if it has no fault.
 type Report struct {
 	Host   host.Name    `json:"host"`

@@ -81,7 +81,7 @@ func ProbeHooks(ctx context.Context, p *project.Project, name host.Name, session
 
 // QuickProbe is ProbeHooks for the checkout at hand, without a throwaway repository.
 // It finds no fault with a host whose hooks were never installed.
-func QuickProbe(ctx context.Context, p *project.Project, name host.Name, session string) ([]hooks.Fault, error) {
+func QuickProbe(ctx context.Context, p *project.Project, name host.Name, session string) ([]host.Fault, error) {
 	if !slices.Contains(p.Hooks().Installed(), name) {
 		return nil, nil
 	}

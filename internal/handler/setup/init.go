@@ -18,7 +18,6 @@ import (
 	"flow/internal/shell"
 	"flow/internal/text"
 	"flow/ledger"
-	"flow/schemas"
 )
 
 // Result is what Init found and did.
@@ -86,7 +85,7 @@ func warnOfMissingPrograms(world project.World, settings *config.Config) {
 
 // writeSchema brings up to date the file that the config's first line points an editor at. It is flow's own, and ignored.
 func writeSchema(main *git.Repo) error {
-	source, err := schemas.Config.Source()
+	source, err := config.Schema()
 	if err != nil {
 		return fmt.Errorf("load the config's schema: %w", err)
 	}
