@@ -26,7 +26,8 @@ type Answer struct {
 // Ask runs the agent for a step of a task. Its output goes to a file in folder, which is one of the task's.
 // The answer's Run is fit for the record even if there is an error.
 func (a Agent) Ask(
-	ctx context.Context, world project.World, owner *ledger.Task, step ledger.AgentStep, folder string, request agent.Request,
+	ctx context.Context, world project.World, owner *ledger.Task,
+	step ledger.AgentStep, folder string, request agent.Request,
 ) (Answer, error) {
 	run := ledger.AgentRun{Step: step, Log: path.Join(folder, "agent.log")}
 	log, err := os.OpenFile(owner.Path(run.Log), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
@@ -76,7 +77,8 @@ func (a Agent) askObserved(
 	return Answer{Text: reply.Text, Run: run}, err
 }
 
-// RecordError records that the agent gave no answer that can be used, which costs no attempt. It returns the error for that.
+// RecordError records that the agent gave no answer that can be used, which costs no attempt.
+// It returns the error for that.
 func (a Agent) RecordError(
 	ctx context.Context, t *task.Session, run ledger.AgentRun, cause error, evidence ...ledger.Evidence,
 ) error {
@@ -85,7 +87,8 @@ func (a Agent) RecordError(
 	if errors.Is(cause, context.Canceled) {
 		why = ledger.Interrupted
 	}
-	entry := t.DecisionOf(sm.Bookkeeper, string(a.Actor)+": "+why, ledger.AgentErrored{Agent: run, Reason: why, Evidence: evidence})
+	errored := ledger.AgentErrored{Agent: run, Reason: why, Evidence: evidence}
+	entry := t.DecisionOf(sm.Bookkeeper, string(a.Actor)+": "+why, errored)
 	trouble := problem.CannotRun.Errorf("%s: %s could not run: %s", t.ID, a.Actor, why).
 		WithHint("%s\nIts output is in %s\nNo attempt was spent.", explained.Hint, t.Record.Path(run.Log))
 	return t.RecordNoVerdict(ctx, entry, trouble)

@@ -30,7 +30,8 @@ func Local(p *project.Project, tell func(news string)) (*LocalModel, error) {
 	configured, env := p.Config.Agents.Local, p.World.Env
 	if configured == nil {
 		return nil, problem.CannotRun.Errorf("no local model is configured").
-			WithHint("Install Ollama, run `ollama pull qwen3:8b`, and add to %s:\n  agents:\n    local: {model: \"qwen3:8b\"}\n"+
+			WithHint("Install Ollama, run `ollama pull qwen3:8b`, and add to %s:\n"+
+				"  agents:\n    local: {model: \"qwen3:8b\"}\n"+
 				"Every other command works without one.", project.ConfigFile)
 	}
 	actor, err := sm.ParseActor(string(sm.Ollama)+":"+configured.Model, nil)
@@ -49,7 +50,8 @@ func Local(p *project.Project, tell func(news string)) (*LocalModel, error) {
 		Model: configured.Model, Endpoint: endpoint, Key: strings.TrimSpace(env.Get(localmodel.KeyVariable)),
 		Context: configured.Context, Timeout: configured.Timeout, Tell: tell,
 	}
-	return &LocalModel{Actor: actor, Client: client, Redactor: redact.New(env), now: p.World.Now, started: p.World.Now()}, nil
+	now := p.World.Now
+	return &LocalModel{Actor: actor, Client: client, Redactor: redact.New(env), now: now, started: now()}, nil
 }
 
 // Explain names the model in an error of its Client, and redacts that.

@@ -64,7 +64,8 @@ func For(p *project.Project, task *ledger.Task) Step {
 		return byAnyone("Commit the reviewed work", advance)
 	case sm.Committed:
 		if task.PullRequest != "" {
-			return byPerson("A person merges "+text.Line(task.PullRequest)+" and pulls the base. Only then close the task", advance)
+			url := text.Line(task.PullRequest)
+			return byPerson("A person merges "+url+" and pulls the base. Only then close the task", advance)
 		}
 		return byPerson("A person lands it, here or by pull request", "flow land "+id, "flow land "+id+" --pr")
 	}

@@ -65,5 +65,5 @@ func (p *Project) Trackers(tell func(news string)) tracker.Client {
 	}
 }
 
-// Hooks returns the main checkout as a place for hooks.
+// Hooks returns the project as package hooks sees it, without the tasks' worktrees.
 func (p *Project) Hooks() hooks.Project { return hooks.Project{Main: p.Main, Env: p.World.Env} }

@@ -10,8 +10,8 @@ import (
 	sm "flow/statemachine"
 )
 
-// graceRuns is how many more runs may end without a verdict than may fail.
-// They cost no attempt, and yet no loop may be endless.
+// graceRuns is how many more runs in a row may end without a verdict than may fail.
+// Such runs cost no attempt, so without this limit they could go on for ever.
 const graceRuns = 2
 
 // RecordFailure appends an entry whose Detail is a ledger.Failure, which counts an attempt.
@@ -27,12 +27,8 @@ func (t *Session) RecordFailure(ctx context.Context, entry ledger.Entry, verdict
 	if err != nil {
 		return t.Explain(err)
 	}
-	spent := 0
-	for step, count := range after.Attempts {
-		if count != t.Record.Attempts[step] {
-			spent = count
-		}
-	}
+	step, _ := failure.Event().CountsAgainst() // every Failure counts one
+	spent := after.Attempts[step]
 	verdict = verdict.Kind.Errorf("%s (attempt %d of %d)", verdict.Message, spent, limit).WithHint("%s", verdict.Hint)
 	if after.Blocked {
 		return t.recordAndBlock(ctx, entry, text.Count(spent, "failed attempt"), verdict)

@@ -77,7 +77,7 @@ func (t *Session) ReloadConfig() error {
 	return nil
 }
 
-// Holding runs do under another lock than the task's, and waits a bounded time for it.
+// Holding runs do under a named lock, which it waits a bounded time for. The task's own lock is Store.WithLock's.
 func (t *Session) Holding(ctx context.Context, name lock.Name, do func() error) error {
 	release, err := t.Locks.Acquire(ctx, name)
 	if err != nil {

@@ -29,7 +29,8 @@ func WhyPersonMustFreeze(settings *config.Config, record *ledger.Record, propose
 	return describeGround(facts), nil
 }
 
-// MayFreeze returns an error unless the caller may freeze the proposed terms. Nobody may while the spec has an open question.
+// MayFreeze returns an error unless the caller may freeze the proposed terms.
+// Nobody may while the spec has an open question.
 func MayFreeze(t *task.Session, proposed Terms) error {
 	if questions := proposed.Spec.Unsettled; len(questions) > 0 {
 		lines := make([]string, len(questions))
@@ -65,6 +66,7 @@ func freezeFacts(settings *config.Config, record *ledger.Record, proposed Terms)
 	return facts, nil
 }
 
+// describeGround says why only a person may freeze, or returns "" if any caller may.
 func describeGround(facts sm.Terms) string {
 	ground := facts.NeedsPerson()
 	if ground == sm.ManualRequirement {

@@ -27,7 +27,7 @@ func scratchIdentityOf(p *project.Project, id ledger.TaskID) ports.Identity {
 	return identityOf(p, id+" scratch")
 }
 
-// TopUpPorts gives a task the ports that the config has gained since it started.
+// TopUpPorts takes a task over if it is elsewhere, and gives it the ports that the config has gained since it started.
 func TopUpPorts(ctx context.Context, t *task.Session) error {
 	if err := TakeOver(ctx, t); err != nil {
 		return err
@@ -116,9 +116,11 @@ func allReservedPorts(t *task.Session) (map[int]bool, error) {
 	return reservedPorts(append(others, t.Record)...), err
 }
 
+// missingPorts returns the names of the ports that the task should have and lacks.
 func missingPorts(ctx context.Context, t *task.Session) []string {
 	assigned := stack.Ports(t.Record.Ports)
-	return slices.DeleteFunc(wantedPorts(ctx, t.Project, t.Task()), func(name string) bool { return assigned.Of(name) != 0 })
+	wanted := wantedPorts(ctx, t.Project, t.Task())
+	return slices.DeleteFunc(wanted, func(name string) bool { return assigned.Of(name) != 0 })
 }
 
 // wantedPorts returns the names that must have a port before a checkout is set

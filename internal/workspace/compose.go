@@ -24,7 +24,8 @@ const (
 // stackOf returns a workspace's stack, which need not exist. Compose gets flow's
 // variables but not the config's env, which is how the host sees the stack.
 func stackOf(p *project.Project, id ledger.TaskID, in ledger.Workspace) *stack.Stack {
-	return &stack.Stack{Project: in.ComposeProject, Root: p.StacksDir(), Env: p.InheritedEnv().With(identityVariables(id, in))}
+	env := p.InheritedEnv().With(identityVariables(id, in))
+	return &stack.Stack{Project: in.ComposeProject, Root: p.StacksDir(), Env: env}
 }
 
 // findCompose returns a checkout's Compose files, or nil if it has none or the config turns stacks off.
@@ -34,7 +35,7 @@ func findCompose(ctx context.Context, p *project.Project, dir string) *stack.Sou
 	}
 	return stack.Search{
 		Dir: dir, Main: p.Main.Dir, Files: p.Config.Stack.Files, Env: p.InheritedEnv(),
-		IsPrivate: func(name string) bool {
+		IsPrivate: func(name string) bool { // not committed, so no worktree has it
 			committed, err := p.Main.ObjectAt(ctx, git.Hash(git.Head), name)
 			return err == nil && committed == ""
 		},
@@ -92,13 +93,17 @@ func stackResult(err error) gate.Result {
 	return gate.Result{Status: ledger.Errored, Summary: trouble.Message, NextAction: trouble.Hint}
 }
 
+// stackEnding is (*stack.Stack).Down, which keeps a stack's data, or (*stack.Stack).Remove.
+type stackEnding func(*stack.Stack, context.Context) error
+
 // endStack stops or removes a workspace's stack, if it has one, even after Ctrl-C. A failure is only a warning.
-func endStack(ctx context.Context, t *task.Session, in ledger.Workspace, end func(*stack.Stack, context.Context) error) {
+func endStack(ctx context.Context, t *task.Session, in ledger.Workspace, end stackEnding) {
 	started := stackOf(t.Project, t.ID, in)
 	if !started.Exists() {
 		return
 	}
 	if err := end(started, context.WithoutCancel(ctx)); err != nil {
-		t.Project.Warnf("the stack %s is left behind: %v; remove it with: flow stack down %s --volumes", started.Project, err, t.ID)
+		t.Project.Warnf("the stack %s is left behind: %v; remove it with: flow stack down %s --volumes",
+			started.Project, err, t.ID)
 	}
 }

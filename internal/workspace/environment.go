@@ -33,13 +33,14 @@ func NewRunner(t *task.Session, in ledger.Workspace, occasion string) (*gate.Run
 	return runner, err
 }
 
-// NewTrialRunner returns a runner for an unrecorded run in the task's worktree. Its output replaces that of the last one.
+// NewTrialRunner returns a runner for an unrecorded run in the task's worktree.
+// Its output replaces that of the last one.
 func NewTrialRunner(t *task.Session) (*gate.Runner, error) {
 	runner, err := newRunnerWithoutLogs(t, t.Record.Workspace)
 	if err != nil {
 		return nil, err
 	}
-	logs := TrialLogsDir(t.Project, t.ID)
+	logs := trialLogsDir(t.Project, t.ID)
 	_ = os.RemoveAll(logs) // a log that stays makes its check say so
 	if err := os.MkdirAll(logs, 0o777); err != nil {
 		return nil, fmt.Errorf("make a folder for the logs: %w", err)

@@ -36,7 +36,7 @@ func Remove(ctx context.Context, t *task.Session, removal Removal) {
 		t.Project.Warnf("%v", err)
 	}
 	warnOfLeftovers(t)
-	_ = os.RemoveAll(TrialLogsDir(t.Project, t.ID)) // nothing reads them any more
+	_ = os.RemoveAll(trialLogsDir(t.Project, t.ID)) // nothing reads them any more
 }
 
 func removeWorktree(ctx context.Context, t *task.Session, removal Removal) error {
@@ -72,10 +72,13 @@ func removeBranch(ctx context.Context, t *task.Session, removal Removal) error {
 // CanDeleteBranch reports whether the base has all of tip's work.
 // It returns false on any error, so that unmerged work is never deleted.
 func CanDeleteBranch(ctx context.Context, p *project.Project, tip git.Hash) bool {
+	if tip == "" {
+		return false
+	}
 	base, err := p.Base(ctx)
 	if err != nil {
 		return false
 	}
-	merged, err := base.HasMerged(ctx, p.Main, string(tip))
-	return err == nil && merged
+	fate, err := base.FateOf(ctx, p.Main, tip)
+	return err == nil && fate.IsMerged()
 }

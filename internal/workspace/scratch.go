@@ -46,7 +46,8 @@ func OpenScratchWithin(ctx context.Context, t *task.Session, outer *gate.Runner)
 func newScratch(ctx context.Context, t *task.Session) (*Scratch, error) {
 	identity := scratchIdentityOf(t.Project, t.ID)
 	s := &Scratch{session: t, Workspace: ledger.Workspace{
-		Worktree: t.Project.ScratchOf(t.ID).Checkout().Dir, ComposeProject: identity.ComposeProject(), Ports: map[string]int{},
+		Worktree: t.Project.ScratchOf(t.ID).Checkout().Dir, ComposeProject: identity.ComposeProject(),
+		Ports: map[string]int{},
 	}}
 	names := wantedPorts(ctx, t.Project, t.Task())
 	if len(names) == 0 {

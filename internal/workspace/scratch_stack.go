@@ -49,7 +49,8 @@ func (s *Scratch) startAndPrepareStack(ctx context.Context, log io.Writer) gate.
 		if check.Status != ledger.Passed {
 			fmt.Fprintln(log, check.Excerpt)
 			return gate.Result{
-				Status: check.Status, Summary: "stack.prepare: " + check.Summary, NextAction: "Fix the first error in the output.",
+				Status: check.Status, Summary: "stack.prepare: " + check.Summary,
+				NextAction: "Fix the first error in the output.",
 			}
 		}
 	}

@@ -28,7 +28,8 @@ func StackUp(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome
 	})
 }
 
-// StackDown removes a task's containers and networks. Its data and images go too if volumes is set, or if the task is closed.
+// StackDown removes a task's containers and networks.
+// Its data and images go too if volumes is set, or if the task is closed.
 func StackDown(ctx context.Context, s *task.Store, id ledger.TaskID, volumes bool) (task.Outcome, error) {
 	return s.WithLock(ctx, id, func(t *task.Session) error {
 		RemoveScratchStack(ctx, t)

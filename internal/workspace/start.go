@@ -103,6 +103,7 @@ func otherTasks(t *task.Session) ([]*ledger.Record, error) {
 	return slices.DeleteFunc(all, func(other *ledger.Record) bool { return other.ID == t.ID }), err
 }
 
+// requireFreeSlot refuses with ErrNoSlot if the tasks that are active or starting take up the config's concurrency.
 func requireFreeSlot(t *task.Session, others []*ledger.Record) error {
 	var holders []string
 	for _, other := range others {

@@ -12,7 +12,8 @@ import (
 	"flow/ledger"
 )
 
-// TakeOver makes a task that another machine had last this one's. It comes before any work in a task's worktree.
+// TakeOver gives a workspace here to a task that another machine worked on last. It comes before any work in
+// a task's worktree, and refuses commands from another clone that no person here has approved.
 func TakeOver(ctx context.Context, t *task.Session) error {
 	if err := terms.RequireConsent(t.Project, t.Task()); err != nil {
 		return err
@@ -90,7 +91,8 @@ func fastForward(ctx context.Context, t *task.Session, from, to git.Hash) error 
 	return nil
 }
 
-// newestFetchedTip returns the furthest that any fetched copy of the task's branch has gone on from tip, which may be empty.
+// newestFetchedTip returns the furthest that any fetched copy of the task's branch has gone on from tip.
+// tip is empty if there is no local branch.
 func newestFetchedTip(ctx context.Context, t *task.Session, tip git.Hash) (git.Hash, error) {
 	copies, err := t.Project.Main.CopiesOf(ctx, git.Branch(t.Record.Branch))
 	if err != nil {
@@ -114,7 +116,8 @@ func newestFetchedTip(ctx context.Context, t *task.Session, tip git.Hash) (git.H
 	return tip, nil
 }
 
-// requireRecordedWork refuses a tip that lacks what the log has seen: going on from it would drop that work, and its verdict.
+// requireRecordedWork refuses a tip that lacks what the log has seen:
+// going on from it would drop that work, and its verdict.
 func requireRecordedWork(ctx context.Context, t *task.Session, tip git.Hash) error {
 	present, err := hasVerifiedTree(ctx, t, tip)
 	if err != nil {
@@ -146,8 +149,11 @@ func hasVerifiedTree(ctx context.Context, t *task.Session, tip git.Hash) (bool, 
 	if err != nil {
 		return false, err
 	}
-	if tree == verified || !t.Worktree().Exists() {
-		return tree == verified, nil
+	if tree == verified {
+		return true, nil
+	}
+	if !t.Worktree().Exists() {
+		return false, nil
 	}
 	tree, err = t.Worktree().Snapshot(ctx)
 	return tree == verified, err

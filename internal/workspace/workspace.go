@@ -30,7 +30,7 @@ func WithWorktreesLock(ctx context.Context, t *task.Session, do func() error) er
 
 // Ready gives a task that has started all of its ports and a worktree that is set up.
 func Ready(ctx context.Context, t *task.Session) error {
-	if !t.Record.Elsewhere { // or it is about to be taken over
+	if !t.Record.Elsewhere { // one that is elsewhere gets its worktree by being taken over
 		if err := requireWorktreeHere(t.Project, t.Task()); err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ func NamesOf(p *project.Project, id ledger.TaskID) []string {
 	}
 }
 
-// TrialLogsDir returns where the output of a task's last unrecorded run is kept, outside the ledger.
-func TrialLogsDir(p *project.Project, id ledger.TaskID) string {
+// trialLogsDir returns where the output of a task's last unrecorded run is kept, outside the ledger.
+func trialLogsDir(p *project.Project, id ledger.TaskID) string {
 	return p.LocalPath("trials", string(id))
 }

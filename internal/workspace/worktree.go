@@ -116,8 +116,10 @@ func ensureWorktree(ctx context.Context, t *task.Session) error {
 	if err := beforeCheckout(t); err != nil {
 		return err
 	}
-	start := git.Hash(t.Record.Commit)                                      // a merged branch may have been deleted
-	if start == "" && t.Record.Developed && t.Record.History.WasElsewhere { // and was reopened here
+	// A branch that is missing is made at the task's commit, since a merged one may have been deleted.
+	// For a task that was developed elsewhere and reopened here, it is made at the fetched work.
+	start := git.Hash(t.Record.Commit)
+	if start == "" && t.Record.Developed && t.Record.History.WasElsewhere {
 		start, err = newestFetchedTip(ctx, t, "")
 		if err != nil {
 			return err
