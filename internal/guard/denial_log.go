@@ -51,7 +51,8 @@ func logDenialOutsideTasks(ctx context.Context, p *project.Project, denied ledge
 	if err != nil {
 		return err
 	}
-	line, err := text.JSON(denialLine{Version: 1, Time: p.World.Now().UTC(), By: caller, Rule: denied.Guard, Text: denied.Action}, "")
+	entry := denialLine{Version: 1, Time: p.World.Now().UTC(), By: caller, Rule: denied.Guard, Text: denied.Action}
+	line, err := text.JSON(entry, "")
 	if err != nil {
 		return fmt.Errorf("write the denial out: %w", err)
 	}

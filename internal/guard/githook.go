@@ -64,7 +64,8 @@ func RunGates(ctx context.Context, p *project.Project, hook string, output io.Wr
 			if len(configured.Paths) > 0 { // it is for a part of the project that this branch lacks
 				continue
 			}
-			return problem.Failed.Errorf("%s: the gate %s cannot run: there is no folder %s", hook, configured.Name, configured.Dir).
+			return problem.Failed.
+				Errorf("%s: the gate %s cannot run: there is no folder %s", hook, configured.Name, configured.Dir).
 				WithHint("Restore the folder, or correct the gate's dir in the config.")
 		}
 		code, err := proc.Run(ctx, proc.Command{

@@ -19,8 +19,9 @@ type stopRuling struct {
 	blocked string // why it may although something is owed: the task is now blocked
 }
 
-// ruleOnStop decides whether an agent may end its turn on a task. Unless it has claimed to be done, only
-// work that has changed something is held to a verdict. Each refusal is counted, and at the limit the task is blocked instead.
+// ruleOnStop decides whether an agent may end its turn on a task. Unless it has
+// claimed to be done, only work that has changed something is held to a verdict.
+// Each refusal is counted, and at the limit the task is blocked instead.
 func ruleOnStop(ctx context.Context, t *task.Session, claimed bool) (stopRuling, error) {
 	if t.Record.Blocked || t.Record.State.Before(sm.Developing) || t.Record.State == sm.Closed || !t.Worktree().Exists() {
 		return stopRuling{}, nil
@@ -41,7 +42,8 @@ func ruleOnStop(ctx context.Context, t *task.Session, claimed bool) (stopRuling,
 		return stopRuling{owed: owed}, nil
 	}
 	reason := fmt.Sprintf("an agent was kept from ending its turn %d times, and still: %s", refusals, owed)
-	if err := t.Block(ctx, ledger.Entry{Summary: owed, Detail: ledger.StopRefused{Reason: reason}}, "too many refused stops"); err != nil {
+	occasion := ledger.Entry{Summary: owed, Detail: ledger.StopRefused{Reason: reason}}
+	if err := t.Block(ctx, occasion, "too many refused stops"); err != nil {
 		return stopRuling{}, err
 	}
 	block := task.ExplainBlock(t.Task())

@@ -82,8 +82,8 @@ var decisions = []sm.Event{
 	sm.WorkCommitted, sm.CloseFailed, sm.LandFailed, sm.WorkLanded, sm.TaskClosed, sm.TaskAbandoned, sm.TaskReopened,
 }
 
-// EvidenceOf gathers a task's. Caution says how its files have outrun its record, if they have.
-func EvidenceOf(task *ledger.Record, caution string) *Evidence {
+// EvidenceOf gathers a task's evidence. staleReason says how its files have outrun its record, if they have.
+func EvidenceOf(task *ledger.Record, staleReason string) *Evidence {
 	e := &Evidence{
 		ID: task.ID, Title: task.Title, State: task.Standing(), Ticket: task.Origin.URL, Commit: task.Commit,
 		Requirements: []Requirement{}, Gates: []ledger.Check{}, Findings: []Finding{}, Reviews: []Review{},
@@ -92,7 +92,7 @@ func EvidenceOf(task *ledger.Record, caution string) *Evidence {
 	if found {
 		e.Binding, e.Base = &run.Binding, run.Base
 	}
-	e.Verdict, e.Why = verdictOf(task, caution)
+	e.Verdict, e.Why = verdictOf(task, staleReason)
 	for _, requirement := range task.Requirements {
 		e.Requirements = append(e.Requirements, requirementIn(run.Checks, requirement))
 	}
@@ -141,13 +141,14 @@ func decidingRun(task *ledger.Record) (run ledger.GateRun, found bool) {
 	return ledger.GateRun{}, false
 }
 
-func verdictOf(task *ledger.Record, caution string) (Verdict, string) {
+// verdictOf returns what a record amounts to and, unless that is a pass, why.
+func verdictOf(task *ledger.Record, staleReason string) (Verdict, string) {
 	setback := task.Setback
 	switch {
 	case task.Resolution == ledger.Abandoned:
 		return Unverified, "the task was abandoned"
-	case caution != "":
-		return Stale, caution
+	case staleReason != "":
+		return Stale, staleReason
 	case task.Verdict != nil && task.State == sm.Verifying:
 		return Verified, ""
 	case task.Verdict != nil:

@@ -28,7 +28,7 @@ type Figures struct {
 	Guards    []Count         `json:"denied_by_guard"`
 	Flaky     []Count         `json:"flaky"`
 	Misses    []Miss          `json:"reviewer_misses"`
-	PerTask   []TaskFigures   `json:"tasks"` // those that an agent or a gate has worked on, the dearest first
+	PerTask   []TaskFigures   `json:"tasks"` // those that an agent or a gate has worked on, the costliest first
 	Idle      []string        `json:"caught_nothing_lately"`
 	LeftOut   []ledger.TaskID `json:"left_out,omitempty"` // for damage
 }
@@ -77,7 +77,7 @@ type Tally struct {
 	ranLately, caughtLately      map[string]bool
 }
 
-// NewTally counts up to now.
+// NewTally returns an empty tally, which measures ages and open stays up to now.
 func NewTally(now time.Time) *Tally {
 	return &Tally{
 		figures: Figures{Time: now.UTC(), Misses: []Miss{}, PerTask: []TaskFigures{}, States: []StateTime{}, Idle: []string{}},
@@ -132,10 +132,12 @@ func one(counts bool) int {
 	return 0
 }
 
+// count adds what one event caught, denied or missed.
 func (t *Tally) count(event ledger.Event) {
 	ran := func(component string, objected bool) {
 		if t.figures.Time.Sub(event.Time) <= lately {
-			t.ranLately[component], t.caughtLately[component] = true, t.caughtLately[component] || objected
+			t.ranLately[component] = true
+			t.caughtLately[component] = t.caughtLately[component] || objected
 		}
 	}
 	note := func(counts map[string]int, component string, caught bool) {
@@ -172,17 +174,21 @@ func (t *Tally) count(event ledger.Event) {
 	}
 }
 
-// Figures names as idle only components that are in force and have run lately: of the gates, and of hygiene's rules.
+// Figures returns the totals. Of the given gates and hygiene rules, which are those
+// in force, it names as idle the ones that have run lately and caught nothing.
 func (t *Tally) Figures(gates, rules []string) *Figures {
 	f := t.figures
 	for _, state := range sm.States() {
 		if stays := slices.Sorted(slices.Values(t.stays[state])); len(stays) > 0 && state != sm.Closed {
 			median := (stays[(len(stays)-1)/2] + stays[len(stays)/2]) / 2
-			f.States = append(f.States, StateTime{State: state, Tasks: len(stays), Seconds: median.Round(time.Millisecond).Seconds()})
+			seconds := median.Round(time.Millisecond).Seconds()
+			f.States = append(f.States, StateTime{State: state, Tasks: len(stays), Seconds: seconds})
 		}
 	}
 	f.Caught, f.Rules, f.Guards, f.Flaky = ranked(t.caught), ranked(t.rules), ranked(t.guards), ranked(t.flaky)
-	slices.SortStableFunc(f.PerTask, func(a, b TaskFigures) int { return cmp.Or(cmp.Compare(b.CostUSD, a.CostUSD), b.Attempts-a.Attempts) })
+	slices.SortStableFunc(f.PerTask, func(a, b TaskFigures) int {
+		return cmp.Or(cmp.Compare(b.CostUSD, a.CostUSD), b.Attempts-a.Attempts)
+	})
 	for _, component := range slices.Concat(gates, []string{contractChecks, reviews}) {
 		if t.ranLately[component] && !t.caughtLately[component] {
 			f.Idle = append(f.Idle, component)
@@ -196,6 +202,7 @@ func (t *Tally) Figures(gates, rules []string) *Figures {
 	return &f
 }
 
+// ranked returns the counts above zero, the highest first.
 func ranked(counts map[string]int) []Count {
 	list := []Count{}
 	for _, name := range slices.Sorted(maps.Keys(counts)) {

@@ -80,11 +80,13 @@ func (f *Figures) headlines() [][]string {
 	return [][]string{
 		{"Tasks", strconv.Itoa(f.Tasks)}, {"Merged", strconv.Itoa(f.Merged)},
 		{fmt.Sprintf("First-pass rate, of %d", f.Judged), rate},
-		{"Failed attempts", strconv.Itoa(f.Attempts)}, {"Reviewer misses", strconv.Itoa(len(f.Misses))}, {"Reported cost", fmt.Sprintf("$%.2f", f.CostUSD)},
+		{"Failed attempts", strconv.Itoa(f.Attempts)}, {"Reviewer misses", strconv.Itoa(len(f.Misses))},
+		{"Reported cost", fmt.Sprintf("$%.2f", f.CostUSD)},
 	}
 }
 
-const idleNote = "These ran in the last 30 days and caught nothing. Over many tasks, that makes them dead weight or the reason why nothing was tried; over a few, it says little."
+const idleNote = "These ran in the last 30 days and caught nothing. " +
+	"Over many tasks, that makes them dead weight or the reason why nothing was tried; over a few, it says little."
 
 // Markdown is the figures as tables.
 func (f *Figures) Markdown() string {
@@ -99,7 +101,8 @@ func (f *Figures) Markdown() string {
 		for _, b := range c.Bars {
 			rows = append(rows, []string{b.Name, b.Label})
 		}
-		if p.table(c.Title, []string{"Name", c.Unit}, rows); len(rows) == 0 {
+		p.table(c.Title, []string{"Name", c.Unit}, rows)
+		if len(rows) == 0 {
 			p.paragraph("## %s\n\n%s", c.Title, c.Empty)
 		}
 	}
@@ -109,7 +112,10 @@ func (f *Figures) Markdown() string {
 	}
 	p.table("Reviewer misses", []string{"Task", "Bug"}, misses)
 	for _, task := range f.PerTask[:min(len(f.PerTask), maxListed)] {
-		tasks = append(tasks, []string{string(task.ID), task.State, strconv.Itoa(task.Attempts), strconv.FormatInt(task.Tokens, 10), fmt.Sprintf("$%.2f", task.CostUSD)})
+		tasks = append(tasks, []string{
+			string(task.ID), task.State, strconv.Itoa(task.Attempts),
+			strconv.FormatInt(task.Tokens, 10), fmt.Sprintf("$%.2f", task.CostUSD),
+		})
 	}
 	p.table("Cost per task", []string{"Task", "State", "Failed attempts", "Tokens", "Cost"}, tasks)
 	if len(f.Idle) > 0 {
@@ -121,7 +127,8 @@ func (f *Figures) Markdown() string {
 // foldRules puts hygiene's rules, which come last, on one line.
 func foldRules(components []string) (lines []string) {
 	for _, component := range components {
-		if rule, isRule := strings.CutPrefix(component, rulePrefix); isRule && len(lines) > 0 && strings.HasPrefix(lines[len(lines)-1], rulePrefix) {
+		rule, isRule := strings.CutPrefix(component, rulePrefix)
+		if isRule && len(lines) > 0 && strings.HasPrefix(lines[len(lines)-1], rulePrefix) {
 			lines[len(lines)-1] += ", " + rule
 		} else {
 			lines = append(lines, component)

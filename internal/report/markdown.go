@@ -90,7 +90,8 @@ func (e *Evidence) Markdown() string {
 }
 
 func (e *Evidence) subject() string {
-	subject := fmt.Sprintf("All of this refers to tree `%s`, against the base `%.10s`, under contract `%.10s`.", e.Binding.Tree, e.Base, e.Binding.Contract)
+	subject := fmt.Sprintf("All of this refers to tree `%s`, against the base `%.10s`, under contract `%.10s`.",
+		e.Binding.Tree, e.Base, e.Binding.Contract)
 	if e.Commit != "" {
 		subject += fmt.Sprintf(" The work is in commit `%.10s`.", e.Commit)
 	}
@@ -108,7 +109,8 @@ func (r Requirement) before() string {
 	case r.OnOldCode.Status == ledger.Passed:
 		return "red by " + r.Red.Describe() + "; **green** on the old code with the new tests"
 	}
-	return fmt.Sprintf("red by %s; with the new tests, by %s", r.Red.Describe(), cmp.Or(r.OnOldCode.Cause.Describe(), "not running (weak)"))
+	cause := cmp.Or(r.OnOldCode.Cause.Describe(), "not running (weak)")
+	return fmt.Sprintf("red by %s; with the new tests, by %s", r.Red.Describe(), cause)
 }
 
 // outcome leaves out a summary that adds nothing.
@@ -129,7 +131,10 @@ func (e *Evidence) writeReviews(p *page) {
 		p.paragraph("Nobody has reviewed this tree.")
 	}
 	for _, review := range e.Reviews {
-		verdict := map[bool]string{true: "Passed", false: "**Failed**"}[review.Passed] + " by " + quote(review.By)
+		verdict := "**Failed** by " + quote(review.By)
+		if review.Passed {
+			verdict = "Passed by " + quote(review.By)
+		}
 		if review.Overrules {
 			verdict += ", who **overruled** the verdict before"
 		}
@@ -140,10 +145,18 @@ func (e *Evidence) writeReviews(p *page) {
 		p.paragraph("%s, blind, with prompt `%.10s`.", verdict, review.Answer.Prompt)
 		var rows [][]string
 		for _, judged := range review.Answer.Requirements {
-			rows = append(rows, []string{quote(judged.ID), map[bool]string{true: "proved", false: "**unproved**"}[judged.Proved], quote(judged.Evidence)})
+			finding := "**unproved**"
+			if judged.Proved {
+				finding = "proved"
+			}
+			rows = append(rows, []string{quote(judged.ID), finding, quote(judged.Evidence)})
 		}
 		for _, bug := range review.Answer.Bugs {
-			rows = append(rows, []string{quote(bug.Path), map[bool]string{true: "**bug**", false: "bug without steps, not counted"}[bug.Counted], quote(bug.Summary)})
+			finding := "bug without steps, not counted"
+			if bug.Counted {
+				finding = "**bug**"
+			}
+			rows = append(rows, []string{quote(bug.Path), finding, quote(bug.Summary)})
 		}
 		p.table("", []string{"About", "Finding", "In its words"}, rows)
 	}

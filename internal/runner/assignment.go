@@ -43,11 +43,11 @@ func assign(ctx context.Context, t *task.Session, step ledger.AgentStep, render 
 	if err != nil {
 		return nil, err
 	}
-	in, err := readyWorkspace(ctx, t, step)
+	ready, err := readyWorkspace(ctx, t, step)
 	if err != nil {
 		return nil, err
 	}
-	place, err := workspace.PlaceOf(t.Project, t.ID, in)
+	place, err := workspace.PlaceOf(t.Project, t.ID, ready)
 	if err != nil {
 		return nil, err
 	}

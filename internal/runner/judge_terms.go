@@ -34,7 +34,8 @@ func judgeContract(ctx context.Context, t *task.Session) error {
 // It returns any other error as it is, since then nothing could be judged.
 func rejectIfFaulty(ctx context.Context, t *task.Session, err error, rejection func(reason string) ledger.Failure) error {
 	fault, ok := errors.AsType[*problem.Error](err)
-	if !ok || fault.Kind != problem.Refused && fault.Kind != problem.BadInput || worktree.IsUnsettled(err) {
+	isAgentsFault := ok && (fault.Kind == problem.Refused || fault.Kind == problem.BadInput) && !worktree.IsUnsettled(err)
+	if !isAgentsFault {
 		return err
 	}
 	entry := t.DecisionOf(sm.Verifier, fault.Message, rejection(fault.Message+"\n"+fault.Hint))

@@ -35,7 +35,7 @@ func (r *Runner) walk(ctx context.Context, result *Result) {
 	}
 	if result.Blocked && p.Config.Agents.Adviser != nil {
 		outcome, err := r.inTurn(ctx, result.ID, func(t *task.Session) error { return advise(ctx, t) })
-		r.takeIn(result, outcome)
+		r.reportTurn(result, outcome)
 		if err != nil {
 			p.World.Warn(problem.Explain(err).Message)
 		}
@@ -52,12 +52,12 @@ func (r *Runner) takeTurns(ctx context.Context, result *Result) error {
 			outcome, err := r.inTurn(ctx, result.ID, func(t *task.Session) error {
 				return halt(ctx, t, fmt.Sprintf("the time limit of %s has passed", r.Limits.Time))
 			})
-			r.takeIn(result, outcome)
+			r.reportTurn(result, outcome)
 			return err
 		}
 		before := result.State
 		outcome, err := r.turn(timed, result.ID)
-		r.takeIn(result, outcome)
+		r.reportTurn(result, outcome)
 		if err != nil && timed.Err() == nil && !canGoOn(result.Task, before, err) {
 			return err
 		}
@@ -78,8 +78,8 @@ func canGoOn(now *ledger.Task, before sm.State, err error) bool {
 	return kind == problem.Failed || kind == problem.Refused && now.State.Before(before)
 }
 
-// takeIn reports what a turn did, and keeps the task as it left it.
-func (r *Runner) takeIn(result *Result, outcome task.Outcome) {
+// reportTurn reports what a turn did, and keeps the task as it left it.
+func (r *Runner) reportTurn(result *Result, outcome task.Outcome) {
 	if outcome.Task != nil {
 		result.Task, result.Next = outcome.Task, outcome.Next
 		r.Report(outcome)

@@ -3,7 +3,6 @@ package advance
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"flow/internal/next"
 	"flow/internal/task"
@@ -26,7 +25,7 @@ func Note(ctx context.Context, s *task.Store, id ledger.TaskID, words string) (t
 		return task.Outcome{}, p.ExplainUnknown(id)
 	}
 	if err != nil {
-		return task.Outcome{}, fmt.Errorf("add the note: %w", err)
+		return task.Outcome{}, err
 	}
 	return task.Outcome{Task: noted, Events: []ledger.Event{event}, Next: next.For(p, noted)}, nil
 }

@@ -96,7 +96,8 @@ func findEarlierTry(ctx context.Context, t *task.Session, client tracker.Client,
 	comment.URL, comment.Sent, err = client.FindComment(ctx, tracker.Source(comment.Target), comment.Text, patience)
 	if err != nil {
 		trouble := problem.Explain(err)
-		return trouble.WithHint("%s\nNothing was posted: an earlier try may have arrived, and the ticket's comments could not be read.\n"+
+		return trouble.WithHint("%s\nNothing was posted: an earlier try may have arrived, "+
+			"and the ticket's comments could not be read.\n"+
 			"If it is not on the ticket, change the draft's text and send that.", trouble.Hint)
 	}
 	if comment.Sent {

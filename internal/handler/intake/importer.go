@@ -119,7 +119,8 @@ func (im *importer) create(ctx context.Context, id ledger.TaskID, ticket tracker
 		order = &own
 	}
 	ingested := ledger.Ingested{Title: ticket.Title, Origin: originOf(ticket), Order: order}
-	record, err := im.ledger.Create(ctx, id, ledger.Entry{Actor: im.creator, Summary: ticket.Title, Detail: ingested}, []byte(ticket.Body))
+	entry := ledger.Entry{Actor: im.creator, Summary: ticket.Title, Detail: ingested}
+	record, err := im.ledger.Create(ctx, id, entry, []byte(ticket.Body))
 	if taken, ok := errors.AsType[*ledger.ExistsError](err); ok {
 		return "", rejectf("the id %s was used before", taken.ID)
 	}

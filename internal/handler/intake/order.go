@@ -72,8 +72,8 @@ func (c OrderChange) applyTo(p *project.Project, id ledger.TaskID, order ledger.
 			return nil, err
 		}
 		if cycle != nil {
-			return nil, problem.Refused.
-				Errorf("%s cannot wait for %s, since that makes a cycle: %[1]s after %[3]s", id, other, strings.Join(cycle, " after ")).
+			links := string(id) + " after " + strings.Join(cycle, " after ")
+			return nil, problem.Refused.Errorf("%s cannot wait for %s, since that makes a cycle: %s", id, other, links).
 				WithHint("Drop a link with: flow triage ID --not-after OTHER")
 		}
 		if !slices.Contains(order.After, other) {

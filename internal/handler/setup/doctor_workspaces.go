@@ -102,7 +102,8 @@ func checkLeftoverCheckouts(ctx context.Context, p *project.Project, inUse map[s
 		parent, quoted := filepath.Dir(checkout.Dir), text.ShellWord(checkout.Dir)
 		switch {
 		case parent == scratchRoot:
-			results.faultf("Run: git worktree remove --force "+quoted, "the scratch checkout %s belongs to no open task", checkout.Dir)
+			results.faultf("Run: git worktree remove --force "+quoted,
+				"the scratch checkout %s belongs to no open task", checkout.Dir)
 		case parent == p.WorktreeRoot() && strings.HasPrefix(string(checkout.Branch), project.BranchFolder+"/"):
 			results.faultf("Save any work in it, then run: git worktree remove "+quoted,
 				"the worktree %s belongs to no open task", checkout.Dir)

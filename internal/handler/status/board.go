@@ -62,7 +62,9 @@ func (b *Board) Awaited(task *ledger.Task) []ledger.TaskID {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(task.After), func(id ledger.TaskID) bool {
-		return slices.ContainsFunc(b.Tasks, func(other ledger.Task) bool { return other.ID == id && other.Resolution == ledger.Merged })
+		return slices.ContainsFunc(b.Tasks, func(other ledger.Task) bool {
+			return other.ID == id && other.Resolution == ledger.Merged
+		})
 	})
 }
 
@@ -88,7 +90,7 @@ func boardWithoutOverlaps(ctx context.Context, p *project.Project) (*Board, erro
 		if err != nil {
 			return nil, fmt.Errorf("read a task from the index: %w", err)
 		}
-		board.Next[task.ID] = facts.lookAt(ctx, p, &task)
+		board.Next[task.ID] = facts.nextStepOf(ctx, p, &task)
 		lane := board.LaneOf(&task)
 		lanes[lane] = append(lanes[lane], task)
 	}
@@ -114,9 +116,9 @@ func readBoard(ctx context.Context, p *project.Project) ([]ledger.Row, boardFact
 // mayRunCommands reports whether a task in a state has a contract whose commands are yet to run.
 func mayRunCommands(state sm.State) bool { return !state.Before(sm.Specified) && state != sm.Closed }
 
-// lookAt returns a task's next step, and notes a verdict that is stale or that cannot be looked at.
+// nextStepOf returns a task's next step, and notes in f.Stale a verdict that is stale or cannot be checked.
 // It leaves the files of a task without a verdict unread, so that the board stays quick.
-func (f boardFacts) lookAt(ctx context.Context, p *project.Project, task *ledger.Task) next.Step {
+func (f boardFacts) nextStepOf(ctx context.Context, p *project.Project, task *ledger.Task) next.Step {
 	if _, diverged := f.Diverged[task.ID]; !diverged && !mayRunCommands(task.State) {
 		return next.For(p, task)
 	}

@@ -29,7 +29,7 @@ func BoardJSON(ctx context.Context, p *project.Project) ([]byte, error) {
 				return nil, fmt.Errorf("read a task from the index: %w", err)
 			}
 			decoded = append(decoded, task)
-			step = facts.lookAt(ctx, p, &task)
+			step = facts.nextStepOf(ctx, p, &task)
 		}
 		lane := laneOf(row.State, step)
 		lanes[lane] = append(lanes[lane], row)

@@ -53,7 +53,9 @@ func Sync(ctx context.Context, s *task.Store, request Request) (*Report, error) 
 		}
 		return release, err
 	}
-	synced, err := s.Ledger.Sync(ctx, ledger.SyncRequest{Remote: remote, Choice: choice, Hold: hold, Commands: terms.DigestCommandsIn})
+	synced, err := s.Ledger.Sync(ctx, ledger.SyncRequest{
+		Remote: remote, Choice: choice, Hold: hold, Commands: terms.DigestCommandsIn,
+	})
 
 	redactor := redact.New(p.World.Env) // a URL may hold a password
 	result := &Report{Remote: redactor.Text(remote), Tasks: append([]ledger.Synced{}, synced...), Unapproved: []ledger.TaskID{}}
