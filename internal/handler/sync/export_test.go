@@ -1,0 +1,6 @@
+package sync
+
+var (
+	FindRemote       = findRemote
+	RememberDiverged = rememberDiverged
+)

@@ -1,0 +1,9 @@
+package runner
+
+var (
+	StepForAgent  = stepForAgent
+	JudgeProgress = judgeProgress
+	MakeCopies    = makeCopies
+	ImportCopies  = importCopies
+	CanGoOn       = canGoOn
+)
