@@ -51,6 +51,7 @@ stress:
 
 fuzz:
 	go test ./ledger -run NONE -fuzz FuzzEvent -fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x
+	go test ./hygiene -run NONE -fuzz FuzzReaders -fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x
 	go test ./contract -run NONE -fuzz FuzzContract -fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x
 	go test ./contract -run NONE -fuzz FuzzSpec -fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x
 

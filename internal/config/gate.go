@@ -34,7 +34,8 @@ func (g Gate) AppliesTo(changed []string) bool {
 	return len(g.Paths) == 0 || slices.ContainsFunc(changed, g.Paths.Cover)
 }
 
-// reservedGateNames are the steps that flow itself adds to a verdict.
+// reservedGateNames are those that the config's format has always refused. The list is closed: a further
+// step of flow's gives way to a gate of its name, so that no config stops working.
 func reservedGateNames() []string { return []string{"hygiene", "proof", "progress", "setup"} }
 
 func (r *reader) gates(section *value) []Gate {
