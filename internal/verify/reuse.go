@@ -50,7 +50,8 @@ func ReusePass(ctx context.Context, t *task.Session, change Change) (*Pass, erro
 	}
 	again := pass.Detail
 	again.Commit = string(change.Head)
-	if err := t.Append(ctx, t.DecisionOf(sm.Verifier, "the recorded pass holds for tree "+change.Tree.Short(), again)); err != nil {
+	summary := "the recorded pass holds for tree " + change.Tree.Short()
+	if err := t.Append(ctx, t.DecisionOf(sm.Verifier, summary, again)); err != nil {
 		return nil, err
 	}
 	return pass, nil
@@ -65,6 +66,9 @@ func untouchedPass(ctx context.Context, t *task.Session) *Pass {
 	}
 	pass := lastPassOn(t.Record, *verdict)
 	if pass == nil {
+		return nil
+	}
+	if t.Record.State == sm.Committed && t.Record.Commit != pass.Detail.Commit { // the commit moved the head
 		return nil
 	}
 	var sameFiles, holds bool
@@ -96,11 +100,14 @@ func holdsOnSameCommits(ctx context.Context, t *task.Session, pass *Pass) (bool,
 	if err != nil {
 		return false, err
 	}
+	if found != stillHolds {
+		return false, nil
+	}
 	change, err := locateAgainstBase(ctx, t.Project, t.Record, head)
 	if err != nil {
 		return false, err
 	}
-	return found == stillHolds && string(change.Fork) == pass.Detail.Base, nil
+	return string(change.Fork) == pass.Detail.Base, nil
 }
 
 func showRecordedPass(t *task.Session, pass *Pass) {

@@ -54,7 +54,7 @@ func lapseOf(
 	return stillHolds, nil
 }
 
-// knownHead is the head of lapseOf for a caller that has read it already.
+// knownHead returns lapseOf's head argument for a caller that has read the head already.
 func knownHead(head git.Hash) func() (git.Hash, error) {
 	return func() (git.Hash, error) { return head, nil }
 }
@@ -159,10 +159,12 @@ func StalenessOf(ctx context.Context, p *project.Project, owner *ledger.Task) (S
 
 // describeLapse says why a task's verdict no longer holds, or returns "". It changes nothing, not even git's objects.
 func describeLapse(ctx context.Context, p *project.Project, owner *ledger.Task) (string, error) {
-	own := p.WorktreeOf(owner)
+	own, err := locateWorktree(ctx, p, owner)
+	if err != nil {
+		return "", err
+	}
 	missing := !own.Exists()
 	var tree git.Hash
-	var err error
 	if missing {
 		tree, err = treeAfterRebuild(ctx, p, owner)
 	} else {
@@ -185,13 +187,34 @@ func describeLapse(ctx context.Context, p *project.Project, owner *ledger.Task) 
 	return "the files or the gates have changed since", nil
 }
 
+// locateWorktree returns the task's worktree: the one on record, or else the one that git has moved it to.
+func locateWorktree(ctx context.Context, p *project.Project, owner *ledger.Task) (worktree.Worktree, error) {
+	own := p.WorktreeOf(owner)
+	if own.Exists() {
+		return own, nil
+	}
+	all, err := p.Main.Worktrees(ctx)
+	if err != nil {
+		return worktree.Worktree{}, fmt.Errorf("look for the worktree: %w", err)
+	}
+	for _, linked := range all[1:] { // the first is the main checkout
+		if linked.Branch == git.Branch(owner.Branch) {
+			return worktree.Of(p.Main.Checkout, linked.Dir, linked.Branch), nil
+		}
+	}
+	return own, nil
+}
+
 // HoldsFor reports whether a task has a verdict that holds for a tree of its worktree.
 func HoldsFor(ctx context.Context, p *project.Project, owner *ledger.Task, tree git.Hash) (bool, error) {
 	if owner.Verdict == nil {
 		return false, nil
 	}
 	found, err := lapseOf(ctx, p, owner, tree, headOnBranch(ctx, p, owner))
-	return err == nil && found == stillHolds, err
+	if err != nil {
+		return false, err
+	}
+	return found == stillHolds, nil
 }
 
 // PeekAtTree returns the tree of a worktree's files, and leaves no objects behind.
@@ -206,7 +229,7 @@ func PeekAtTree(ctx context.Context, own worktree.Worktree) (git.Hash, error) {
 	return tree, nil
 }
 
-// headOnBranch is the head of lapseOf for a caller that has not read it.
+// headOnBranch returns lapseOf's head argument for a caller that has not read the head.
 // A merged branch may have been deleted, and is then made again from the task's commit.
 func headOnBranch(ctx context.Context, p *project.Project, owner *ledger.Task) func() (git.Hash, error) {
 	return func() (git.Hash, error) {
@@ -215,7 +238,8 @@ func headOnBranch(ctx context.Context, p *project.Project, owner *ledger.Task) f
 	}
 }
 
-// treeAfterRebuild returns the tree that a missing worktree would have once it is rebuilt, or "" if its branch is gone too.
+// treeAfterRebuild returns the tree that a missing worktree would have once it is rebuilt,
+// or "" if its branch is gone too.
 func treeAfterRebuild(ctx context.Context, p *project.Project, owner *ledger.Task) (git.Hash, error) {
 	head, err := headOnBranch(ctx, p, owner)()
 	if err != nil {
