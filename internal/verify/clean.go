@@ -18,7 +18,8 @@ import (
 // That finds what passed only thanks to files that git does not hold. The gates
 // are those of the verdict and, unless it is nil, those for which alsoApplies is true.
 func Again(
-	ctx context.Context, t *task.Session, occasion string, verified Work, commit git.Hash, alsoApplies func(config.Gate) bool,
+	ctx context.Context, t *task.Session, occasion string, verified Work, commit git.Hash,
+	alsoApplies func(config.Gate) bool,
 ) (gate.Report, error) {
 	checks := gateChecks(t.Project.Config, func(configured config.Gate) bool {
 		inVerdict := slices.Contains(t.Record.Gates, ledger.Gate{Name: configured.Name, Passes: true})
@@ -59,8 +60,9 @@ func inCleanCheckout(
 		return gate.Report{}, err
 	}
 	if len(clean.SetupChanged) > 0 {
+		changed := text.List(clean.SetupChanged)
 		return gate.Report{}, problem.CannotRun.
-			Errorf("%s: worktrees.setup changes %s, so the gates would not run on the commit", t.ID, text.List(clean.SetupChanged)).
+			Errorf("%s: worktrees.setup changes %s, so the gates would not run on the commit", t.ID, changed).
 			WithHint("Run the set-up in the worktree and verify its changes too, or make it leave tracked files alone.")
 	}
 	return runWatched(ctx, t, clean.Runner, tree, git.Moment{}, gate.Battery{Steps: checks}), nil

@@ -112,7 +112,8 @@ func trustedConfig(ctx context.Context, repo *git.Repo, diff hygiene.Diff) (*con
 }
 
 func isConfig(file hygiene.File) bool {
-	return file.Before != nil && file.Before.Path == project.ConfigFile || file.After != nil && file.After.Path == project.ConfigFile
+	return file.Before != nil && file.Before.Path == project.ConfigFile ||
+		file.After != nil && file.After.Path == project.ConfigFile
 }
 
 // configOrDefaults parses the base's side of a change to the config. If that is no valid config, every rule is on.

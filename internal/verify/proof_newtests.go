@@ -112,7 +112,9 @@ func (p *proof) newTestFilesWithout(
 
 // runOnOldCode runs requirements on the base, with testFiles in place of the test files that the task edited.
 // If that does not build, the build is the result of each.
-func (p *proof) runOnOldCode(ctx context.Context, requirements []contract.Check, testFiles []git.Entry) ([]ledger.Check, error) {
+func (p *proof) runOnOldCode(
+	ctx context.Context, requirements []contract.Check, testFiles []git.Entry,
+) ([]ledger.Check, error) {
 	var replaced []string
 	for _, edit := range p.edits {
 		if edit.sides.Before != nil {

@@ -98,7 +98,9 @@ func (p *proof) judgeOldTests(ctx context.Context, configured config.Gate) error
 
 // tryRollbacks runs a gate under one rollback after another, until a result says something of the expectations.
 // It returns the last result, and the rollback that gave it.
-func (p *proof) tryRollbacks(ctx context.Context, configured config.Gate) (last ledger.Check, lastWay rollback, err error) {
+func (p *proof) tryRollbacks(
+	ctx context.Context, configured config.Gate,
+) (last ledger.Check, lastWay rollback, err error) {
 	var tried []git.Hash
 	for _, way := range rollbacks {
 		// Without the splice, less is proved: that is only for a spliced file that does not load.

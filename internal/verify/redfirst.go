@@ -53,7 +53,8 @@ func RedFirst(ctx context.Context, t *task.Session, proposed terms.Terms) (Basel
 		return Baseline{}, err
 	}
 	scratch.Runner.Run(ctx, gate.Battery{Steps: buildChecks(settings)}) // if the base does not build, its checks are red
-	baseline := Baseline{Commit: commit, Checks: scratch.Runner.Run(ctx, gate.Battery{Steps: checks, KeepGoing: true}).Checks}
+	report := scratch.Runner.Run(ctx, gate.Battery{Steps: checks, KeepGoing: true})
+	baseline := Baseline{Commit: commit, Checks: report.Checks}
 	if err := scratch.StackError(); err != nil {
 		t.ShowChecks(baseline.Checks...)
 		return Baseline{}, err
@@ -62,7 +63,8 @@ func RedFirst(ctx context.Context, t *task.Session, proposed terms.Terms) (Basel
 }
 
 func requireRed(t *task.Session, baseline Baseline) error {
-	notRed := slices.DeleteFunc(slices.Clone(baseline.Checks), func(check ledger.Check) bool { return check.Status == ledger.Failed })
+	isRed := func(check ledger.Check) bool { return check.Status == ledger.Failed }
+	notRed := slices.DeleteFunc(slices.Clone(baseline.Checks), isRed)
 	if len(notRed) == 0 {
 		return nil
 	}

@@ -24,7 +24,8 @@ func planEmptyDiff(_ context.Context, r *run) []gate.Step {
 			fmt.Fprintf(log, "What is changed in the main checkout is no part of the task: %s\n", text.Line(text.List(astray)))
 		}
 		return gate.Result{
-			Status: ledger.Failed, Summary: "no progress: the diff is empty", NextAction: "Make the change in " + t.Record.Worktree,
+			Status: ledger.Failed, Summary: "no progress: the diff is empty",
+			NextAction: "Make the change in " + t.Record.Worktree,
 		}, err
 	})
 }

@@ -70,7 +70,8 @@ func (l *landing) checkUpstream(ctx context.Context) error {
 		return fmt.Errorf("compare %s with the upstream of %s: %w", t.Record.Branch, branch, err)
 	}
 	if slices.ContainsFunc(missing, func(commit git.Commit) bool { return commit.Hash == shared }) {
-		return problem.Refused.Errorf("%s: %s has commits from upstream that %s lacks, and a %s would pass them off as the task's",
+		return problem.Refused.Errorf(
+			"%s: %s has commits from upstream that %s lacks, and a %s would pass them off as the task's",
 			t.ID, t.Record.Branch, branch, strategy,
 		).WithHint("Bring %s up to date with git pull, then run: flow land %s", branch, t.ID)
 	}
@@ -144,6 +145,7 @@ func (l *landing) rebase(ctx context.Context) (git.Hash, error) {
 			return rebased, nil
 		}
 	}
-	l.remark = fmt.Sprintf("The commits of %s do not replay on %s one by one, so they landed as one.", t.Record.Branch, l.base.Branch)
+	l.remark = fmt.Sprintf("The commits of %s do not replay on %s one by one, so they landed as one.",
+		t.Record.Branch, l.base.Branch)
 	return l.squash(ctx)
 }

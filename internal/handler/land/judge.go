@@ -127,7 +127,8 @@ func (l *landing) recordConflict(ctx context.Context, merged git.Merged) error {
 	}
 	conflict := func(_ context.Context, log io.Writer) (gate.Result, error) {
 		_, err := io.WriteString(log, merged.Account)
-		return gate.Result{Status: ledger.Failed, Summary: summary, NextAction: l.wayForward("resolve the conflicts and commit")}, err
+		nextAction := l.wayForward("resolve the conflicts and commit")
+		return gate.Result{Status: ledger.Failed, Summary: summary, NextAction: nextAction}, err
 	}
 	check := runner.One(ctx, gate.Step{Name: "merge", Kind: ledger.PreparationCheck, Judge: conflict})
 	t.ShowChecks(check)

@@ -151,8 +151,9 @@ func (l *landing) onBase(ctx context.Context, do func(context.Context, git.Move)
 // explainObstacle puts what keeps the base from moving into words. Any other error, and nil, stay as they are.
 func explainObstacle(id ledger.TaskID, base git.Branch, err error) error {
 	if obstructed, ok := errors.AsType[*git.ObstructedError](err); ok {
+		files := fileLines(obstructed.Files)
 		return problem.Refused.
-			Errorf("%s: landing would overwrite what is not committed in %s:\n%s", id, obstructed.Dir, fileLines(obstructed.Files)).
+			Errorf("%s: landing would overwrite what is not committed in %s:\n%s", id, obstructed.Dir, files).
 			WithHint("%s is as it was. Commit, stash or move those files, then run: flow land %s", base, id)
 	}
 	if unfinished, ok := errors.AsType[*git.UnfinishedError](err); ok {
@@ -174,7 +175,8 @@ func fileLines(files []string) string {
 	return strings.Join(lines, "\n")
 }
 
-// finishInterruptedLanding closes a task whose landing was killed after it had moved the base, and reports whether it did.
+// finishInterruptedLanding closes a task whose landing was killed after it had moved the base,
+// and reports whether it did.
 func finishInterruptedLanding(ctx context.Context, t *task.Session, verified verify.Work, base project.Base) (bool, error) {
 	for _, pass := range t.Record.History.LandingPasses(verified.Binding) {
 		result := git.Hash(pass.Detail.Commit)

@@ -68,7 +68,9 @@ func pushAndOpen(
 		return "", err
 	}
 	page := text.Shorten(report.EvidenceOf(t.Record, "").Markdown(), maxPullRequestBody)
-	if !confirm(page, fmt.Sprintf("Push %s to %s, and open a pull request on %s with this page?", branch, to.remote, to.repository)) {
+	question := fmt.Sprintf("Push %s to %s, and open a pull request on %s with this page?",
+		branch, to.remote, to.repository)
+	if !confirm(page, question) {
 		return "", problem.Refused.Errorf("nothing was pushed").WithHint("Land it here instead with: flow land %s", t.ID)
 	}
 	if err := t.Project.Main.PushCommit(ctx, to.remote, head, git.Branch(branch)); err != nil {
@@ -78,7 +80,8 @@ func pushAndOpen(
 	url, err = client.OpenPullRequest(ctx, to.repository, branch, string(base), subjectOf(t.Task()), page)
 	if err != nil {
 		trouble := problem.Explain(err)
-		return "", trouble.WithHint("%s\nThe branch is pushed. Running the command again opens no second pull request.", trouble.Hint)
+		return "", trouble.WithHint(
+			"%s\nThe branch is pushed. Running the command again opens no second pull request.", trouble.Hint)
 	}
 	return url, nil
 }

@@ -22,7 +22,8 @@ func (l *landing) unpushedModules(ctx context.Context) ([]git.Module, error) {
 			continue
 		}
 		return nil, problem.Refused.Errorf(
-			"%s: the commit %s of the submodule %s is not pushed, and the main checkout has no copy of that submodule to keep it in",
+			"%s: the commit %s of the submodule %s is not pushed, "+
+				"and the main checkout has no copy of that submodule to keep it in",
 			t.ID, module.Commit.Short(), module.Path,
 		).WithHint("%s is as it was. Push the commit from %s, then run: flow land %s",
 			l.base.Branch, t.Worktree().Checkout().Inside(module.Path).Dir, t.ID)
@@ -40,7 +41,8 @@ func (l *landing) keepModules(ctx context.Context, modules []git.Module) error {
 		}
 		t.Project.Warnf("the commit %s of the submodule %s is not pushed, so other clones cannot check it out; "+
 			"before you push the base, run: git -C %s push origin %s",
-			module.Commit.Short(), module.Path, text.ShellWord(keeper.Dir), text.ShellWord(string(ref)+":refs/heads/"+t.Record.Branch))
+			module.Commit.Short(), module.Path, text.ShellWord(keeper.Dir),
+			text.ShellWord(string(ref)+":refs/heads/"+t.Record.Branch))
 	}
 	return nil
 }

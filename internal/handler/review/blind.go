@@ -121,7 +121,9 @@ func askReviewer(ctx context.Context, t *task.Session, reviewer agentrun.Agent, 
 
 // recordVerdict records the reviewer's verdict. If the tree, the contract or the gates
 // changed while it read, it records only that the reviewer ran, so that the cost is known.
-func recordVerdict(ctx context.Context, t *task.Session, reviewer sm.Actor, verdict review.Verdict, ran ledger.AgentFinished) error {
+func recordVerdict(
+	ctx context.Context, t *task.Session, reviewer sm.Actor, verdict review.Verdict, ran ledger.AgentFinished,
+) error {
 	if err := requireStillVerified(ctx, t); err != nil {
 		summary := "its answer does not count: " + problem.Explain(err).Message
 		return errors.Join(err, t.Append(ctx, t.DecisionOf(reviewer, summary, ran)))

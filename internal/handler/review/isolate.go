@@ -19,8 +19,11 @@ import (
 	"flow/internal/review"
 )
 
-// isolatedRequest returns a request that starts a reviewer where nothing leads back to the work. cleanUp removes its folder.
-func isolatedRequest(ctx context.Context, p *project.Project, input string) (request agent.Request, cleanUp func(), err error) {
+// isolatedRequest returns a request that starts a reviewer where nothing leads back to the work.
+// cleanUp removes its folder.
+func isolatedRequest(
+	ctx context.Context, p *project.Project, input string,
+) (request agent.Request, cleanUp func(), err error) {
 	schema, err := review.Schema()
 	if err != nil {
 		return agent.Request{}, nil, fmt.Errorf("load the schema of the answer: %w", err)

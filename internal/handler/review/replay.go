@@ -86,7 +86,8 @@ func ReplayPasses(ctx context.Context, p *project.Project, ids []ledger.TaskID) 
 		}
 	}
 	if errored > 0 {
-		return replay, problem.CannotRun.Errorf("%d of %s could not be replayed", errored, text.Count(len(replay.Reviews), "review")).
+		return replay, problem.CannotRun.
+			Errorf("%d of %s could not be replayed", errored, text.Count(len(replay.Reviews), "review")).
 			WithHint("Remove the cause that each one names, then replay those tasks.")
 	}
 	return replay, nil
@@ -120,7 +121,9 @@ type replayer struct {
 
 func (r replayer) replay(ctx context.Context, record *ledger.Record, pass *blindPass) Replayed {
 	verdict, cost, err := r.judge(ctx, &record.Task, pass)
-	again := Replayed{Task: record.ID, Event: pass.ID, Missed: record.History.MissedBy(pass.ID), Was: ledger.Passed, CostUSD: cost}
+	again := Replayed{
+		Task: record.ID, Event: pass.ID, Missed: record.History.MissedBy(pass.ID), Was: ledger.Passed, CostUSD: cost,
+	}
 	if err != nil {
 		again.Now = ledger.Errored
 		again.Summary = redact.New(r.project.World.Env).Text(problem.Explain(err).Message)
@@ -134,7 +137,9 @@ func (r replayer) replay(ctx context.Context, record *ledger.Record, pass *blind
 }
 
 // judge has the reviewer judge the bundle that was saved with a pass. The cost is known even if there is an error.
-func (r replayer) judge(ctx context.Context, owner *ledger.Task, pass *blindPass) (_ review.Verdict, costUSD float64, err error) {
+func (r replayer) judge(
+	ctx context.Context, owner *ledger.Task, pass *blindPass,
+) (_ review.Verdict, costUSD float64, err error) {
 	at := slices.IndexFunc(pass.Detail.Evidence, func(saved ledger.Evidence) bool { return path.Base(saved.Path) == bundleFile })
 	if at < 0 {
 		return review.Verdict{}, 0, errors.New("no bundle was saved with it")

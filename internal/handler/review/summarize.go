@@ -78,7 +78,8 @@ func workToSummarize(ctx context.Context, t *task.Session) (fork git.Hash, _ led
 	}
 	pass := t.Record.History.LastPass
 	if pass == nil { // it was abandoned first
-		return "", ledger.Binding{}, t.Refusef("%s is %s and never passed the gates, so there is no work to summarize", t.ID, state)
+		return "", ledger.Binding{}, t.Refusef(
+			"%s is %s and never passed the gates, so there is no work to summarize", t.ID, state)
 	}
 	return git.Hash(pass.Detail.Base), pass.Detail.Binding, nil
 }
