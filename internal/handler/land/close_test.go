@@ -1,0 +1,112 @@
+package land_test
+
+import (
+	"testing"
+
+	"flow/internal/handler/advance"
+	"flow/internal/handler/land"
+	"flow/internal/problem"
+	"flow/internal/projecttest"
+	"flow/ledger"
+	sm "flow/statemachine"
+)
+
+func TestOnlyAPersonClosesUnmerged(t *testing.T) {
+	t.Parallel()
+	f := taskIn(t, "", sm.Committed)
+	f.want(f.close(agent), problem.Refused, "is not merged into main", sm.Committed)
+
+	f.Git(f.Dir, "merge", "--quiet", "--squash", f.Branch)
+	f.Commit(f.Dir, "Take the work")
+	f.Git(f.Dir, "revert", "--no-edit", "HEAD")
+	f.want(f.close(agent), problem.Refused, "has undone", sm.Committed)
+
+	f.want(f.close(projecttest.Person), "", "", sm.Closed)
+	if got := f.Load(id).Resolution; got != ledger.Unmerged || !f.hasBranch() {
+		t.Errorf("it closed as %s; branch: %v", got, f.hasBranch())
+	}
+}
+
+func TestAnyoneClosesMergedWork(t *testing.T) {
+	t.Parallel()
+	f := taskIn(t, "", sm.Committed)
+	f.Git(f.Dir, "merge", "--quiet", "--ff-only", f.Branch)
+	f.want(f.close(agent), "", "", sm.Closed)
+	if got := f.Load(id).Resolution; got != ledger.Merged || f.hasBranch() {
+		t.Errorf("it closed as %s; branch: %v", got, f.hasBranch())
+	}
+}
+
+func TestCloseFailsWorkThatNeedsAnIgnoredFile(t *testing.T) {
+	t.Parallel()
+	f := taskIn(t, `gates: [{name: build, run: "test -f local.txt"}]`, sm.Developing)
+	f.edit(".gitignore", "local.txt\n")
+	f.edit("local.txt", "local\n")
+	f.Advance(id, sm.Committed)
+	f.want(f.close(projecttest.Person), problem.Failed, "build failed", sm.Developing)
+}
+
+func TestCommitTakesOnlyTheVerifiedTree(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		name, hook string
+		kind       problem.Kind
+		words      string
+		state      sm.State
+	}{
+		{"a hook refuses", "false", problem.CannotRun, "", sm.Reviewed},
+		{"a hook rewrites a file and refuses", "echo tidy >done.txt; false", problem.Refused, "1 file changed", sm.Developing},
+		{"a hook edits the index", "git rm --quiet --cached more.txt", problem.Refused, "a git hook changed", sm.Developing},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			f := taskIn(t, "", sm.Developing)
+			f.edit("more.txt", "more\n")
+			f.Advance(id, sm.Reviewed)
+			f.hook("pre-commit", test.hook)
+			_, err := advance.Advance(t.Context(), f.Store(), id, "")
+			f.want(err, test.kind, test.words, test.state)
+		})
+	}
+}
+
+func TestAbandonLosesNoWork(t *testing.T) {
+	t.Parallel()
+	f := taskIn(t, "", sm.Developing)
+	f.edit("committed.txt", "committed\n")
+	f.Commit(f.Worktree, "T-1: Begin")
+	f.edit("loose.txt", "loose\n")
+	outcome, err := land.Abandon(t.Context(), f.Store(), id, "not wanted")
+	f.want(err, "", "", sm.Closed)
+	if got := f.Git(f.Dir, "show", outcome.Task.SavedRef+":loose.txt", f.Branch+":committed.txt"); got != "loose\ncommitted" {
+		t.Errorf("the saved ref and the branch hold %q", got)
+	}
+	if f.hasWorktree() {
+		t.Error("the worktree is still there")
+	}
+}
+
+func TestAPullRequestIsRefusedBeforeAnythingIsPushed(t *testing.T) {
+	t.Parallel()
+	f := taskIn(t, "", sm.Developing)
+	pushed := f.tip("main")
+	f.moveBase("other.txt", "other\n")
+	f.Git(f.Worktree, "merge", "--quiet", "main")
+	f.Advance(id, sm.Committed)
+	open := func(actor string) error {
+		_, err := land.OpenPullRequest(t.Context(), f.StoreAs(actor), id, func(string, string) bool {
+			t.Error("it asked for confirmation")
+			return false
+		})
+		return err
+	}
+	f.want(open(agent), problem.Refused, "only a person", sm.Committed)
+	f.want(open(projecttest.Person), problem.BadInput, "no remote origin", sm.Committed)
+
+	f.Git(f.Dir, "remote", "add", "origin", t.TempDir())
+	f.Git(f.Dir, "update-ref", "refs/remotes/origin/main", pushed)
+	f.want(open(projecttest.Person), problem.BadInput, "names no repository", sm.Committed)
+
+	f.Configure("trackers: {github: {repository: owner/repo}}")
+	f.want(open(projecttest.Person), problem.Refused, "would carry 1 commit", sm.Committed)
+}
