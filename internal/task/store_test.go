@@ -141,9 +141,13 @@ func TestMay(t *testing.T) {
 
 func TestRequireWords(t *testing.T) {
 	most := strings.Repeat("x", task.MaxWords)
-	for words, want := range map[string]problem.Kind{"why": "", most: "", " \n": problem.BadInput, most + "x": problem.BadInput} {
-		if err := task.RequireWords(words, "--reason"); projecttest.KindOf(err) != want {
-			t.Errorf("%d bytes: got %v", len(words), err)
+	tests := []struct {
+		words string
+		want  problem.Kind
+	}{{"why", ""}, {most, ""}, {" \n", problem.BadInput}, {most + "x", problem.BadInput}}
+	for _, test := range tests {
+		if err := task.RequireWords(test.words, "--reason"); projecttest.KindOf(err) != test.want {
+			t.Errorf("%d bytes: got %v", len(test.words), err)
 		}
 	}
 }
