@@ -21,7 +21,7 @@ const (
 )
 
 // specify makes a specified task with a requirement for each check, which is given as members of a JSON object.
-func specify(r *projecttest.Repo, id ledger.TaskID, checks ...string) *ledger.Record {
+func specify(r *projecttest.Repo, id ledger.TaskID, checks ...string) {
 	record := r.Triaged(id)
 	var spec strings.Builder
 	var requirements []string
@@ -31,7 +31,7 @@ func specify(r *projecttest.Repo, id ledger.TaskID, checks ...string) *ledger.Re
 	}
 	r.Write(record.Path(ledger.SpecFile), spec.String())
 	r.WriteContract(id, requirements...)
-	return r.Advance(id, sm.Specified)
+	r.Advance(id, sm.Specified)
 }
 
 func TestWhoMayFreezeWhat(t *testing.T) {
