@@ -14,10 +14,9 @@ import (
 	sm "flow/statemachine"
 )
 
-const (
-	id    ledger.TaskID = "T-1"
-	agent               = "claude:dev"
-)
+const id ledger.TaskID = "T-1"
+
+const agent = "claude:dev"
 
 // fixture is a repository with one task.
 type fixture struct {

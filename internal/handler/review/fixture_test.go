@@ -15,10 +15,11 @@ import (
 	sm "flow/statemachine"
 )
 
+const id ledger.TaskID = "T-1"
+
 const (
-	id    ledger.TaskID = "T-1"
-	agent               = "claude:dev"
-	owner               = projecttest.Person
+	agent = "claude:dev"
+	owner = projecttest.Person
 )
 
 // withReviewer is a config whose reviewer keeps its input and its environment in $HOME, and runs $HOME/answer.sh.
