@@ -28,11 +28,11 @@ func Start(ctx context.Context, t *task.Session, base project.Base) error {
 	if err := requireEngine(ctx, t, base); err != nil {
 		return err
 	}
-	releaseSlot, err := claimSlot(ctx, t)
-	if err != nil {
+	var slot claim
+	defer slot.release()
+	if err := t.Holding(ctx, slotsLock, func() error { return slot.take(ctx, t) }); err != nil {
 		return err
 	}
-	defer releaseSlot()
 
 	if err := createWorktree(ctx, t, base); err != nil {
 		return err
@@ -63,35 +63,36 @@ func requireBranchFolder(ctx context.Context, p *project.Project) error {
 	return nil
 }
 
-// claimSlot takes a free slot and assigns the task's workspace. The slot is the task's until release is called.
-func claimSlot(ctx context.Context, t *task.Session) (release func(), err error) {
-	unlock, err := t.Locks.Acquire(ctx, slotsLock)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
+// claim is a task's hold on a slot while it starts.
+type claim struct {
+	unlock func() // nil until a slot is taken
+}
 
+// take claims a free slot, and assigns the task's workspace. The caller holds slotsLock.
+func (c *claim) take(ctx context.Context, t *task.Session) error {
 	others, err := otherTasks(t)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	lost, err := t.Project.Ledger.LoadLost(ctx) // their worktrees and ports are still there
 	if err != nil {
-		return nil, fmt.Errorf("read the tasks that only git has: %w", err)
+		return fmt.Errorf("read the tasks that only git has: %w", err)
 	}
 	others = append(others, lost...)
 	if err := requireFreeSlot(t, others); err != nil {
-		return nil, err
+		return err
 	}
-	release, err = t.Locks.TryAcquire(startLock(t.ID))
+	c.unlock, err = t.Locks.TryAcquire(startLock(t.ID))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := assign(ctx, t, others); err != nil {
-		release()
-		return nil, err
+	return assign(ctx, t, others)
+}
+
+func (c *claim) release() {
+	if c.unlock != nil {
+		c.unlock()
 	}
-	return release, nil
 }
 
 // startLock is held from the moment that a task claims its slot until it is in developing.
