@@ -21,11 +21,14 @@ func readSide(versions []*Version) side {
 	}
 	s := side{}
 	for _, reader := range languages {
+		// Skips are found a language at a time, so that only its syntax trees are in memory.
+		files := side{}
 		for _, file := range reader.Read(sources) {
-			s[file.Path] = file
+			files[file.Path] = file
 		}
+		skips.Find(files.sorted())
+		maps.Copy(s, files)
 	}
-	skips.Find(s.sorted())
 	return s
 }
 

@@ -5,6 +5,7 @@ package text
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -12,6 +13,7 @@ import (
 
 // Normalize returns a file's content as UTF-8 with LF line ends and no byte
 // order mark. It converts UTF-16 and leaves other bytes as they are.
+// The result may share memory with content.
 func Normalize(content []byte) []byte {
 	if order, ok := utf16Order(content); ok {
 		if decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(content); err == nil {
@@ -19,6 +21,9 @@ func Normalize(content []byte) []byte {
 		}
 	}
 	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
+	if !bytes.ContainsRune(content, '\r') { // as most files are; ReplaceAll would copy them
+		return slices.Clip(content)
+	}
 	return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 }
 

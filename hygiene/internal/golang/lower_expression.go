@@ -72,7 +72,7 @@ func (l lowering) bareExpression(expr ast.Expr) *model.Node {
 	case *ast.FuncLit:
 		l.inSwitch = false
 		closure := model.New(model.Closure, line, l.statement(e.Body))
-		closure.Parameters = l.parameters(e.Type)
+		closure.SetParameters(l.parameters(e.Type))
 		return closure
 	case *ast.CallExpr:
 		return l.call(e)

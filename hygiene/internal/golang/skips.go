@@ -67,7 +67,7 @@ func (l lowering) mark(expr ast.Expr, code *model.Node) {
 	l.marked[expr] = code
 	switch subtest := code.Helper; {
 	case subtest == nil || subtest.Kind != model.Subtest:
-		code.Marks = marks
+		code.SetMarks(marks...)
 	case len(marks) > 1: // the subtest's code shows the call only if there is one helper that it can mean
 		subtest.Marks = marks
 	}
@@ -98,7 +98,7 @@ func noteNodes(code *model.Node, kept map[*model.Node]bool) {
 // markWrappedSkip marks a statement that skips through a type or package that is out of view.
 func (l lowering) markWrappedSkip(statement ast.Expr, code *model.Node) {
 	call, isCall := statement.(*ast.CallExpr)
-	if !isCall || !code.Is(model.Invocation) || code.Helper != nil || len(code.Marks) > 0 {
+	if !isCall || !code.Is(model.Invocation) || code.Helper != nil || len(code.Marks()) > 0 {
 		return
 	}
 	receiver, name := splitCall(call)
@@ -109,11 +109,11 @@ func (l lowering) markWrappedSkip(statement ast.Expr, code *model.Node) {
 	switch imported := l.importedBy(receiver); {
 	case isSkipMethod(name) && imported == "":
 		if name != "Skip" || mayWrap && l.couldBeReason(call.Args) {
-			code.Marks = []model.Mark{{Line: code.Line}}
+			code.SetMarks(model.Mark{Line: code.Line})
 		}
 	case mayWrap && len(call.Args) == 0 && strings.HasPrefix(name, "skip"),
 		path.Base(imported) == "skip" && slices.ContainsFunc(call.Args, l.isHandle):
-		code.Marks = []model.Mark{{Line: code.Line, When: code, Via: name}}
+		code.SetMarks(model.Mark{Line: code.Line, When: code, Via: name})
 	}
 }
 

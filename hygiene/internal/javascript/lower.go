@@ -132,7 +132,7 @@ func (t *translator) closure(node *syntax.Node, getsHandle bool) *model.Node {
 		}
 	}
 	closure := model.New(model.Closure, node.Line, body)
-	closure.Parameters = parameters
+	closure.SetParameters(parameters)
 	t.parameters[closure], t.pending[closure] = parameters, node.First("async") != nil
 	return closure
 }

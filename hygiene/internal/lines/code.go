@@ -139,7 +139,7 @@ func (r *reader) calls(test *model.Test, statement stretch, condition *model.Nod
 		call := model.Invoke(t.line, model.Ident(t.line, t.text))
 		if calls = append(calls, call); helper != nil && helper != test {
 			call.Helper = helper
-			call.Marks = []model.Mark{{Line: t.line, When: condition, Helper: helper}}
+			call.SetMarks(model.Mark{Line: t.line, When: condition, Helper: helper})
 		}
 	}
 	return calls

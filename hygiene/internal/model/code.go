@@ -16,13 +16,42 @@ type Node struct {
 	Kids []*Node
 	// Helper is the function that a Call leads to, if it is in view.
 	Helper *Test
-	// Marks holds the skips and calls that running the node leads to, and that its form does not show.
-	// For an Invocation, they take the place of Helper in finding skips.
-	Marks []Mark
-	// Parameters names those of a Closure, where the reader knows them.
-	Parameters []string
 	// IsSet marks a List whose elements have no order.
 	IsSet bool
+
+	rare *rareParts // nil for most nodes
+}
+
+// rareParts is what few nodes have. It is kept apart, since nodes are most of the memory of a large diff.
+// Copies of a node share it, so it is replaced and never changed.
+type rareParts struct {
+	marks      []Mark
+	parameters []string
+}
+
+// Marks returns the skips and calls that running the node leads to, and that its form does not show.
+// For an Invocation, they take the place of Helper in finding skips.
+func (n *Node) Marks() []Mark {
+	if n.rare == nil {
+		return nil
+	}
+	return n.rare.marks
+}
+
+// SetMarks replaces the node's Marks.
+func (n *Node) SetMarks(marks ...Mark) { n.rare = &rareParts{marks: marks, parameters: n.Parameters()} }
+
+// Parameters names those of a Closure, where the reader knows them.
+func (n *Node) Parameters() []string {
+	if n.rare == nil {
+		return nil
+	}
+	return n.rare.parameters
+}
+
+// SetParameters replaces the node's Parameters.
+func (n *Node) SetParameters(names []string) {
+	n.rare = &rareParts{marks: n.Marks(), parameters: names}
 }
 
 // Form is what a Node is. Each says what its Text and Kids hold.

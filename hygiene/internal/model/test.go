@@ -51,6 +51,7 @@ type Test struct {
 	// Tables says how the rows of the test, or of its subtests, reach its code.
 	Tables []*Table
 	// Scope, if it is not nil, knows the names around the test. A case without one has its parent's.
+	// Package skips drops it once it is done.
 	Scope Scope
 	// Code is the test's own, less that of its subtests. For a Row it is the row's values.
 	Code *Node

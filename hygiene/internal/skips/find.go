@@ -26,6 +26,12 @@ func Find(files []*model.File) {
 			f.read(test)
 		}
 	}
+	// A scope holds on to its file's whole syntax tree, and nothing else reads it.
+	for _, file := range files {
+		for test := range file.All() {
+			test.Scope = nil
+		}
+	}
 }
 
 type finder struct {
@@ -65,13 +71,13 @@ func (f *finder) enter(at Place) {
 }
 
 func (f *finder) visit(code *model.Node, at Place) {
-	for _, mark := range code.Marks {
+	for _, mark := range code.Marks() {
 		f.apply(mark, at)
 	}
 	switch {
 	case code.Is(model.SkipTest):
 		f.apply(model.Mark{Line: code.Line}, at)
-	case !code.Is(model.Invocation) || len(code.Marks) > 0:
+	case !code.Is(model.Invocation) || len(code.Marks()) > 0:
 	case code.Helper == nil:
 		if at.isStatement && soundsLikeSkip(code) {
 			f.apply(model.Mark{Line: code.Line, When: code, Via: code.Word()}, at)

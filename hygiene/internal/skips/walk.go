@@ -92,7 +92,7 @@ func (w *walker) walk(code *model.Node, at Place) {
 	case model.Loop:
 		w.walkLoop(code, at)
 	case model.Closure:
-		w.walkFunction(code.Kids, code.Parameters, at)
+		w.walkFunction(code.Kids, code.Parameters(), at)
 	case model.Try:
 		w.walkTry(code, at)
 	case model.Assign:
