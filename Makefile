@@ -23,12 +23,10 @@ dist:
 test:
 	go test ./...
 
-# A package is concurrent if one of its files starts a goroutine or takes a lock. The tests of each such package, and of
-# each package that imports one, run under the race detector. Those under cmd/flow are too slow for it, but for a few.
-CONCURRENT_CODE := ^[[:space:]]*go [[:alpha:](]|\.(Go|AfterFunc|(Try)?R?Lock(Context)?)\(|"sync/atomic"
-CONCURRENT = $(sort $(shell git grep --untracked -lE '$(CONCURRENT_CODE)' -- '*.go' | sed 's|/[^/]*$$||; s|^|flow/|'))
-IMPORTS := {{.ImportPath}} {{join .Imports " "}} {{join .TestImports " "}} {{join .XTestImports " "}} {{""}}
-RACED = $(shell go list -f ' $(IMPORTS)' ./... | grep -F $(CONCURRENT:%=-e ' % ') | cut -d' ' -f2 | grep -v '^flow/cmd/flow')
+# A package is concurrent if one of its files, or of its tests, starts a goroutine or takes a lock. The tests of each run
+# under the race detector, and those of hygiene stand for its readers. Those under cmd/flow are too slow for it, but for a few.
+CONCURRENT_CODE := ^[[:space:]]*go [[:alpha:](]|\.(Go|Together|AfterFunc|(Try)?R?Lock(Context)?)\(|"sync/atomic"
+RACED = $(sort ./hygiene $(shell git grep --untracked -lE '$(CONCURRENT_CODE)' -- '*.go' ':!cmd' ':!*testdata*' | sed 's|/[^/]*$$||; s|^|./|'))
 RACED_TRANSCRIPTS := concurrent land_at_once run_honest
 
 race:
