@@ -22,10 +22,19 @@ type Check struct {
 	NextAction  string       `json:"next_action"`
 	Environment *Environment `json:"environment,omitempty"`
 	Findings    []Finding    `json:"findings,omitempty"`
-	Cause       Cause        `json:"cause,omitempty"`  // of a failure
-	Seed        int          `json:"seed,omitempty"`   // the first that did not pass, in a sweep
-	Replay      string       `json:"replay,omitempty"` // the command that runs it alone, unless it passed
-	Runs        []Check      `json:"runs,omitempty"`   // what a built-in gate ran to reach its verdict
+	Cause       Cause        `json:"cause,omitempty"`     // of a failure
+	Seed        int          `json:"seed,omitempty"`      // the first that did not pass, in a sweep
+	Replay      string       `json:"replay,omitempty"`    // the command that runs it alone, unless it passed
+	Runs        []Check      `json:"runs,omitempty"`      // what a built-in gate ran to reach its verdict
+	Tests       *TestCounts  `json:"tests,omitempty"`     // nil unless flow could read the results test by test
+	HeldBack    bool         `json:"held_back,omitempty"` // the author sees neither its command nor its output
+}
+
+// TestCounts is how the tests that a command ran ended.
+type TestCounts struct {
+	Passed  int `json:"passed"`
+	Failed  int `json:"failed"`
+	Skipped int `json:"skipped"` // expected failures too
 }
 
 // ProgressCheck names the check of flow run that fails a turn in which the agent did nothing new.
@@ -67,6 +76,9 @@ const (
 	Waiting CheckStatus = "waiting" // it needs a person
 	Skipped CheckStatus = "skipped" // it does not apply to this change
 	NotRun  CheckStatus = "not_run" // an earlier check ended the run
+
+	// NotShown means that flow had no way to show what the check claims. That stops no pass, and is no part of one.
+	NotShown CheckStatus = "not_shown"
 )
 
 // Environment is where a check ran. It holds the variables that flow set, redacted, and no others.

@@ -175,7 +175,7 @@ func (t *Task) tally(checks []Check) {
 		switch {
 		case check.Kind == RequirementCheck:
 			passed[check.Name] = check.Status == Passed
-		case check.Kind != PreparationCheck && check.Status != Skipped:
+		case check.Kind != PreparationCheck && check.Status != Skipped && check.Status != NotShown:
 			t.Gates = append(t.Gates, Gate{Name: check.Name, Passes: check.Status == Passed})
 		}
 	}

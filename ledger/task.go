@@ -65,7 +65,8 @@ type Requirement struct {
 	Statement string `json:"statement"`
 	Kind      string `json:"kind"`
 	Passes    bool   `json:"passes"`
-	Red       Cause  `json:"red,omitempty"` // why its check failed on the base, at the freeze
+	Red       Cause  `json:"red,omitempty"`       // why its check failed on the base, at the freeze
+	HeldBack  bool   `json:"held_back,omitempty"` // its check is not shown to the author
 }
 
 // The kinds of requirement that bear on who may freeze a contract.

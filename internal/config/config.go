@@ -33,6 +33,7 @@ type Config struct {
 	CheckTimeout time.Duration     // for each of a contract's checks
 	Hygiene      Hygiene
 	Proof        hygiene.Severity
+	Mutation     hygiene.Severity
 	TestFiles    Globs
 	Worktrees    Worktrees
 	Stack        Stack

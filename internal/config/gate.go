@@ -27,6 +27,7 @@ type Gate struct {
 	Seeds   int
 	Hooks   []string // the git hooks that run it too
 	NoStack bool     // it needs no stack in a scratch checkout
+	Results string   // a glob of the JUnit XML that it writes, from Dir
 }
 
 // AppliesTo reports whether the gate must run for a change to these files.
@@ -68,6 +69,7 @@ func (r *reader) gate(item *value) Gate {
 		Seeds:   int(item.get("seeds").number),
 		Hooks:   item.get("hooks").texts(),
 		NoStack: item.get("stack").isFalse(),
+		Results: item.get("results").text,
 	}
 	if named := Role(strings.ToLower(gate.Name)); named == RoleTests || named == RoleBuild && gate.Role == "" {
 		gate.Role = named

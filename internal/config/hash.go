@@ -24,6 +24,7 @@ type hashedConfig struct {
 	TestFiles    Globs                                 `json:"test_files,omitempty"`
 	Stack        Stack                                 `json:"stack,omitzero"`
 	Obligations  []Obligation                          `json:"obligations,omitempty"`
+	Mutation     hygiene.Severity                      `json:"mutation,omitempty"` // empty for the default
 }
 
 type hashedGate struct {
@@ -37,6 +38,7 @@ type hashedGate struct {
 	Seeds   int           `json:"seeds,omitempty"`
 	Hooks   []string      `json:"-"`
 	NoStack bool          `json:"no_stack,omitempty"`
+	Results string        `json:"results,omitempty"`
 }
 
 // GateHash is the hex SHA-256 of the settings that can change a verdict. How
@@ -53,6 +55,9 @@ func (c *Config) GateHash() string {
 		TestFiles:    c.TestFiles,
 		Stack:        c.Stack,
 		Obligations:  c.EditObligations(),
+	}
+	if c.Mutation != hygiene.Error {
+		hashed.Mutation = c.Mutation
 	}
 	for _, gate := range c.Gates {
 		gate.Paths = slices.Sorted(slices.Values(gate.Paths))

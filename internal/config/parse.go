@@ -72,6 +72,7 @@ func (r *reader) config(document *value) *Config {
 		CheckTimeout: r.timeout(document.get("check_timeout")),
 		Hygiene:      r.hygiene(document.get("hygiene")),
 		Proof:        cmp.Or(hygiene.Severity(document.get("proof").text), hygiene.Error),
+		Mutation:     cmp.Or(hygiene.Severity(document.get("mutation").text), hygiene.Error),
 		TestFiles:    r.globs(document.get("test_files")),
 		Worktrees:    r.worktrees(document.get("worktrees")),
 		Stack:        r.stack(document.get("stack")),

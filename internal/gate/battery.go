@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"flow/internal/text"
 	"flow/ledger"
@@ -45,7 +46,7 @@ func (r *Runner) Run(ctx context.Context, battery Battery) Report {
 			if battery.Review != nil {
 				battery.Review(step, &check)
 			}
-			settled := check.Status == ledger.Passed || check.Status == ledger.Waiting
+			settled := slices.Contains([]ledger.CheckStatus{ledger.Passed, ledger.NotShown, ledger.Waiting}, check.Status)
 			stopped = ctx.Err() != nil || len(report.Changed) > 0 || !settled && !battery.KeepGoing
 		}
 		r.Observer.Finished(r.Task, check)

@@ -37,7 +37,7 @@ func (s *junitSuite) add(class, name string, check ledger.Check) {
 	case ledger.Failed, ledger.Flaky:
 		added.Failure = note
 		s.Failures++
-	case ledger.Skipped, ledger.NotRun:
+	case ledger.Skipped, ledger.NotRun, ledger.NotShown:
 		added.Skipped = note
 		s.Skipped++
 	default:

@@ -19,7 +19,7 @@ func (s Screen) Outcome(outcome task.Outcome, succeeded bool) {
 		return
 	}
 	for _, check := range outcome.Checks {
-		shortOfPass := check.Status != ledger.Passed && check.Log != ""
+		shortOfPass := check.Status != ledger.Passed && check.Status != ledger.NotShown && check.Log != ""
 		if shortOfPass || len(check.Findings) > 0 && check.Kind == ledger.BuiltInCheck {
 			s.excerpt(task, check)
 		}

@@ -25,14 +25,15 @@ var marks = map[ledger.CheckStatus]struct {
 	word string
 	tone tone
 }{
-	ledger.Passed:  {"ok", good},
-	ledger.Failed:  {"FAIL", bad},
-	ledger.Flaky:   {"FLAKY", bad},
-	ledger.Errored: {"ERROR", caution},
-	ledger.Voided:  {"VOID", caution},
-	ledger.Waiting: {"WAIT", caution},
-	ledger.Skipped: {"skip", faint},
-	ledger.NotRun:  {"-", faint},
+	ledger.Passed:   {"ok", good},
+	ledger.Failed:   {"FAIL", bad},
+	ledger.Flaky:    {"FLAKY", bad},
+	ledger.Errored:  {"ERROR", caution},
+	ledger.Voided:   {"VOID", caution},
+	ledger.Waiting:  {"WAIT", caution},
+	ledger.Skipped:  {"skip", faint},
+	ledger.NotShown: {"?", caution},
+	ledger.NotRun:   {"-", faint},
 }
 
 // Progress prints a line for each check as it ends. On a terminal it also
@@ -110,6 +111,9 @@ func (s Screen) checkLine(check ledger.Check) string {
 	}
 	if check.Status == ledger.Passed && check.Command != "" {
 		detail = check.Command
+	}
+	if check.Status == ledger.NotShown {
+		detail = "not shown: " + detail
 	}
 	switch {
 	case check.Kind != ledger.BaselineCheck:
