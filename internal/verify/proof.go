@@ -15,7 +15,6 @@ import (
 	"flow/internal/task"
 	"flow/internal/testrun"
 	"flow/internal/text"
-	"flow/internal/workspace"
 	"flow/ledger"
 )
 
@@ -28,7 +27,7 @@ type proof struct {
 	edits    []testEdit
 	mixed    []string // the changed files that hold both tests and code
 
-	scratch     *workspace.Scratch
+	trees       *trees
 	log         io.Writer
 	result      gate.Result
 	conclusions []string // for the summary
@@ -73,8 +72,8 @@ func testFileGlobs(settings *config.Config) []string {
 }
 
 // run carries out both halves of the proof in a scratch checkout, and stops after one that does not pass.
-func (p *proof) run(ctx context.Context, scratch *workspace.Scratch, log io.Writer) (gate.Result, error) {
-	p.scratch, p.log, p.result = scratch, log, gate.Result{Status: ledger.Passed}
+func (p *proof) run(ctx context.Context, trees *trees, log io.Writer) (gate.Result, error) {
+	p.trees, p.log, p.result = trees, log, gate.Result{Status: ledger.Passed}
 	for _, requirement := range p.record.Requirements {
 		if requirement.Red != "" {
 			p.logf("%s was red at the freeze by %s", requirement.ID, requirement.Red.Describe())
@@ -95,36 +94,13 @@ func (p *proof) run(ctx context.Context, scratch *workspace.Scratch, log io.Writ
 	return p.result, nil
 }
 
-// checkOutAndBuild puts a tree in the scratch checkout and builds it. It returns the build that did not pass, if any.
-func (p *proof) checkOutAndBuild(ctx context.Context, tree, parent git.Hash) (*ledger.Check, error) {
-	if err := p.scratch.CheckOutTree(ctx, tree, parent); err != nil {
-		return nil, err
-	}
-	for _, build := range buildChecks(p.settings) {
-		check, err := p.runCheck(ctx, build)
-		if err != nil {
-			return nil, err
-		}
-		if check.Status != ledger.Passed {
-			check.Cause = ledger.LoadError
-			return &check, nil
-		}
-	}
-	return nil, nil
-}
-
-// runCheck runs a check in the scratch checkout, as that stands.
-func (p *proof) runCheck(ctx context.Context, planned gate.Step) (ledger.Check, error) {
-	check := p.scratch.Runner.One(ctx, planned)
-	check.Replay, check.NextAction = "", "" // they speak of the worktree, where it passes
-	p.result.Runs = append(p.result.Runs, check)
-
-	// A stack that fails to build from these files is a result, like a test that fails to load.
-	if err := p.scratch.StackError(); err != nil && check.Status != ledger.Failed {
+// runCheck runs a check on a variant. The log gets the output of one that could not run.
+func (p *proof) runCheck(ctx context.Context, on variant, planned gate.Step) (ledger.Check, error) {
+	check, err := p.trees.run(ctx, on, planned)
+	if err != nil && check.Log != "" {
 		p.logOutput(check)
-		return check, err
 	}
-	return check, ctx.Err()
+	return check, err
 }
 
 // addFinding records a finding, and fails the proof for it unless it is waived or only a warning.

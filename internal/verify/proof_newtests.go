@@ -3,7 +3,6 @@ package verify
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"flow/contract"
 	"flow/internal/gate"
@@ -125,16 +124,10 @@ func (p *proof) runOnOldCode(
 	if err != nil {
 		return nil, fmt.Errorf("put the new tests on the base: %w", err)
 	}
-	failedBuild, err := p.checkOutAndBuild(ctx, tree, p.change.Fork)
-	if err != nil {
-		return nil, err
-	}
-	if failedBuild != nil {
-		return slices.Repeat([]ledger.Check{*failedBuild}, len(requirements)), nil
-	}
+	on := variant{tree: tree, parent: p.change.Fork}
 	results := make([]ledger.Check, len(requirements))
 	for i, requirement := range requirements {
-		results[i], err = p.runCheck(ctx, commandCheck(p.settings, requirement, ledger.BaselineCheck))
+		results[i], err = p.runCheck(ctx, on, commandCheck(p.settings, requirement, ledger.BaselineCheck))
 		if err != nil {
 			return nil, err
 		}

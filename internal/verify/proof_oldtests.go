@@ -130,14 +130,7 @@ func (p *proof) tryRollbacks(
 
 // runGateOn runs a gate on a tree. If that does not build, the build is the result.
 func (p *proof) runGateOn(ctx context.Context, configured config.Gate, tree git.Hash) (ledger.Check, error) {
-	failedBuild, err := p.checkOutAndBuild(ctx, tree, p.change.Head)
-	if err != nil {
-		return ledger.Check{}, err
-	}
-	if failedBuild != nil {
-		return *failedBuild, nil
-	}
-	check, err := p.runCheck(ctx, gateCheck(configured))
+	check, err := p.runCheck(ctx, variant{tree: tree, parent: p.change.Head}, gateCheck(configured))
 	if check.Cause == ledger.NoSuchTest && *check.ExitCode == 0 { // no expectation was there to be bent
 		check.Status = ledger.Passed
 	}

@@ -25,7 +25,9 @@ type run struct {
 	trial      bool        // the run is not recorded
 	checkpoint bool        // the work is unfinished, so only some steps apply
 
-	runner *gate.Runner // nil until the steps are planned, since a step may add ports to its environment
+	runner  *gate.Runner   // nil until the steps are planned, since a step may add ports to its environment
+	trees   *trees         // nil until then too
+	results []ledger.Check // of the checks that have ended so far
 }
 
 // recordVerdict executes the run and records how it ended.
@@ -75,7 +77,10 @@ func (r *run) runSteps(ctx context.Context) (report gate.Report, err error) {
 	if err != nil {
 		return gate.Report{}, err
 	}
+	r.trees = &trees{session: t, outer: r.runner, done: map[commandOnTree]ledger.Check{}}
+	defer r.trees.close(ctx)
 	battery := gate.Battery{Steps: planned, KeepGoing: r.trial}
+	battery.Review = func(_ gate.Step, check *ledger.Check) { r.results = append(r.results, *check) }
 	return runWatched(ctx, t, r.runner, r.change.Tree, r.change.seen, battery), nil
 }
 

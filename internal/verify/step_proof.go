@@ -9,7 +9,6 @@ import (
 	"flow/internal/gate"
 	"flow/internal/project"
 	"flow/internal/task"
-	"flow/internal/workspace"
 	"flow/ledger"
 )
 
@@ -28,12 +27,9 @@ func planProof(_ context.Context, r *run) []gate.Step {
 		if err != nil {
 			return gate.Result{}, err
 		}
-		scratch, err := workspace.OpenScratchWithin(ctx, t, r.runner)
-		if err != nil {
-			return gate.Result{}, err
-		}
-		defer workspace.RemoveScratchStack(ctx, t)
-		return p.run(ctx, scratch, log)
+		result, err := p.run(ctx, r.trees, log)
+		result.Runs = r.trees.takeRuns()
+		return result, err
 	})
 }
 

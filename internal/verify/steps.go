@@ -22,7 +22,12 @@ var steps = []step{
 	requirementsStep,
 	hygieneStep,
 	obligationsStep,
+	baseStep,
+	cleanStep,
 	proofStep,
+	heldStep,
+	mutationStep,
+	specialCaseStep,
 	sideEffectsStep,
 }
 

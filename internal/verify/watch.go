@@ -26,7 +26,13 @@ func runWatched(
 	}
 	binding := BindingOf(settings, t.Task(), tree)
 	battery.Watch = files.changes
-	battery.Review = func(planned gate.Step, check *ledger.Check) { noteFlakiness(t.Record, binding, planned, check) }
+	then := battery.Review
+	battery.Review = func(planned gate.Step, check *ledger.Check) {
+		noteFlakiness(t.Record, binding, planned, check)
+		if then != nil {
+			then(planned, check)
+		}
+	}
 
 	report := runner.Run(ctx, battery)
 	if files.sawCoverageReport {
