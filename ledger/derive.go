@@ -77,7 +77,7 @@ func (t *Task) foldSetback(event *Event) {
 		t.Setback = nil
 	case Failure, VerifyFlaky, VerifyWaiting, VerifyErrored, VerifyVoided, VerdictStale, SpecChanged, ContractChanged:
 		t.Setback = setbackOf(event)
-	case RequirementAttested, Approved:
+	case RequirementAttested, Approved, FindingWaived:
 		if t.isAnsweredBy(detail) {
 			answered := *t.Setback
 			answered.Answered = true
@@ -111,6 +111,9 @@ func (t *Task) isAnsweredBy(word Detail) bool {
 	case Approved:
 		isAwaited := func(given Approval) bool { return given.Requirement == awaited.Name }
 		return awaited.Command != "" && slices.ContainsFunc(word.Approvals, isAwaited)
+	case FindingWaived:
+		finding := t.Setback.AwaitedFinding()
+		return finding != nil && finding.Fingerprint == word.Finding.Fingerprint
 	}
 	return false
 }
@@ -162,7 +165,7 @@ func (t *Task) dropVerdict() {
 	t.Verdict, t.Commit, t.PullRequest = nil, "", ""
 	t.Gates = slices.Clone(t.Gates) // copies of the task share them
 	for i := range t.Gates {
-		t.Gates[i].Passes = false
+		t.Gates[i] = Gate{Name: t.Gates[i].Name}
 	}
 	t.markRequirements(nil)
 }
@@ -170,21 +173,22 @@ func (t *Task) dropVerdict() {
 // tally marks the gates and the requirements that passed in a run.
 func (t *Task) tally(checks []Check) {
 	t.Gates = []Gate{}
-	passed := map[string]bool{}
+	ended := map[string]CheckStatus{}
 	for _, check := range checks {
 		switch {
 		case check.Kind == RequirementCheck:
-			passed[check.Name] = check.Status == Passed
-		case check.Kind != PreparationCheck && check.Status != Skipped && check.Status != NotShown:
-			t.Gates = append(t.Gates, Gate{Name: check.Name, Passes: check.Status == Passed})
+			ended[check.Name] = check.Status
+		case check.Kind != PreparationCheck && check.Status != Skipped:
+			t.Gates = append(t.Gates, Gate{Name: check.Name, Passes: check.Status == Passed, NotShown: check.Status == NotShown})
 		}
 	}
-	t.markRequirements(passed)
+	t.markRequirements(ended)
 }
 
-func (t *Task) markRequirements(passed map[string]bool) {
+func (t *Task) markRequirements(ended map[string]CheckStatus) {
 	t.Requirements = slices.Clone(t.Requirements) // copies of the task share them
 	for i, requirement := range t.Requirements {
-		t.Requirements[i].Passes = passed[requirement.ID]
+		t.Requirements[i].Passes = ended[requirement.ID] == Passed
+		t.Requirements[i].NotShown = ended[requirement.ID] == NotShown
 	}
 }

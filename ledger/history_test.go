@@ -263,3 +263,21 @@ func TestQueriesTakeATypeOrAnInterface(t *testing.T) {
 		t.Errorf("the last run is %q, or a resume was found", last)
 	}
 }
+
+func TestAWaiverAnswersTheRunThatWaitsForIt(t *testing.T) {
+	awaited := Finding{Rule: "special-case", Severity: "error", Fingerprint: "aaaaaaaaaaaa"}
+	other := Finding{Rule: "special-case", Severity: "error", Fingerprint: "bbbbbbbbbbbb"}
+	waits := VerifyWaiting{GateRun{Checks: []Check{{Kind: BuiltInCheck, Status: Waiting, Findings: []Finding{awaited}}}}}
+	check(t, "Answered", func(r *Record) bool { return r.Setback.Answered },
+		after(false, waits),
+		after(false, waits, FindingWaived{Finding: other, Reason: "a table"}),
+		after(true, waits, FindingWaived{Finding: awaited, Reason: "a table"}),
+	)
+}
+
+func TestACheckThatIsNotShownIsNeitherPassedNorLeftOut(t *testing.T) {
+	run := VerifyWaiting{GateRun{Checks: []Check{
+		{Name: "base", Kind: BuiltInCheck, Status: NotShown}, {Name: "R9", Kind: RequirementCheck, Status: Waiting},
+	}}}
+	check(t, "Gates", func(r *Record) []Gate { return r.Gates }, after([]Gate{{Name: "base", NotShown: true}}, run))
+}

@@ -55,8 +55,9 @@ type Task struct {
 
 // Gate is a gate's part in the standing verdict.
 type Gate struct {
-	Name   string `json:"name"`
-	Passes bool   `json:"passes"`
+	Name     string `json:"name"`
+	Passes   bool   `json:"passes"`
+	NotShown bool   `json:"not_shown,omitempty"` // it neither passed nor failed
 }
 
 // Requirement is a requirement's part in the standing verdict.
@@ -66,7 +67,8 @@ type Requirement struct {
 	Kind      string `json:"kind"`
 	Passes    bool   `json:"passes"`
 	Red       Cause  `json:"red,omitempty"`       // why its check failed on the base, at the freeze
-	HeldBack  bool   `json:"held_back,omitempty"` // its check is not shown to the author
+	HeldBack  bool   `json:"held_back,omitempty"` // its check is kept from the author
+	NotShown  bool   `json:"not_shown,omitempty"` // its check neither passed nor failed
 }
 
 // The kinds of requirement that bear on who may freeze a contract.
@@ -83,6 +85,25 @@ type Setback struct {
 	Check    *Check             `json:"check,omitempty"`
 	Answered bool               `json:"answered,omitempty"` // a person has given what the run waited for
 	Report   string             `json:"report,omitempty"`   // the blocked report, from the task's folder
+}
+
+// AwaitedFinding returns the finding that the run waits for a person to waive, or nil.
+// That is the first of a built-in check's that is not waived, with errors before warnings.
+func (s *Setback) AwaitedFinding() *Finding {
+	if s.Event != statemachine.VerifyWaiting || s.Check == nil || s.Check.Kind != BuiltInCheck {
+		return nil
+	}
+	var warning *Finding
+	for _, finding := range s.Check.Findings {
+		switch {
+		case finding.Waived:
+		case finding.Severity == "error":
+			return &finding
+		case warning == nil:
+			warning = &finding
+		}
+	}
+	return warning
 }
 
 // Path returns the full path of a file in the task's folder.

@@ -89,6 +89,9 @@ func inDeveloping(task *ledger.Task) Step {
 			"flow exec "+id+" -- git status", verify)
 	case setback.Answered:
 		return byAnyone("Verify it again, now that a person has answered", verify)
+	case setback.AwaitedFinding() != nil:
+		return byPerson("A person reads the finding, and waives it or has the work changed",
+			"flow waive "+id+" "+text.ShellWord(setback.AwaitedFinding().Fingerprint)+" --reason REASON", verify)
 	case setback.Event == sm.VerifyWaiting && setback.Check.Command != "":
 		return byPerson("A person approves the command with side effects",
 			"flow approve "+id+" "+text.ShellWord(setback.Check.Name), verify)

@@ -59,6 +59,15 @@ func TestFor(t *testing.T) {
 			person: true, action: "manual", commands: "flow attest T-1 'It works' --evidence TEXT; " + verify,
 		},
 		{
+			name: "waiting for a waiver", state: sm.Developing,
+			task: ledger.Task{Setback: waiting(ledger.Check{Name: "special-case", Kind: ledger.BuiltInCheck, Findings: []ledger.Finding{
+				{Fingerprint: "aa", Severity: "error", Waived: true},
+				{Fingerprint: "bb", Severity: "warning"},
+				{Fingerprint: "cc", Severity: "error"},
+			}})},
+			person: true, action: "waives", commands: "flow waive T-1 cc --reason REASON; " + verify,
+		},
+		{
 			name: "answered", state: sm.Developing,
 			task:   ledger.Task{Setback: &ledger.Setback{Event: sm.VerifyWaiting, Answered: true}},
 			action: "again", commands: verify,

@@ -123,20 +123,34 @@ func (s Screen) gateMarks(task *ledger.Task, stale bool) string {
 		}
 		return s.paint(faint, "·"+name)
 	}
-	var marks []string
+	var marks, notShown []string
 	if task.Verdict == nil && task.Setback != nil && task.Setback.Check != nil { // the files may have changed since
 		marks = append(marks, s.paint(faint, "last run:"))
 	}
 	for _, gate := range task.Gates {
+		if gate.NotShown && !stale {
+			notShown = append(notShown, text.Line(gate.Name))
+			continue
+		}
 		marks = append(marks, mark(text.Line(gate.Name), gate.Passes, gate.Name == failed))
 	}
 	met, unmet := 0, false
 	for _, requirement := range task.Requirements {
-		if unmet = unmet || requirement.ID == failed; requirement.Passes && !stale {
+		unmet = unmet || requirement.ID == failed
+		switch {
+		case stale:
+		case requirement.Passes:
 			met++
+		case requirement.NotShown:
+			notShown = append(notShown, text.Line(requirement.ID))
 		}
 	}
-	return strings.Join(append(marks, mark(fmt.Sprintf("contract %d/%d", met, len(task.Requirements)), met > 0 && met == len(task.Requirements), unmet)), " ")
+	count := fmt.Sprintf("contract %d/%d", met, len(task.Requirements))
+	marks = append(marks, mark(count, met > 0 && met == len(task.Requirements), unmet))
+	if len(notShown) > 0 {
+		marks = append(marks, s.paint(caution, "not shown: ")+strings.Join(notShown, ", "))
+	}
+	return strings.Join(marks, " ")
 }
 
 func (s Screen) activity(board *status.Board, task *ledger.Task) string {

@@ -21,13 +21,14 @@ func (s Screen) Show(brief *status.Brief) {
 		s.heading("Gates")
 	}
 	for _, gate := range task.Gates {
-		s.line("  %s %s", s.tick(gate.Passes && current), text.Line(gate.Name))
+		s.line("  %s", s.ticked(text.Line(gate.Name), gate.Passes && current, gate.NotShown && current))
 	}
 	if len(task.Requirements) > 0 {
 		s.heading("Requirements")
 	}
 	for _, requirement := range task.Requirements {
-		s.line("  %s %s: %s", s.tick(requirement.Passes && current), text.Line(requirement.ID), text.Line(requirement.Statement))
+		name := text.Line(requirement.ID) + ": " + text.Line(requirement.Statement)
+		s.line("  %s", s.ticked(name, requirement.Passes && current, requirement.NotShown && current))
 		if requirement.Red != "" {
 			s.line("      %s", s.paint(faint, "red at the freeze by "+requirement.Red.Describe()))
 		}
@@ -42,11 +43,15 @@ func (s Screen) Show(brief *status.Brief) {
 
 func (s Screen) heading(title string) { s.line("\n%s", s.paint(strong, title)) }
 
-func (s Screen) tick(passes bool) string {
-	if passes {
-		return s.paint(good, "[x]")
+// ticked puts the box of a gate or a requirement before its name.
+func (s Screen) ticked(name string, passes, notShown bool) string {
+	switch {
+	case passes:
+		return s.paint(good, "[x]") + " " + name
+	case notShown:
+		return s.paint(caution, "[?]") + " " + name + " (not shown)"
 	}
-	return "[ ]"
+	return "[ ] " + name
 }
 
 func (s Screen) facts(brief *status.Brief) {
