@@ -1,6 +1,6 @@
 package ledger
 
-// Cause is why a command failed, as far as its output tells.
+// Cause is why a command failed, as far as its test runner tells.
 type Cause string
 
 // The causes.
@@ -10,6 +10,7 @@ const (
 	LoadError       Cause = "load_error"     // the tests did not compile or import
 	NoSuchTest      Cause = "no_such_test"   // no test ran
 	MissingScript   Cause = "missing_script" // the command calls a script that is not there
+	StoppedEarly    Cause = "stopped_early"  // the runner exited with 0 before it got to its end
 )
 
 var causeWords = map[Cause]string{
@@ -18,6 +19,7 @@ var causeWords = map[Cause]string{
 	LoadError:       "a load error",
 	NoSuchTest:      "no such test",
 	MissingScript:   "a script that is not written yet",
+	StoppedEarly:    "a run that stopped halfway",
 }
 
 // IsWeak reports whether a check could fail for this cause without ever looking at the behaviour that it stands for.

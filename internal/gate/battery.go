@@ -29,7 +29,7 @@ type Report struct {
 func (r *Runner) Run(ctx context.Context, battery Battery) Report {
 	var report Report
 	stopped := false
-	for _, step := range battery.Steps {
+	for _, step := range shareRuns(battery.Steps) {
 		check := ledger.Check{Name: step.Name, Kind: step.Kind, Command: r.Redactor.Text(step.Command)}
 		switch {
 		case step.Skip != "":

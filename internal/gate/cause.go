@@ -38,12 +38,16 @@ func (t trial) lacksTool(end ending) bool {
 }
 
 func (e ending) cause() ledger.Cause {
-	switch tally := e.tally; {
-	case tally.Failed:
+	switch tests := e.tests; {
+	case tests.Counts().Failed > 0:
 		return ledger.FailedAssertion
-	case tally.LoadError, tally.Runner == "" && loadFailure().Match(e.ends):
+	case tests.LoadError, tests.Runner == "" && loadFailure().Match(e.ends):
 		return ledger.LoadError
-	case tally.RanNothing():
+	case tests.Unfinished && e.code == 0:
+		return ledger.StoppedEarly
+	case tests.Unfinished, tests.NoReport != "":
+		return ledger.FailingExit
+	case tests.RanNothing():
 		return ledger.NoSuchTest
 	}
 	return ledger.FailingExit

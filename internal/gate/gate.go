@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"flow/internal/testrun"
 	"flow/ledger"
 )
 
@@ -21,14 +22,20 @@ type Step struct {
 	Poll    time.Duration // if not 0, a failure is run again at this interval until Timeout
 	Seeds   int           // if not 0, it runs once for each FLOW_SEED up to this
 
-	RunsTests   bool             // a test runner that executes no test fails it
+	Reports string // a glob of the JUnit XML that it must write, from Dir
+
+	RunsTests   bool             // what its test runner reports can fail it, whatever its exit code
 	NeedsStack  bool             // see Runner.BringUp
 	SideEffects bool             // it runs only if all before it have passed, and only once
 	Warnings    []ledger.Finding // for its record, however it ends
 
 	// Judge, if set, runs in place of Command and writes its detail to log.
 	Judge func(ctx context.Context, log io.Writer) (Result, error)
+
+	shared *sharedRun // set by a battery in which several steps have this command
 }
+
+func (s Step) readsResults() bool { return s.RunsTests || s.Reports != "" }
 
 // Result is how a step ended.
 type Result struct {
@@ -42,6 +49,7 @@ type Result struct {
 	cause    ledger.Cause
 	seed     int
 	replay   string
+	tests    testrun.Results
 	output   *span // the part of the log that explains it, if not the whole
 }
 

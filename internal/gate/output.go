@@ -13,6 +13,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"flow/internal/testrun"
 	"flow/internal/text"
 	"flow/ledger"
 )
@@ -36,6 +37,8 @@ type output struct {
 // span is a stretch of a log, in bytes.
 type span struct{ start, size int64 }
 
+func (s span) of(log io.ReaderAt) *io.SectionReader { return io.NewSectionReader(log, s.start, s.size) }
+
 // seal makes a log durable, hashes it, and reads the part of interest, which is the whole if nil.
 func seal(log *os.File, part *span) (output, error) {
 	if err := log.Sync(); err != nil {
@@ -52,7 +55,7 @@ func seal(log *os.File, part *span) (output, error) {
 	if part == nil {
 		part = &span{size: info.Size()}
 	}
-	ends, err := readEnds(io.NewSectionReader(log, part.start, part.size), part.size)
+	ends, err := readEnds(part.of(log), part.size)
 	return output{
 		digest: ledger.Digest(hex.EncodeToString(hash.Sum(nil))),
 		ends:   ansi.Strip(strings.ToValidUTF8(string(text.Normalize(ends)), "\uFFFD")),
@@ -76,13 +79,13 @@ func readEnds(log io.ReaderAt, size int64) ([]byte, error) {
 }
 
 var failureSign = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(--- FAIL|FAIL|not ok|panic:|Traceback|E {3}|●|✖|[Ee]rror\b|\[ERROR\]|Failures:|=+ (FAILURES|ERRORS))|: error\b|panicked at|AssertionError`)
+	return regexp.MustCompile(`^\s*(--- FAIL|=== RUN|FAIL|not ok|panic:|Traceback|E {3}|●|✖|[Ee]rror\b|\[ERROR\]|Failures:|=+ (FAILURES|ERRORS))|: error\b|panicked at|AssertionError`)
 })
 
 // excerpt picks the lines that say what happened: the end of the output and,
 // unless it passed, the first failure, which runners often bury under passes.
 func excerpt(output string, passed bool) string {
-	lines := strings.Split(strings.TrimRight(output, "\n"), "\n")
+	lines := testrun.WithoutPassingGoTests(strings.Split(strings.TrimRight(output, "\n"), "\n"))
 	switch {
 	case passed:
 		lines = lines[max(0, len(lines)-passedLines):]

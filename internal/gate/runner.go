@@ -14,6 +14,7 @@ import (
 
 	"flow/internal/proc"
 	"flow/internal/redact"
+	"flow/internal/testrun"
 	"flow/internal/text"
 	"flow/ledger"
 )
@@ -40,8 +41,9 @@ type Runner struct {
 	// it passes, its result stands for that of the command.
 	BringUp func(ctx context.Context, log io.Writer) Result
 
-	outer *Runner // numbers the logs, if set
-	logs  int
+	outer   *Runner // numbers the logs and keeps the results, if set
+	logs    int
+	results map[string]testrun.Results // by the log of their check
 }
 
 // Within returns a runner for commands that are part of one of r's steps. They
@@ -61,12 +63,17 @@ func (Unobserved) Started(ledger.TaskID, Step, string) {}
 // Finished implements Observer.
 func (Unobserved) Finished(ledger.TaskID, ledger.Check) {}
 
-func (r *Runner) nextLog() int {
+func (r *Runner) outermost() *Runner {
 	if r.outer != nil {
-		return r.outer.nextLog()
+		return r.outer.outermost()
 	}
-	r.logs++
-	return r.logs
+	return r
+}
+
+func (r *Runner) nextLog() int {
+	counter := r.outermost()
+	counter.logs++
+	return counter.logs
 }
 
 func (r *Runner) run(ctx context.Context, step Step, check *ledger.Check) {
@@ -99,6 +106,7 @@ func (r *Runner) run(ctx context.Context, step Step, check *ledger.Check) {
 	r.fill(check, result)
 	check.Findings = append(check.Findings, step.Warnings...)
 	check.Log, check.LogSHA256 = name, output.digest
+	r.keepResults(check, result.tests)
 	check.Excerpt = excerpt(r.Redactor.Text(output.ends), check.Status == ledger.Passed)
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 
@@ -35,7 +34,7 @@ type ending struct {
 	code   int
 	output span
 	ends   []byte // of the output, after a failure
-	tally  testrun.Tally
+	tests  testrun.Results
 }
 
 func (t trial) run(ctx context.Context) Result {
@@ -46,7 +45,7 @@ func (t trial) run(ctx context.Context) Result {
 		}
 	}
 	var result Result
-	end, err := t.executeCountingTests(ctx)
+	end, err := t.executeOnce(ctx)
 	switch {
 	case errors.Is(err, proc.ErrTimeout):
 		result = Result{
@@ -57,7 +56,7 @@ func (t trial) run(ctx context.Context) Result {
 		return unrun(err)
 	default:
 		result = t.judge(end)
-		result.exitCode = &end.code
+		result.exitCode, result.tests = &end.code, end.tests
 	}
 	result.output = &end.output
 	if result.Status != ledger.Passed {
@@ -80,13 +79,10 @@ func (t trial) judge(end ending) Result {
 			Status: ledger.Errored, Summary: fmt.Sprintf("exit %d: a program is missing or not executable", end.code),
 			NextAction: "Install the program that the output names, or correct the command.",
 		}
-	case end.code == 0 && !end.tally.RanNothing():
-		return Result{Status: ledger.Passed, Summary: "exit 0"}
+	case end.code == 0:
+		return judgeResults(end)
 	case end.cause() == ledger.NoSuchTest:
-		return Result{
-			Status: ledger.Failed, cause: ledger.NoSuchTest, Summary: fmt.Sprintf("exit %d: no tests ran", end.code),
-			NextAction: "Give " + end.tally.Runner + " a test to run: see that one has the name that the command selects, and does not skip.",
-		}
+		return noTestsRan(end)
 	}
 	return Result{
 		Status: ledger.Failed, cause: end.cause(), Summary: fmt.Sprintf("exit %d", end.code),
@@ -94,12 +90,43 @@ func (t trial) judge(end ending) Result {
 	}
 }
 
-func (t trial) execute(ctx context.Context, line string) (end ending, err error) {
-	env := t.runner.Env
+// executeOnce runs the command, unless it is a contract's check and an earlier step has run the very same.
+func (t trial) executeOnce(ctx context.Context) (ending, error) {
+	shared := t.step.shared
+	if shared == nil || t.seed != 0 {
+		return t.execute(ctx, t.step.readsResults())
+	}
+	if shared.ending != nil && t.step.isContracted() {
+		return t.repeat(shared)
+	}
+	end, err := t.execute(ctx, true)
+	if err == nil && shared.ending == nil {
+		first := end
+		shared.ending, shared.name, shared.log = &first, t.step.Name, t.log.Name()
+	}
+	if !t.step.readsResults() {
+		end.tests = testrun.Results{}
+	}
+	return end, err
+}
+
+func (t trial) execute(ctx context.Context, readResults bool) (end ending, err error) {
+	line, env := t.step.Command, t.runner.Env
+	var watch *testrun.Watch
+	if readResults {
+		watch, err = testrun.Begin(testrun.Command{
+			Line: line, Root: t.runner.Dir, Dir: t.runner.dir(t.step), Getenv: env.Get, Reports: t.step.Reports,
+		})
+		if err != nil {
+			return end, err
+		}
+		defer watch.Close()
+		line, env = watch.Line, env.With(watch.Variables)
+	}
 	if t.seed != 0 {
 		env = env.With(map[string]string{seedVariable: strconv.Itoa(t.seed)})
-		if env.Has("go") {
-			line = withGoFlag("-count=1", line) // its cache does not see a variable that TestMain reads
+		if env.Has("go") { // its cache does not see a variable that TestMain reads
+			line = `GOFLAGS="$(go env GOFLAGS) -count=1"; export GOFLAGS` + "\n" + line
 		}
 	}
 	if end.output.start, err = t.logSize(); err != nil {
@@ -114,12 +141,12 @@ func (t trial) execute(ctx context.Context, line string) (end ending, err error)
 	}
 	end.code, end.output.size = code, size-end.output.start
 	if code != 0 {
-		end.ends, _ = readEnds(io.NewSectionReader(t.log, end.output.start, end.output.size), end.output.size) // seal reports a log that cannot be read
+		end.ends, _ = readEnds(end.output.of(t.log), end.output.size) // seal reports a log that cannot be read
 	}
-	if runErr != nil || !t.step.RunsTests {
+	if runErr != nil || watch == nil {
 		return end, runErr
 	}
-	end.tally, err = testrun.Read(io.NewSectionReader(t.log, end.output.start, end.output.size))
+	end.tests, err = watch.Results(end.output.of(t.log))
 	return end, err
 }
 

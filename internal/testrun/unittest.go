@@ -1,10 +1,11 @@
 package testrun
 
-import (
-	"strings"
-)
+import "strings"
 
-const unittest = "unittest"
+// unittest names its tests to a probe. So do the runners that are built on its own, such as Django's.
+func unittest() runner {
+	return runner{name: "unittest", programs: "unittest django", probe: pythonProbe, listen: listenToUnittest}
+}
 
 // unittestRun gathers one run, up to its verdict. The closing counts cannot show that a
 // test passed: "skipped" includes classes and subtests that "Ran N tests" leaves out.
@@ -17,38 +18,44 @@ type unittestRun struct {
 	standIns     int  // errors in place of modules and names that did not load
 }
 
-func unittestRules() []rule {
-	return []rule{
-		{prefixes: ".|s|x", pattern: `^[.sx]+$`, then: func(r *reading, match []string) {
-			r.unittest.progress, r.unittest.progressLine = match[0], r.lineNumber
+func listenToUnittest(heard *account) listener {
+	var run unittestRun
+	return listener{rules: []rule{
+		{prefixes: ".|s|x", pattern: `^[.sx]+$`, then: func(match []string) {
+			run.progress, run.progressLine = match[0], heard.at.number
 		}},
-		{suffix: ") ... ok", pattern: `^\w+ \([\w.]+\) \.\.\. ok$`, then: func(r *reading, _ []string) { r.unittest.namedPass = true }},
-		{prefixes: "ERROR: ", contains: "unittest.loader._FailedTest", then: func(r *reading, _ []string) { r.unittest.standIns++ }},
+		{suffix: ") ... ok", pattern: `^\w+ \([\w.]+\) \.\.\. ok$`, then: func([]string) { run.namedPass = true }},
+		{prefixes: "ERROR: ", contains: "unittest.loader._FailedTest", then: func([]string) { run.standIns++ }},
 		// A mistyped test name also gets a stand-in, but is no load error.
-		{prefixes: "ImportError: Failed to import test module", then: loadError(unittest)},
-		{prefixes: "Ran ", pattern: `^Ran (\d+) tests? in \d+\.\d+s$`, then: func(r *reading, match []string) {
-			r.unittest.total, r.unittest.totalLine = number(match[1]), r.lineNumber
+		{prefixes: "ImportError: Failed to import test module", then: heard.didNotLoad},
+		{prefixes: "Ran ", pattern: `^Ran (\d+) tests? in \d+\.\d+s$`, then: func(match []string) {
+			run.total, run.totalLine = number(match[1]), heard.at.number
 		}},
-		{prefixes: "OK|FAILED (|NO TESTS RAN", pattern: `^(?:OK|FAILED|NO TESTS RAN)(?: \((.*)\))?$`, then: unittestVerdict},
-	}
+		{prefixes: "OK|FAILED (|NO TESTS RAN", pattern: `^(?:OK|FAILED|NO TESTS RAN)(?: \((.*)\))?$`, then: func(match []string) {
+			if run.totalLine != 0 {
+				heard.count(run.counts(match[1]))
+				run = unittestRun{}
+			}
+		}},
+	}}
 }
 
-func unittestVerdict(r *reading, match []string) {
-	run := r.unittest
-	if run.totalLine == 0 {
-		return
-	}
-	r.unittest = unittestRun{}
-	counts := map[string]int{}
-	for item := range strings.SplitSeq(match[1], ", ") {
+// counts reads the details of a verdict, such as "failures=1, skipped=2".
+func (run unittestRun) counts(details string) Counts {
+	said := map[string]int{}
+	for item := range strings.SplitSeq(details, ", ") {
 		name, n, _ := strings.Cut(item, "=")
-		counts[name] = number(n)
+		said[name] = number(n)
 	}
-	ran := run.total - counts["skipped"] - run.standIns
-	if run.total > 0 && run.showedPass(counts["skipped"]) {
-		ran = 1
+	counts := Counts{
+		Failed:  said["failures"] + said["errors"] + said["unexpected successes"] - run.standIns,
+		Skipped: said["skipped"] + said["expected failures"],
 	}
-	r.record(unittest, ran, counts["failures"]+counts["errors"]+counts["unexpected successes"]-run.standIns)
+	counts.Passed = run.total - counts.Failed - counts.Skipped - run.standIns
+	if run.total > 0 && run.showedPass(said["skipped"]) {
+		counts.Passed = max(counts.Passed, 1)
+	}
+	return counts
 }
 
 // showedPass trusts dots only where unittest puts them, a ruler above the total, since tests print dots too.

@@ -44,7 +44,7 @@ func buildChecks(settings *config.Config) []gate.Step {
 func gateCheck(configured config.Gate) gate.Step {
 	return gate.Step{
 		Name: configured.Name, Kind: ledger.GateCheck, Command: configured.Run, Dir: configured.Dir,
-		Timeout: configured.Timeout, Retries: configured.Retries, Seeds: configured.Seeds,
+		Timeout: configured.Timeout, Retries: configured.Retries, Seeds: configured.Seeds, Reports: configured.Results,
 		RunsTests: configured.Role == config.RoleTests, NeedsStack: !configured.NoStack,
 	}
 }

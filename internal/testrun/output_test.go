@@ -12,26 +12,35 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-func describe(t Tally) string {
-	words := "unrecognised"
-	if t.RanNothing() {
+func describe(r Results) string {
+	counts := r.Counts()
+	words := "ran"
+	switch {
+	case r.Runner == "":
+		words = "unrecognised"
+	case r.RanNothing():
 		words = "nothing"
-	} else if t.Ran {
-		words = "ran"
+	case counts.Passed+counts.Failed == 0:
+		words = "ran presumed"
 	}
-	if t.Presumed {
-		words += " presumed"
-	}
-	if t.Failed {
+	if counts.Failed > 0 {
 		words += " failed"
 	}
-	if t.LoadError {
+	if r.LoadError {
 		words += " load"
+	}
+	if r.Unfinished {
+		words += " unfinished"
 	}
 	return words
 }
 
-// A sample is one command's output. In testdata it is named "TALLY: COMMAND".
+// read returns the results of a command that no probe reached.
+func read(output io.Reader) (Results, error) {
+	return (&Watch{runners: runners(), command: Command{Root: "/project"}}).Results(output)
+}
+
+// A sample is one command's output. In testdata it is named "RESULTS: COMMAND".
 type sample struct{ name, want, output string }
 
 func samples(t *testing.T) (all []sample) {
@@ -53,13 +62,13 @@ func samples(t *testing.T) (all []sample) {
 	return all
 }
 
-func mustRead(t *testing.T, output string) Tally {
+func mustRead(t *testing.T, output string) Results {
 	t.Helper()
-	tally, err := Read(strings.NewReader(output))
+	results, err := read(strings.NewReader(output))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return tally
+	return results
 }
 
 func TestRead(t *testing.T) {
@@ -71,7 +80,7 @@ func TestRead(t *testing.T) {
 			"after a very long line": strings.Repeat("#", 3*bufferSize) + "\n" + s.output,
 		} {
 			got := mustRead(t, output)
-			if describe(got) != s.want || got.Runner == "" && got != (Tally{}) {
+			if describe(got) != s.want {
 				t.Errorf("%s, %s: got %+v, want %s", s.name, form, got, s.want)
 			}
 		}
@@ -93,7 +102,7 @@ func TestReadSeveralRuns(t *testing.T) {
 				continue // the two together read as one verbose gotestsum run, whose total counts parents
 			}
 			for _, output := range []string{empty.output + other.output, other.output + empty.output} {
-				if got := mustRead(t, output); got.Ran != (other.want == "ran") {
+				if got := mustRead(t, output); got.RanNothing() != (other.want == "nothing") {
 					t.Errorf("%s with %s: got %+v", empty.name, other.name, got)
 				}
 			}
@@ -102,7 +111,7 @@ func TestReadSeveralRuns(t *testing.T) {
 }
 
 func TestReadReportsReaderError(t *testing.T) {
-	if _, err := Read(iotest.ErrReader(io.ErrClosedPipe)); !errors.Is(err, io.ErrClosedPipe) {
+	if _, err := read(iotest.ErrReader(io.ErrClosedPipe)); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v, want the reader's error", err)
 	}
 }
@@ -111,7 +120,7 @@ func BenchmarkRead(b *testing.B) {
 	output := bytes.Repeat([]byte("=== RUN   TestA\n    a_test.go:12: some ordinary line of logging\n--- PASS: TestA (0.00s)\n"), 1<<16)
 	b.SetBytes(int64(len(output)))
 	for b.Loop() {
-		if _, err := Read(bytes.NewReader(output)); err != nil {
+		if _, err := read(bytes.NewReader(output)); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"testing"
 )
 
-func TestCanBeVerbose(t *testing.T) {
+func TestWhichLinesLeaveOutputAlone(t *testing.T) {
 	for command, want := range map[string]bool{
 		"cd a && go test ./... 2>&1":     true,
 		"echo x | make test":             true,
@@ -23,8 +23,8 @@ func TestCanBeVerbose(t *testing.T) {
 		"exec >log; go test":             false,
 		"go test '":                      false,
 	} {
-		if got := CanBeVerbose(command); got != want {
-			t.Errorf("CanBeVerbose(%q) = %v", command, got)
+		if got := !filtersOutput(command); got != want {
+			t.Errorf("%q leaves its output alone: %v", command, got)
 		}
 	}
 }

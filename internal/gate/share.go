@@ -1,0 +1,60 @@
+package gate
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
+
+// sharedRun is the one run of a command that several steps of a battery have.
+type sharedRun struct {
+	ending *ending // nil until it has run to its end
+	name   string  // of the step that ran it
+	log    string  // the path of that step's log
+}
+
+// shareRuns links each of a contract's checks to the first step that has the same command in the same folder.
+func shareRuns(steps []Step) []Step {
+	steps = slices.Clone(steps)
+	first := map[[2]string]*Step{}
+	for i := range steps {
+		step := &steps[i]
+		if step.Judge != nil || step.Skip != "" || step.SideEffects || step.Poll > 0 || step.Seeds > 0 {
+			continue
+		}
+		key := [2]string{path.Clean(step.Dir), strings.TrimSpace(step.Command)}
+		earlier := first[key]
+		switch {
+		case earlier == nil:
+			first[key] = step
+		case step.isContracted() && step.NeedsStack == earlier.NeedsStack:
+			if earlier.shared == nil {
+				earlier.shared = &sharedRun{}
+			}
+			step.shared = earlier.shared
+		}
+	}
+	return steps
+}
+
+// repeat gives the trial the ending and the output of the run that it shares.
+func (t trial) repeat(shared *sharedRun) (end ending, err error) {
+	earlier, err := os.Open(shared.log)
+	if err != nil {
+		return end, fmt.Errorf("read the output of %s: %w", shared.name, err)
+	}
+	defer func() { _ = earlier.Close() }() // it is only read
+	fmt.Fprintf(t.log, "flow: the same command has just run as %s, with this output\n", shared.name)
+	end = *shared.ending
+	end.output.start, err = t.logSize()
+	if err != nil {
+		return end, err
+	}
+	if _, err := io.Copy(t.log, shared.ending.output.of(earlier)); err != nil {
+		return end, fmt.Errorf("copy the output of %s: %w", shared.name, err)
+	}
+	return end, nil
+}
