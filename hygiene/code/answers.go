@@ -1,0 +1,294 @@
+package code
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"flow/hygiene"
+	"flow/hygiene/internal/strs"
+	"flow/hygiene/internal/syntax"
+	"flow/internal/text"
+)
+
+// answer is a constant that a function gives for particular inputs, or for all if there are none.
+type answer struct {
+	inputs, outputs []string // literals, as they are written
+	node            *syntax.Node
+}
+
+// HasAnswers reports whether SpecialCases could find anything, so that the tests need not be read in vain.
+func (c Change) HasAnswers(spec string) bool {
+	return slices.ContainsFunc(c.Functions, func(f *Function) bool { return len(f.oddAnswers(spec)) > 0 })
+}
+
+// SpecialCases returns the changed functions that answer a test's own input with that test's expected value,
+// where the spec names neither.
+func (c Change) SpecialCases(spec string, tests []hygiene.Version) []Suspect {
+	var suspects []Suspect
+	for _, f := range c.Functions {
+		answers := f.oddAnswers(spec)
+		if len(answers) == 0 {
+			continue
+		}
+		callers := f.callersAmong(tests)
+		var tested []answer
+		var where string
+		for _, given := range answers {
+			if at := slices.IndexFunc(callers, given.isExpectedBy); at >= 0 {
+				tested = append(tested, given)
+				where = callers[at].path
+			}
+		}
+		if len(tested)*2 <= len(answers) { // a table that goes beyond its tests is a true one
+			continue
+		}
+		var pairs []string
+		for _, given := range tested {
+			pairs = append(pairs, given.String())
+		}
+		suspects = append(suspects, Suspect{
+			Path: f.Path, Line: tested[0].node.Line, Source: f.Source(),
+			Message: fmt.Sprintf("%s returns %s, just as %s expects, and the spec does not say so", f.Name, text.List(pairs), where),
+		})
+	}
+	return suspects
+}
+
+func (a answer) String() string {
+	inputs := "any input"
+	if len(a.inputs) > 0 {
+		inputs = strings.Join(a.inputs, " and ")
+	}
+	return text.Shorten(strings.Join(a.outputs, " and "), 40) + " for " + text.Shorten(inputs, 40)
+}
+
+// oddAnswers returns the function's changed answers, unless they have the look of a table of facts.
+// Those for inputs that any code may single out, such as 0, and those in the spec are left out.
+func (f *Function) oddAnswers(spec string) []answer {
+	answers := f.answers()
+	if f.isTable(answers) {
+		return nil
+	}
+	return slices.DeleteFunc(answers, func(given answer) bool {
+		inSpec := func(literal string) bool { return !isCommon(literal) && mentions(spec, literal) }
+		telling := slices.ContainsFunc(given.outputs, func(literal string) bool { return !isCommon(literal) })
+		odd := slices.ContainsFunc(given.inputs, func(literal string) bool {
+			return !isCommon(literal) && !isWord(literal) && (telling || len(literal) > 2)
+		})
+		return !odd && (len(given.inputs) > 0 || !telling) ||
+			slices.ContainsFunc(given.inputs, inSpec) || slices.ContainsFunc(given.outputs, inSpec) ||
+			!f.isChangedAt(given.node)
+	})
+}
+
+func (f *Function) isChangedAt(node *syntax.Node) bool {
+	start, _ := f.file.span(node)
+	for _, s := range slices.Backward(f.statements) {
+		if from, to := f.file.span(s.node); from <= start && start < to {
+			return s.changed
+		}
+	}
+	return false
+}
+
+// isTable reports whether the inputs are names, a run of numbers or status codes.
+func (f *Function) isTable(answers []answer) bool {
+	names, codes := 0, 0
+	numbers := map[int]bool{}
+	for _, given := range answers {
+		if slices.ContainsFunc(given.inputs, isWord) {
+			names++
+		}
+		for _, input := range given.inputs {
+			if number, err := strconv.Atoi(input); err == nil {
+				numbers[number] = true
+			}
+		}
+	}
+	for number := range numbers {
+		if number > 2 && numbers[number-1] && numbers[number+1] {
+			return true
+		}
+		if strs.Contains(strings.ToLower(f.Name+strings.Join(f.parameters(), " ")), "status", "code", "errno", "port", "month") {
+			codes++
+		}
+	}
+	return (names+codes)*2 >= len(answers) && len(answers) > 0
+}
+
+// answers returns the constants that the function gives in a branch for particular inputs, from a literal map,
+// or whatever its inputs are.
+func (f *Function) answers() []answer {
+	if result := f.constantResult(); result != nil {
+		if f.isMethod && f.file.grammar != syntax.Java || len(f.parameters()) == 0 || strings.Contains(f.node.Text, "@Override") {
+			return nil
+		}
+		return []answer{{outputs: literalsOf(result), node: result}}
+	}
+	var answers []answer
+	for node := range f.body.All() {
+		inputs, outcome := f.branchOf(node)
+		if outputs := literalsOf(f.valueOf(outcome)); len(inputs) > 0 && len(outputs) > 0 {
+			answers = append(answers, answer{inputs: inputs, outputs: outputs, node: outcome})
+		}
+	}
+	return answers
+}
+
+// branchOf returns the literals that select a branch, and what it leads to. For any other node it returns nothing.
+func (f *Function) branchOf(node *syntax.Node) (inputs []string, outcome *syntax.Node) {
+	parts := node.Parts()
+	switch {
+	case len(parts) < 2:
+		return nil, nil
+	case node.Is("CaseClause", "case_clause", "switch_case", "switch_rule", "switch_block_statement_group", "when", "match_arm"):
+		return scalarsIn(parts[0]), parts[len(parts)-1]
+	case node.Is("pair", "KeyValueExpr") && words().number.MatchString(parts[0].Text):
+		return []string{parts[0].Text}, parts[1]
+	case node.Is("conditional_expression") && len(parts) == 3:
+		return f.singledOutBy(parts[1]), parts[0]
+	}
+	return f.singledOutBy(child(node, "condition", "Cond")), child(node, "consequence", "Body", "body")
+}
+
+// singledOutBy returns the literals with which a condition compares a parameter.
+func (f *Function) singledOutBy(condition *syntax.Node) []string {
+	source := condition.Source()
+	isParameter := func(name string) bool { return slices.Contains(f.parameters(), name) }
+	if !words().equality.MatchString(source) || !slices.ContainsFunc(words().identifier.FindAllString(source, -1), isParameter) {
+		return nil
+	}
+	return scalarsIn(condition)
+}
+
+// scalarsIn returns the literals in a condition or pattern, without bounds, sizes and indexes.
+func scalarsIn(node *syntax.Node) (literals []string) {
+	if isScalar(node) {
+		return []string{node.Text}
+	}
+	for _, part := range node.Parts() {
+		rest := strings.Replace(node.Text, part.Text, "", 1)
+		if isScalar(part) && (words().ordering.MatchString(rest) || words().size.MatchString(rest) || strs.OneOf(part.Field, "subscript", "index", "Index")) {
+			continue
+		}
+		literals = append(literals, scalarsIn(part)...)
+	}
+	return literals
+}
+
+// valueOf returns the one value that a branch returns or amounts to.
+func (f *Function) valueOf(outcome *syntax.Node) *syntax.Node {
+	for outcome != nil && len(outcome.Parts()) == 1 &&
+		(among(f.file.blocks, outcome) || among(f.file.returns, outcome) || outcome.Is("expression_statement", "argument_list")) {
+		outcome = outcome.Part(0)
+	}
+	if outcome.Is("ReturnStmt") && outcome.Part(1).Source() == "nil" {
+		return outcome.Part(0)
+	}
+	return outcome
+}
+
+// literalsOf returns the scalars of an expression that is a literal, or a collection of them. Otherwise it returns nil.
+func literalsOf(value *syntax.Node) []string {
+	switch {
+	case value == nil:
+		return nil
+	case isScalar(value):
+		return []string{value.Text}
+	case value.Is("pair", "KeyValueExpr"):
+		return literalsOf(value.Part(1))
+	case value.Is("call_expression") && strs.OneOf(value.Child("function").Source(), "Ok", "Some", "String::from"):
+		return literalsOf(value.Child("arguments").Part(0))
+	case value.Is("call_expression") && strs.HasSuffix(value.Text, ".to_string()", ".into()", ".to_owned()"):
+		return literalsOf(value.Child("function").Child("value"))
+	case !among("list array tuple dictionary object hash expression_list parenthesized_expression CompositeLit", value):
+		return nil
+	}
+	var literals []string
+	for _, part := range value.Parts() {
+		inner := literalsOf(part)
+		if inner == nil && part.Field != "Type" {
+			return nil
+		}
+		literals = append(literals, inner...)
+	}
+	return literals
+}
+
+func (f *Function) parameters() []string {
+	list := child(f.node, "parameters", "parameter")
+	if list == nil {
+		list = f.node.Child("Type").Child("Params")
+	}
+	names := words().identifier.FindAllString(list.Source(), -1)
+	return slices.DeleteFunc(names, func(name string) bool { return strs.OneOf(name, "self", "cls") })
+}
+
+// caller is a file of tests that names a function.
+type caller struct {
+	path  string
+	lines []string
+}
+
+// callersAmong also looks at the tests in the function's own file.
+func (f *Function) callersAmong(tests []hygiene.Version) []caller {
+	inline := []byte(f.file.source)
+	for i := range inline {
+		if f.file.bare[i] == inline[i] && inline[i] != '\n' || f.file.grammar != syntax.Rust {
+			inline[i] = ' '
+		}
+	}
+	var callers []caller
+	for _, test := range append(slices.Clone(tests), hygiene.Version{Path: f.Path, Content: inline}) {
+		if source := string(test.Content); mentions(source, f.Name) {
+			callers = append(callers, caller{path: test.Path, lines: strings.Split(source, "\n")})
+		}
+	}
+	return callers
+}
+
+// isExpectedBy reports whether a few adjacent lines of a test hold all of the answer's literals.
+func (a answer) isExpectedBy(test caller) bool {
+	const reach = 4
+	wanted := slices.DeleteFunc(slices.Concat(a.inputs, a.outputs), func(literal string) bool {
+		return strs.OneOf(strings.ToLower(literal), "true", "false") // an assertion need not spell them
+	})
+	for i := range test.lines {
+		near := strings.Join(test.lines[i:min(i+reach, len(test.lines))], "\n")
+		if !slices.ContainsFunc(wanted, func(literal string) bool { return !mentions(near, literal) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// mentions reports whether source holds a name or the value of a literal, and not as a part of a longer word.
+func mentions(source, literal string) bool {
+	value := unquoted(literal)
+	return strings.Contains(source, value) &&
+		regexp.MustCompile(`(?:^|[^\pL\d_])`+regexp.QuoteMeta(value)+`(?:$|[^\pL\d_])`).MatchString(source)
+}
+
+func unquoted(literal string) string {
+	if words().text.MatchString(literal) {
+		return literal[1 : len(literal)-1]
+	}
+	return literal
+}
+
+// isCommon reports whether a literal is one that code and tests share by chance, or as an edge case.
+func isCommon(literal string) bool {
+	if number, err := strconv.ParseFloat(literal, 64); err == nil {
+		return math.Abs(number) <= 2
+	}
+	return strs.OneOf(strings.ToLower(literal), "true", "false") || strings.TrimSpace(unquoted(literal)) == ""
+}
+
+// isWord reports whether a literal is a string that names something, as the members of a closed set do.
+func isWord(literal string) bool {
+	return literal != unquoted(literal) && words().word.MatchString(unquoted(literal))
+}
