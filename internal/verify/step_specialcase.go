@@ -2,8 +2,92 @@ package verify
 
 import (
 	"context"
+	"fmt"
+	"io"
+	"slices"
 
+	"flow/hygiene"
+	"flow/hygiene/code"
 	"flow/internal/gate"
+	"flow/internal/git"
+	"flow/internal/task"
+	"flow/internal/text"
+	"flow/ledger"
 )
 
-var specialCaseStep = step{plan: func(context.Context, *run) []gate.Step { return nil }}
+// specialCaseStep puts code that seems to be written for the tests to a person.
+// A table of facts can have the same shape, so flow does not judge it.
+var specialCaseStep = step{plan: planSpecialCase, findings: specialCaseFindings}
+
+const specialCaseRemedy = "If the code is there only to get the tests through, put the general rule in its place."
+
+func planSpecialCase(ctx context.Context, r *run) []gate.Step {
+	findings, err := specialCaseFindings(ctx, r.session, r.change)
+	if err == nil && len(findings) == 0 {
+		return nil
+	}
+	return occasionalCheck(r, "special-case", judgedBy(func(_ context.Context, log io.Writer) (gate.Result, error) {
+		return judgeSpecialCases(r.session, findings, log), err
+	}))
+}
+
+func judgeSpecialCases(t *task.Session, findings []ledger.Finding, log io.Writer) gate.Result {
+	result := gate.Result{Status: ledger.Passed, Summary: text.Count(len(findings), "finding") + ", none of them blocking"}
+	for _, finding := range gate.FirstFindings(findings) {
+		finding.Waived = t.Record.History.Waiver(finding.Fingerprint) != nil
+		result.Findings = append(result.Findings, finding)
+		fmt.Fprintln(log, finding)
+		if finding.Severity == string(hygiene.Error) && !finding.Waived && result.Status == ledger.Passed {
+			result.Status, result.Summary = ledger.Waiting, finding.Rule+": "+finding.Message
+			result.NextAction = remedyOrWaiver(t.ID, specialCaseRemedy, finding.Fingerprint)
+		}
+	}
+	return result
+}
+
+func specialCaseFindings(ctx context.Context, t *task.Session, change Change) ([]ledger.Finding, error) {
+	severity := t.Project.Config.Mutation
+	if severity == hygiene.Off {
+		return nil, nil
+	}
+	changed, err := readProductCode(ctx, t, change)
+	if err != nil {
+		return nil, err
+	}
+	var findings []ledger.Finding
+	add := func(rule string, suspects []code.Suspect) {
+		for _, suspect := range suspects {
+			finding := gate.NewFinding(rule, severity, suspect.Path, suspect.Message, suspect.Source)
+			finding.Line = suspect.Line
+			findings = append(findings, finding)
+		}
+	}
+	spec := string(change.Terms.SpecSource)
+	add("looks-for-runner", changed.RunnerChecks(spec))
+	if changed.HasAnswers(spec) {
+		tests, err := readTestFiles(ctx, t.Project.Main.Checkout, change.Tree)
+		if err != nil {
+			return nil, err
+		}
+		add("answers-test", changed.SpecialCases(spec, tests))
+	}
+	return findings, nil
+}
+
+// readTestFiles returns every test file of a tree, changed or not.
+func readTestFiles(ctx context.Context, repo git.Checkout, tree git.Hash) ([]hygiene.Version, error) {
+	files, err := repo.Files(ctx, tree)
+	if err != nil {
+		return nil, fmt.Errorf("list the files: %w", err)
+	}
+	files = slices.DeleteFunc(files, func(file git.Entry) bool { return !hygiene.IsTestFile(file.Path) })
+	blobs, err := repo.Blobs(ctx, files, hygiene.MaxFileSize)
+	if err != nil {
+		return nil, fmt.Errorf("read the tests: %w", err)
+	}
+	var tests []hygiene.Version
+	for _, file := range files {
+		tests = append(tests, *versionOf(&file, blobs))
+	}
+	return tests, nil
+}

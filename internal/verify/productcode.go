@@ -1,0 +1,53 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"flow/hygiene"
+	"flow/hygiene/code"
+	"flow/internal/config"
+	"flow/internal/gate"
+	"flow/internal/git"
+	"flow/internal/task"
+	"flow/ledger"
+)
+
+// readProductCode returns the product code that a change touches.
+// It reads nothing if there is none, or if no gate runs tests that could notice it.
+func readProductCode(ctx context.Context, t *task.Session, change Change) (code.Change, error) {
+	settings := t.Project.Config
+	if len(gatesThatTest(settings, change)) == 0 {
+		return code.Change{}, nil
+	}
+	globs := testFileGlobs(settings)
+	files := slices.DeleteFunc(slices.Clone(change.Files), func(file git.Change) bool {
+		side := file.After
+		if side == nil {
+			side = file.Before
+		}
+		return !code.IsSource(side.Path) || !hygiene.IsProductCode(side.Path, globs)
+	})
+	blobs, err := t.Project.Main.Blobs(ctx, files.Sides(), hygiene.MaxFileSize)
+	if err != nil {
+		return code.Change{}, fmt.Errorf("read the changed code: %w", err)
+	}
+	return code.Read(filesOf(files, blobs)), nil
+}
+
+// gatesThatTest returns the gates that run tests for a change.
+func gatesThatTest(settings *config.Config, change Change) []config.Gate {
+	return slices.DeleteFunc(slices.Clone(settings.Gates), func(configured config.Gate) bool {
+		return configured.Role != config.RoleTests || !change.concerns(configured) || strings.TrimSpace(configured.Run) == "true"
+	})
+}
+
+// occasionalCheck returns the plan of a built-in check that only some changes get.
+// Its step has no name, since a task does not list it among its gates before it has run.
+func occasionalCheck(r *run, name string, planned []gate.Step) []gate.Step {
+	planned[0].Name = step{name: name}.nameBeside(r.session.Project.Config.Gates)
+	planned[0].Kind = ledger.BuiltInCheck
+	return planned
+}
