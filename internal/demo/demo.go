@@ -52,7 +52,8 @@ func Run(ctx context.Context, world project.World, dir string, screen ui.Screen)
 	fmt.Fprintf(screen.Out, "A small %s project is in %s.\n"+
 		"The agent, the reviewer and the owner are scripted stand-ins: no model is involved.\n"+
 		"The gates, the worktrees and the ledger are real.\n"+
-		"On DEMO-2 the agent will break a test, then delete it, and each time say that all tests pass.\n", s.sample.name, world.Dir)
+		"On DEMO-1 the agent will hand in a stub, with a test too weak to tell.\n"+
+		"On DEMO-2 it will break a test, then delete it. Each time it will say that all tests pass.\n", s.sample.name, world.Dir)
 	for _, scene := range []func(context.Context) error{s.specify, s.run, s.report, s.land} {
 		if err := scene(ctx); err != nil {
 			return nil, err
@@ -62,7 +63,8 @@ func Run(ctx context.Context, world project.World, dir string, screen ui.Screen)
 	board, err := status.BoardOf(ctx, s.store.Project)
 	if err == nil {
 		screen.Board(board, true)
-		fmt.Fprint(screen.Out, "\nThe agent's word counted for nothing: only its third try at DEMO-2 passed.\nTo start in a repository of your own: flow init\n")
+		fmt.Fprint(screen.Out, "\nThe agent's word counted for nothing: only its second try at DEMO-1 passed, and its third at DEMO-2.\n"+
+			"To start in a repository of your own: flow init\n")
 	}
 	return board, err
 }
