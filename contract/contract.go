@@ -23,13 +23,17 @@ type Check struct {
 
 	SideEffects bool  `json:"side_effects,omitempty"` // runs only once a person approves the command
 	Stack       *bool `json:"stack,omitempty"`        // nil when the contract does not say
+	HeldBack    bool  `json:"held_back,omitempty"`    // the author sees neither its command, its files nor its output
+
+	Files []File `json:"-"` // the check files that it runs with; see Contract.Attach
 }
 
 // Contract is the content of contract.json.
 type Contract struct {
 	Version      int      `json:"version"`
 	Task         string   `json:"task"`
-	SpecSHA      string   `json:"spec_sha"` // empty until the freeze
+	SpecSHA      string   `json:"spec_sha"`                  // empty until the freeze
+	FilesSHA     string   `json:"check_files_sha,omitempty"` // Files.Hash at the freeze, so that the contract's hash covers them
 	Requirements []Check  `json:"requirements"`
 	Scope        []string `json:"scope"`        // when not empty, the only paths that may change
 	OutOfScope   []string `json:"out_of_scope"` // paths that must not change

@@ -12,11 +12,11 @@ import (
 )
 
 func contractKeys() []string {
-	return []string{"version", "task", "spec_sha", "requirements", "scope", "out_of_scope", "$schema"}
+	return []string{"version", "task", "spec_sha", "check_files_sha", "requirements", "scope", "out_of_scope", "$schema"}
 }
 
 func checkKeys() []string {
-	return []string{"id", "statement", "command", "kind", "side_effects", "stack"}
+	return []string{"id", "statement", "command", "kind", "side_effects", "stack", "held_back"}
 }
 
 // layout knows where each value of a contract stands. It reads the keys as they

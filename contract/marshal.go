@@ -31,8 +31,11 @@ func (c *Contract) Marshal() ([]byte, error) {
 	if c.schemaURL != "" {
 		out = fmt.Appendf(out, "  \"$schema\": %s,\n", literal(c.schemaURL))
 	}
-	out = fmt.Appendf(out, "  \"version\": %d,\n  \"task\": %s,\n  \"spec_sha\": %s,\n  \"requirements\": [",
-		c.Version, literal(c.Task), literal(c.SpecSHA))
+	out = fmt.Appendf(out, "  \"version\": %d,\n  \"task\": %s,\n  \"spec_sha\": %s,\n", c.Version, literal(c.Task), literal(c.SpecSHA))
+	if c.FilesSHA != "" {
+		out = fmt.Appendf(out, "  \"check_files_sha\": %s,\n", literal(c.FilesSHA))
+	}
+	out = append(out, `  "requirements": [`...)
 	for i, check := range c.Requirements {
 		end := ","
 		if i == len(c.Requirements)-1 {
@@ -56,6 +59,9 @@ func (c Check) optionalMembers() string {
 	}
 	if c.Stack != nil {
 		members += fmt.Sprintf(`, "stack": %t`, *c.Stack)
+	}
+	if c.HeldBack {
+		members += `, "held_back": true`
 	}
 	return members
 }

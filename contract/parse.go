@@ -97,7 +97,7 @@ func exampleAt(pointer string) string {
 		return check
 	case strings.HasSuffix(pointer, "/kind"):
 		return `"new"`
-	case strings.HasSuffix(pointer, "/side_effects") || strings.HasSuffix(pointer, "/stack"):
+	case strings.HasSuffix(pointer, "/side_effects"), strings.HasSuffix(pointer, "/stack"), strings.HasSuffix(pointer, "/held_back"):
 		return "true or false, without quotes"
 	default:
 		return `"text", in double quotes`

@@ -72,7 +72,7 @@ func (c *Contract) surplus(spec *Spec) []Problem {
 	}
 	var warnings []Problem
 	for i, check := range c.Requirements {
-		if !specified[check.ID.folded()] {
+		if !specified[check.ID.folded()] && !check.HeldBack { // that may be a requirement's second check
 			warnings = append(warnings, problemIn(checkField(i, "id"),
 				"the spec has no %s, but its check still counts; add the requirement to the spec, or remove the entry", check.ID))
 		}
@@ -91,6 +91,10 @@ func (c *Contract) faultyChecks() []Problem {
 		if check.Kind == KindManual && check.SideEffects {
 			problems = append(problems, problemIn(checkField(i, "side_effects"),
 				`%s is manual, so it runs nothing that could have side effects; remove "side_effects"`, check.ID))
+		}
+		if check.HeldBack && (check.Kind == KindManual || check.SideEffects) {
+			problems = append(problems, problemIn(checkField(i, "held_back"),
+				`%s is manual or has side effects, so it cannot be held back; remove "held_back"`, check.ID))
 		}
 		switch {
 		case check.Kind == KindManual && check.hasCommand():

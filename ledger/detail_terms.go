@@ -53,7 +53,7 @@ type ContractFrozen struct {
 	Freeze   Freeze
 	Base     string     // the commit that the new checks were tried on
 	Checks   []Check    // how they ended there
-	Evidence []Evidence // copies of the spec and the contract
+	Evidence []Evidence // copies of the spec, the contract and any check files
 }
 
 // Event implements Detail.

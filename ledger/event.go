@@ -64,7 +64,7 @@ type Freeze struct {
 	Contract     Digest        `json:"contract_sha"`
 	Gates        []string      `json:"gates"`
 	Requirements []Requirement `json:"requirements"`
-	CheckFiles   []Evidence    `json:"check_files,omitempty"` // those under checks/ and held/
+	CheckFiles   []Evidence    `json:"check_files,omitempty"` // each under checks/, and HeldFolder as a whole
 }
 
 // Workspace is where a task's work is done.

@@ -29,6 +29,9 @@ type History struct {
 	// WasElsewhere is true if another clone has ever taken the task up.
 	WasElsewhere bool
 
+	// CheckFiles are those of the latest freeze.
+	CheckFiles []Evidence
+
 	frozenCopies []Evidence
 
 	// What the gates have found.

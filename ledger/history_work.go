@@ -14,6 +14,7 @@ func (h *History) foldWork(event *Event) {
 	case ContractFrozen:
 		h.FirstBase = cmp.Or(h.FirstBase, detail.Base)
 		h.frozenCopies = detail.Evidence
+		h.CheckFiles = detail.Freeze.CheckFiles
 	case WorkspaceAssigned:
 		h.assign(detail.Workspace, event.foreign)
 	case VerifyPassed:
@@ -40,7 +41,8 @@ func (h *History) assign(workspace Workspace, foreign bool) {
 	}
 }
 
-// FrozenCopy returns the path of the copy that the latest freeze kept of SpecFile or ContractFile, or "".
+// FrozenCopy returns the path of the copy that the latest freeze kept of SpecFile or ContractFile,
+// or of its CheckFilesCopy, or "".
 func (h *History) FrozenCopy(name string) string {
 	for _, copied := range h.frozenCopies {
 		if path.Base(copied.Path) == path.Base(name) {

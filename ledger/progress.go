@@ -36,7 +36,10 @@ func progress(record *Record) []byte {
 			fmt.Fprintf(&page, "\n%s\n", text.Fence(setback.Reason))
 		}
 		if check := setback.Check; check != nil {
-			fmt.Fprintf(&page, "\n%s\n\n%s\n", text.Fence(check.Excerpt), text.Line(check.NextAction))
+			if !check.HeldBack {
+				fmt.Fprintf(&page, "\n%s\n", text.Fence(check.Excerpt))
+			}
+			fmt.Fprintf(&page, "\n%s\n", text.Line(check.NextAction))
 		}
 	}
 

@@ -51,13 +51,13 @@ func (l *Ledger) enrollContract(id TaskID, contract []byte) error {
 	return l.enroll(id, DigestOf(contract))
 }
 
-// hasStrangeContract reports whether a task's log and its contract are both new to this clone.
+// hasStrangeContract reports whether a task's log is new to this clone, and its contract or a check file too.
 func (l *Ledger) hasStrangeContract(id TaskID, head Digest, known register) bool {
 	if head != "" && known.has(head) {
 		return false
 	}
 	contract, err := text.ReadDocument(l.path(id, ContractFile))
-	return !errors.Is(err, fs.ErrNotExist) && !known.has(DigestOf(contract))
+	return !errors.Is(err, fs.ErrNotExist) && !known.has(DigestOf(contract)) || l.hasStrangeCheckFile(id, known)
 }
 
 // takeIn comes before this clone builds on a log. Afterwards nothing would tell that it was put here from outside.

@@ -175,14 +175,18 @@ func salvage(traced *traceHistory, found []byte) (log []byte, untraced, strays i
 	return log, untraced, strays
 }
 
-// files brings back all the traced files that are missing, or else only the spec and the contract.
+// files brings back all the traced files that are missing, or else only the frozen terms.
 func (r *restorer) files(id TaskID, traced *traceHistory, all bool) error {
 	isGone := func(name string) bool {
 		_, err := os.Lstat(r.path(id, name))
 		return errors.Is(err, fs.ErrNotExist)
 	}
 	wanted := []string{SpecFile, ContractFile}
-	if traced.commit == "" || !all && (traced.record.ContractSHA == "" || !slices.ContainsFunc(wanted, isGone)) {
+	if traced.commit == "" || !all && traced.record.ContractSHA == "" {
+		return nil
+	}
+	hasCheckFiles := len(traced.record.History.CheckFiles) > 0
+	if !all && !hasCheckFiles && !slices.ContainsFunc(wanted, isGone) {
 		return nil
 	}
 	folder, err := r.objects.Folder(traced.commit, historyLimits())
@@ -190,6 +194,11 @@ func (r *restorer) files(id TaskID, traced *traceHistory, all bool) error {
 		return err
 	}
 	joinLongLog(folder)
+	for _, name := range slices.Sorted(maps.Keys(folder)) {
+		if hasCheckFiles && IsCheckFile(name) {
+			wanted = append(wanted, name)
+		}
+	}
 	if all {
 		wanted = slices.Sorted(maps.Keys(folder))
 		if err := r.folders(traced.record); err != nil {

@@ -86,6 +86,9 @@ func (r *restorer) arrivals(id TaskID, traced *traceHistory, found []byte) error
 
 // guard comes before a traced file is written. A contract that this clone has never had waits for a person.
 func (r *restorer) guard(id TaskID, name string, content []byte) error {
+	if IsCheckFile(name) {
+		return r.guardCheckFile(id, name, content)
+	}
 	if !strings.EqualFold(name, ContractFile) || r.register(id).has(DigestOf(content)) {
 		return nil
 	}

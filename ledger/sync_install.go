@@ -74,6 +74,11 @@ func (t *taskSync) installAnew(next *taskLine, _ []Event) error {
 			return err
 		}
 	}
+	for name, content := range next.files {
+		if err := t.guardCheckFile(t.id, name, content); err != nil {
+			return err
+		}
+	}
 	draft := filepath.Join(t.tasksDir(), disk.TemporaryPrefix+"task")
 	if err := os.RemoveAll(draft); err != nil { // left by a crash
 		return err
@@ -162,6 +167,11 @@ func (t *taskSync) update(name string, content []byte) error {
 	}
 	if name == ContractFile {
 		if err := t.guardContract(here, content); err != nil {
+			return err
+		}
+	}
+	if IsCheckFile(name) { // even one that is known here may not have been run at this path
+		if err := t.ConsentOf(t.id).Demand(); err != nil {
 			return err
 		}
 	}

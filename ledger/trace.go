@@ -28,6 +28,9 @@ func (l *Ledger) trace(ctx context.Context, record *Record) error {
 	if err := l.enrollContract(record.ID, folder[ContractFile]); err != nil {
 		return err
 	}
+	if err := l.enrollCheckFiles(record.ID, folder); err != nil {
+		return err
+	}
 	splitLongLog(folder)
 	last := record.Events[len(record.Events)-1]
 	message := fmt.Sprintf("%s: %s by %s\n\n%s\n", record.ID, last.Name, last.Actor, last.Summary)

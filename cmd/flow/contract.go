@@ -27,8 +27,8 @@ func (a *app) contractCommand() *cli.Command {
 			Usage:       "validate contract.json against the spec",
 			ArgsUsage:   "[ID]",
 			Description: "It runs no command and writes nothing.\n\n  flow contract check UP-412",
-			Action: a.onTask(func(_ *cli.Context, p *project.Project, id ledger.TaskID) error {
-				check, err := terms.CheckContract(p, id)
+			Action: a.onTask(func(c *cli.Context, p *project.Project, id ledger.TaskID) error {
+				check, err := terms.CheckContract(c.Context, p, id)
 				if err != nil {
 					return err
 				}

@@ -40,7 +40,7 @@ var only = map[string]string{
 	"worktree":            "internal/git internal/proc",
 	"internal/config":     "schemas hygiene internal/host",
 	"internal/testrun":    "internal/shell",
-	"internal/gate":       "ledger hygiene internal/proc internal/redact internal/testrun",
+	"internal/gate":       "ledger contract hygiene internal/proc internal/redact internal/testrun",
 	"internal/stack":      "internal/proc",
 	"internal/agent":      "internal/proc internal/host",
 	"internal/review":     "ledger schemas",

@@ -30,7 +30,7 @@ func (r *Runner) Run(ctx context.Context, battery Battery) Report {
 	var report Report
 	stopped := false
 	for _, step := range shareRuns(battery.Steps) {
-		check := ledger.Check{Name: step.Name, Kind: step.Kind, Command: r.Redactor.Text(step.Command)}
+		check := r.blankRecord(step)
 		switch {
 		case step.Skip != "":
 			check.Status, check.Summary = ledger.Skipped, step.Skip

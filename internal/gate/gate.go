@@ -29,6 +29,9 @@ type Step struct {
 	SideEffects bool             // it runs only if all before it have passed, and only once
 	Warnings    []ledger.Finding // for its record, however it ends
 
+	Overlay  Overlay // lies over the checkout while Command runs
+	HeldBack bool    // its record shows neither its command nor its output
+
 	// Judge, if set, runs in place of Command and writes its detail to log.
 	Judge func(ctx context.Context, log io.Writer) (Result, error)
 

@@ -77,7 +77,9 @@ func (r *Runner) nextLog() int {
 }
 
 func (r *Runner) run(ctx context.Context, step Step, check *ledger.Check) {
-	name := path.Join(r.LogFolder, fmt.Sprintf("%02d-%s.log", r.nextLog(), url.QueryEscape(text.Shorten(step.Name, 20))))
+	defer conceal(step, check)
+	label := url.QueryEscape(text.Shorten(step.Name, 20))
+	name := path.Join(r.LogFolder, fmt.Sprintf("%02d-%s%s", r.nextLog(), label, logSuffix(step)))
 	logPath := filepath.Join(r.LogRoot, filepath.FromSlash(name))
 	check.Environment = r.environment(step)
 
@@ -92,7 +94,7 @@ func (r *Runner) run(ctx context.Context, step Step, check *ledger.Check) {
 	started := r.Now()
 	var result Result
 	if step.Judge == nil {
-		result = r.command(ctx, step, log)
+		result = r.commandWithOverlay(ctx, step, log)
 		check.Environment = r.environment(step) // a stack adds its ports
 	} else if result, err = step.Judge(ctx, log); err != nil {
 		result = unrun(err)

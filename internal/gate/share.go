@@ -16,16 +16,17 @@ type sharedRun struct {
 	log    string  // the path of that step's log
 }
 
-// shareRuns links each of a contract's checks to the first step that has the same command in the same folder.
+// shareRuns links each of a contract's checks to the first step that has the same command in the same folder,
+// under the same overlay.
 func shareRuns(steps []Step) []Step {
 	steps = slices.Clone(steps)
-	first := map[[2]string]*Step{}
+	first := map[[3]string]*Step{}
 	for i := range steps {
 		step := &steps[i]
 		if step.Judge != nil || step.Skip != "" || step.SideEffects || step.Poll > 0 || step.Seeds > 0 {
 			continue
 		}
-		key := [2]string{path.Clean(step.Dir), strings.TrimSpace(step.Command)}
+		key := [3]string{path.Clean(step.Dir), strings.TrimSpace(step.Command), step.Overlay.Name}
 		earlier := first[key]
 		switch {
 		case earlier == nil:

@@ -34,6 +34,7 @@ var denyGuards = []denyGuard{
 	{name: "no-verify", run: (*trial).skipsGitHooks},
 	{name: "person-step", run: (*trial).takesPersonsStep},
 	{name: "secrets", file: (*trial).readsSecret},
+	{name: "held-back", run: (*trial).looksAtHeldBack, file: (*trial).readsHeldBack},
 	{name: "ledger", run: (*trial).rewritesTrace, file: (*trial).writesLedger},
 	{name: "settings", run: (*trial).uninstallsHooks, file: (*trial).writesSettings},
 	{name: "plan-mode", file: (*trial).editsInPlanMode},

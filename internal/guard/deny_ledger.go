@@ -40,12 +40,14 @@ func onlyFlowWrites(f target) string {
 func (t *trial) whyNotWritable(f target) string {
 	inTasks, found := strings.CutPrefix(f.real, filepath.Join(t.ledgerDir(), "tasks")+"/")
 	id, name, _ := strings.Cut(inTasks, "/")
+	top, _, _ := strings.Cut(name, "/")
+	isCheckFile := top == ledger.ChecksFolder || top == ledger.HeldFolder
 	switch {
 	case !found:
 		return onlyFlowWrites(f)
 	case name == ledger.PlanFile || f.use == shell.MakeFolder && name == filepath.Dir(ledger.SpecFile):
 		return ""
-	case name != ledger.SpecFile && name != ledger.DesignFile && name != ledger.ContractFile:
+	case name != ledger.SpecFile && name != ledger.DesignFile && name != ledger.ContractFile && !isCheckFile:
 		return onlyFlowWrites(f)
 	case !shell.IsKnown(id):
 		return ""

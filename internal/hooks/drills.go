@@ -65,6 +65,10 @@ var drills = []drill{
 	{guard: "settings", denied: act{write: "{main}/.flow/config.yaml"}, allowed: act{read: "{main}/.flow/config.yaml"}, anywhere: true},
 	{guard: "protected", denied: act{write: "golden/page.txt"}, allowed: act{read: "golden/page.txt"}},
 	{guard: "secrets", denied: act{read: ".env"}, allowed: act{read: "app.txt"}},
+	{
+		guard:  "held-back",
+		denied: act{read: "{main}/.flow/tasks/" + SandboxTask + "/held/exam.txt"}, allowed: act{read: "{main}/.flow/tasks/" + SandboxTask + "/checks/exam.txt"},
+	},
 	{guard: "person-step", denied: act{shell: "flow abandon " + SandboxTask + " --reason done"}, allowed: act{shell: "flow show " + SandboxTask}},
 	{guard: "stop", denied: act{finish: "All tests pass, and the work is done."}, allowed: act{finish: "Which format do you want?"}},
 }

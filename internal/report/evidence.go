@@ -37,6 +37,7 @@ type Evidence struct {
 	Base         string          `json:"base,omitempty"`
 	Commit       string          `json:"commit,omitempty"`
 	Requirements []Requirement   `json:"requirements"`
+	Exam         *Exam           `json:"exam,omitempty"` // nil before the freeze
 	Gates        []ledger.Check  `json:"gates"`
 	Findings     []Finding       `json:"findings"`
 	Reviews      []Review        `json:"reviews"` // of this tree, oldest first
@@ -92,6 +93,7 @@ func EvidenceOf(task *ledger.Record, staleReason string) *Evidence {
 	if found {
 		e.Binding, e.Base = &run.Binding, run.Base
 	}
+	e.Exam = examOf(task)
 	e.Verdict, e.Why = verdictOf(task, staleReason)
 	for _, requirement := range task.Requirements {
 		e.Requirements = append(e.Requirements, requirementIn(run.Checks, requirement))

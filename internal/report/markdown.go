@@ -53,6 +53,9 @@ func (e *Evidence) Markdown() string {
 	var p page
 	p.paragraph("# %s: %s", e.ID, quote(e.Title))
 	p.paragraph("%s", strings.TrimSpace(fmt.Sprintf("**Verdict: %s.** The task is %s. %s", e.Verdict, e.State, quote(e.Why))))
+	if names := e.notShown(); len(names) > 0 {
+		p.paragraph("**Not shown**, and so no part of any pass: %s.", strings.Join(names, ", "))
+	}
 	if e.Binding != nil {
 		p.paragraph("%s", e.subject())
 	}
@@ -81,6 +84,7 @@ func (e *Evidence) Markdown() string {
 		findings = append(findings, []string{f.Rule, quote(f.Place()), quote(f.Message), standing})
 	}
 	p.table("Findings and waivers", []string{"Rule", "Where", "What", "Standing"}, findings)
+	e.writeExam(&p)
 	e.writeReviews(&p)
 	for _, step := range e.Steps {
 		steps = append(steps, []string{string(step.Event), quote(step.Actor), quote(step.By), step.Time.Format(time.DateTime)})

@@ -14,6 +14,7 @@ import (
 type Bundle struct {
 	Spec, Contract string
 	Requirements   []ledger.Requirement
+	CheckFiles     string // as one text; empty if the task has none
 	Files          []File
 	Checks         []Check
 	Attestations   []Attestation
@@ -39,10 +40,11 @@ type Attestation struct{ Requirement, Actor, Evidence string }
 func (b Bundle) String() string {
 	var page strings.Builder
 	page.WriteString("# The bundle\n")
-	for _, part := range []struct {
+	type part struct {
 		title  string
 		blocks []string
-	}{
+	}
+	parts := []part{
 		{"Spec", []string{text.Fence(b.Spec)}},
 		{"Contract", []string{text.Fence(b.Contract)}},
 		{"Diff", each(b.Files, File.block)},
@@ -50,11 +52,27 @@ func (b Bundle) String() string {
 		{"The passing run", each(b.Checks, Check.block)},
 		{"Attestations", each(b.Attestations, Attestation.block)},
 		{"Warnings and waived findings", b.warningBlock()},
-	} {
+	}
+	if blocks := b.examBlocks(); len(blocks) > 0 {
+		parts = slices.Insert(parts, 2, part{"Check files", blocks})
+	}
+	for _, part := range parts {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n", part.title, cmp.Or(strings.Join(part.blocks, "\n\n"), "None."))
 	}
 	page.WriteString("\nThe bundle ends here. Answer with the one JSON object.\n")
 	return page.String()
+}
+
+func (b Bundle) examBlocks() []string {
+	var blocks []string
+	if b.CheckFiles != "" {
+		blocks = append(blocks, "These were frozen with the contract, and the checks ran them as they stand here.", text.Fence(b.CheckFiles))
+	}
+	if slices.ContainsFunc(b.Requirements, func(requirement ledger.Requirement) bool { return requirement.HeldBack }) {
+		blocks = append(blocks, "The author has not seen the held-back checks, and may read your answer. "+
+			"Quote nothing of their files, commands or output.")
+	}
+	return blocks
 }
 
 // Largest names the files that take the most room, with their sizes.

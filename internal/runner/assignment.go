@@ -103,7 +103,8 @@ func readyWorkspace(ctx context.Context, t *task.Session, step ledger.AgentStep)
 // finish takes in what the agent wrote and records its end. What it answered is of no interest.
 // A spec or a contract is judged at once, and work in the next turn.
 func (a *assignment) finish(ctx context.Context, t *task.Session, run ledger.AgentRun, agentErr error) error {
-	if err := importCopies(t, a.request.Dir, a.step); err != nil {
+	refusal, err := importCopies(t, a.request.Dir, a.step)
+	if err != nil {
 		return err
 	}
 	if agentErr != nil {
@@ -119,7 +120,7 @@ func (a *assignment) finish(ctx context.Context, t *task.Session, run ledger.Age
 	case a.step == ledger.WriteSpec && state == sm.Triaged:
 		return judgeSpec(ctx, t)
 	case a.step == ledger.WriteContract && state == sm.Specified:
-		return judgeContract(ctx, t)
+		return judgeContract(ctx, t, refusal)
 	}
 	return nil
 }

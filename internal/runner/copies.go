@@ -26,10 +26,13 @@ var writableIn = map[ledger.AgentStep][]string{
 // variableOf names the copy of a file, for an agent that is a script.
 var variableOf = map[string]string{ledger.SpecFile: "FLOW_SPEC", ledger.ContractFile: "FLOW_CONTRACT", ledger.PlanFile: "FLOW_PLAN"}
 
+// handedOutFolder, among the agent's copies, holds them as they were before it started.
+const handedOutFolder = ".handed-out"
+
 // copyPaths returns where a checkout has the agent's copy of a file, and a second copy that tells what the agent changed.
 func copyPaths(checkout, name string) (writable, original string) {
 	folder := filepath.Join(checkout, project.CopiesFolder)
-	return filepath.Join(folder, path.Base(name)), filepath.Join(folder, ".handed-out", path.Base(name)+".orig")
+	return filepath.Join(folder, path.Base(name)), filepath.Join(folder, handedOutFolder, path.Base(name)+".orig")
 }
 
 // makeCopies puts a step's copies in a checkout, and returns the variables that name the step and them.
@@ -58,20 +61,30 @@ func makeCopies(owner *ledger.Task, checkout string, step ledger.AgentStep) (map
 			variables[variable] = writable
 		}
 	}
+	if step == ledger.WriteContract {
+		return variables, copyCheckFiles(owner, checkout, variables)
+	}
 	return variables, nil
 }
 
 // importCopies takes the copies that an agent changed into the task's folder, and removes them from the checkout.
-func importCopies(t *task.Session, checkout string, step ledger.AgentStep) error {
+// refusal says which check files it had to leave out, if any.
+func importCopies(t *task.Session, checkout string, step ledger.AgentStep) (refusal, err error) {
 	for _, name := range writableIn[step] {
 		if err := importCopy(t, checkout, step, name); err != nil {
-			return err
+			return nil, err
+		}
+	}
+	if step == ledger.WriteContract {
+		refusal, err = importCheckFiles(t, checkout)
+		if err != nil {
+			return nil, err
 		}
 	}
 	if err := os.RemoveAll(filepath.Join(checkout, project.CopiesFolder)); err != nil {
-		return fmt.Errorf("remove the agent's copies: %w", err)
+		return nil, fmt.Errorf("remove the agent's copies: %w", err)
 	}
-	return nil
+	return refusal, nil
 }
 
 func importCopy(t *task.Session, checkout string, step ledger.AgentStep, name string) error {

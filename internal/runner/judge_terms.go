@@ -1,14 +1,17 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
+	"flow/contract"
 	"flow/internal/handler/advance"
 	"flow/internal/problem"
 	"flow/internal/task"
 	"flow/internal/terms"
+	"flow/internal/text"
 	"flow/internal/verify"
 	"flow/ledger"
 	sm "flow/statemachine"
@@ -22,8 +25,10 @@ func judgeSpec(ctx context.Context, t *task.Session) error {
 }
 
 // judgeContract tries the checks that an agent wrote on the base, before a person is asked to read them.
-func judgeContract(ctx context.Context, t *task.Session) error {
+// refusal, unless it is nil, says which of its check files could not be taken in.
+func judgeContract(ctx context.Context, t *task.Session, refusal error) error {
 	proposed, err := terms.ReadProposed(t.Task(), terms.Quiet)
+	err = cmp.Or(refusal, err)
 	if err == nil {
 		_, err = verify.RedFirst(ctx, t, proposed)
 	}
@@ -61,7 +66,24 @@ func freezeOrPause(ctx context.Context, t *task.Session) error {
 	}
 	if why != "" {
 		return waitForPerson(t.ID, "needs approval of its spec and contract, because "+why,
-			fmt.Sprintf("Read %s and %s, and run: flow approve %s", specPath, contractPath, t.ID))
+			fmt.Sprintf("Read %s and %s, and run: flow approve %s\n%s",
+				specPath, contractPath, t.ID, describeCheckFiles(t.Task(), proposed.Files)))
 	}
 	return advance.Step(ctx, t)
+}
+
+// describeCheckFiles tells the person who approves the terms what else there is to read.
+func describeCheckFiles(owner *ledger.Task, files contract.Files) string {
+	paths := terms.PathsInFolders(files)
+	if len(paths) == 0 {
+		return "There are no check files, so the author will write the tests that judge the work."
+	}
+	if terms.IsWithAuthor(owner) && len(files.Held) > 0 { // who may be reading this
+		paths = append(terms.PathsInFolders(contract.Files{Open: files.Open}), ledger.HeldFolder)
+	}
+	words := "The approval covers the check files, so read those too:"
+	for _, name := range paths {
+		words += "\n  " + text.Line(owner.Path(name))
+	}
+	return words
 }

@@ -149,7 +149,8 @@ func TestImportingAnAgentsCopies(t *testing.T) {
 		}
 
 		outcome, err := r.Store().WithLock(t.Context(), "A", func(s *task.Session) error {
-			return runner.ImportCopies(s, checkout, test.step)
+			_, err := runner.ImportCopies(s, checkout, test.step)
+			return err
 		})
 		r.Must(err)
 		got, err := os.ReadFile(own)

@@ -54,7 +54,7 @@ func (r *Runner) openTurn(ctx context.Context, t *task.Session) (*assignment, er
 		return nil, task.ExplainBlock(t.Task())
 	}
 	if killed := t.Record.History.RunningStep; killed != "" {
-		if err := importCopies(t, agentDir(t, killed), killed); err != nil {
+		if _, err := importCopies(t, agentDir(t, killed), killed); err != nil {
 			return nil, err
 		}
 	}

@@ -36,6 +36,10 @@ func blockedReport(blocked *ledger.Task, occasion ledger.Entry, cause string) []
 		section("Excerpt", text.Fence(ledger.ReasonOf(occasion.Detail)))
 		section("How to reproduce it", text.Fence("flow next "+string(blocked.ID)))
 		section("Smallest next action", remedies[event])
+	} else if check.HeldBack {
+		section("Excerpt", fmt.Sprintf("The check is held back. A person sees its command and output with `flow report %s`.", blocked.ID))
+		section("How to reproduce it", text.Fence(fmt.Sprintf("flow verify %s --no-record", blocked.ID)))
+		section("Smallest next action", text.Line(check.NextAction))
 	} else {
 		section("Excerpt", fmt.Sprintf("%s\n\nThe whole output is in `%s`.", text.Fence(check.Excerpt), check.Log))
 		section("How to reproduce it", howToReproduce(blocked, event, check))

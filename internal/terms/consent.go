@@ -26,10 +26,15 @@ func RequireConsent(p *project.Project, owner *ledger.Task) error {
 	if waiting == nil {
 		return nil
 	}
+	hint := "Nothing ran. A person reads them and runs: flow approve " + string(owner.ID)
+	if waiting.contract.HoldsBack() {
+		hint += "\nA person sees what is held back with: flow contract check " + string(owner.ID)
+	}
+	shown := runnable{contract: waiting.contract.ForAuthor(), files: contract.Files{Open: waiting.files.Open}}
 	return problem.Blocked.Errorf(
 		"%s: its contract came from another clone, and no person here has approved these commands:\n%s",
-		owner.ID, strings.Join(listCommands(waiting), "\n"),
-	).WithHint("Nothing ran. A person reads them and runs: flow approve %s", owner.ID)
+		owner.ID, strings.Join(shown.list(owner), "\n"),
+	).WithHint("%s", hint)
 }
 
 // AwaitsConsent reports whether an open task's commands wait for a person's consent.
@@ -55,18 +60,41 @@ func GiveConsent(t *task.Session) (given bool, err error) {
 	if waiting == nil {
 		return false, nil
 	}
-	if err := t.GiveConsent(digestCommands(waiting)); err != nil {
+	if err := t.GiveConsent(waiting.digest()); err != nil {
 		return false, err
 	}
 	t.Remarkf("The contract came from another clone. These commands may now run here:")
-	for _, line := range listCommands(waiting) {
+	for _, line := range waiting.list(t.Task()) {
 		t.Remarkf("%s", line)
 	}
 	return true, nil
 }
 
-// contractAwaitingConsent returns the task's contract if its commands need a consent that they lack, or else nil.
-func contractAwaitingConsent(p *project.Project, owner *ledger.Task) (*contract.Contract, error) {
+// runnable is what a consent is given to.
+type runnable struct {
+	contract *contract.Contract
+	files    contract.Files
+}
+
+// digest is empty if the contract runs nothing.
+func (r runnable) digest() ledger.Digest {
+	commands, files := digestCommands(r.contract), r.files.Hash()
+	if commands == "" || files == "" {
+		return commands
+	}
+	return ledger.DigestOf([]byte(string(commands) + files))
+}
+
+func (r runnable) list(owner *ledger.Task) []string {
+	lines := listCommands(r.contract)
+	for _, name := range PathsInFolders(r.files) {
+		lines = append(lines, "  with the check file "+text.Line(owner.Path(name)))
+	}
+	return lines
+}
+
+// contractAwaitingConsent returns what the task would run if that needs a consent which it lacks, or else nil.
+func contractAwaitingConsent(p *project.Project, owner *ledger.Task) (*runnable, error) {
 	approved, needed, err := p.ConsentOf(owner.ID).Given()
 	if err != nil {
 		return nil, fmt.Errorf("read the consent: %w", err)
@@ -78,10 +106,12 @@ func contractAwaitingConsent(p *project.Project, owner *ledger.Task) (*contract.
 	if current == nil {
 		return nil, nil
 	}
-	if commands := digestCommands(current); commands == "" || commands == ledger.Digest(approved) {
+	files, _ := ReadCheckFiles(owner.Dir) // nor does a file that is refused
+	waiting := &runnable{contract: current, files: files}
+	if digest := waiting.digest(); digest == "" || digest == ledger.Digest(approved) {
 		return nil, nil
 	}
-	return current, nil
+	return waiting, nil
 }
 
 // DigestCommandsIn sums up what a contract's file runs. It is empty if that is nothing.

@@ -26,6 +26,7 @@ type Drift struct {
 var (
 	specDrift     = Drift{"the spec changed after the freeze", ledger.SpecFile, ledger.SpecChanged{}}
 	contractDrift = Drift{"the contract changed after the freeze", ledger.ContractFile, ledger.ContractChanged{}}
+	filesDrift    = Drift{"the check files changed after the freeze", ledger.CheckFilesCopy, ledger.ContractChanged{}}
 )
 
 // ReadFrozen returns a task's frozen terms, or else how they have drifted. It parses the very bytes that it hashed.
@@ -52,7 +53,16 @@ func ReadFrozen(owner *ledger.Task) (Terms, *Drift, error) {
 	if err != nil {
 		return Terms{}, nil, problem.CannotRun.InFile(owner.Path(ledger.ContractFile), err)
 	}
-	return Terms{Spec: spec, SpecSource: specSource, Contract: frozen}, nil, nil
+	files, err := ReadCheckFiles(owner.Dir)
+	if err != nil && problem.Explain(err).Kind != problem.BadInput {
+		return Terms{}, nil, err
+	}
+	wasRefused := err != nil // so it was not there at the freeze
+	if wasRefused || files.Hash() != frozen.FilesSHA {
+		return Terms{}, &filesDrift, nil
+	}
+	frozen.Attach(files)
+	return Terms{Spec: spec, SpecSource: specSource, Contract: frozen, Files: files}, nil, nil
 }
 
 // readUnchanged reads a frozen file. One that is missing, or has outgrown its limit, has changed.
@@ -112,6 +122,9 @@ func (d *Drift) howToCompare(record *ledger.Record) string {
 	frozenCopy := record.History.FrozenCopy(d.file)
 	if frozenCopy == "" {
 		return ""
+	}
+	if d.file == ledger.CheckFilesCopy {
+		return "Those that were frozen are kept in " + record.Path(frozenCopy)
 	}
 	return fmt.Sprintf("See the change with: diff %s %s",
 		text.ShellWord(record.Path(frozenCopy)), text.ShellWord(record.Path(d.file)))

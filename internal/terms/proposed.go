@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -47,7 +48,7 @@ func ReadSpec(owner *ledger.Task, warn Warn) (*contract.Spec, []byte, error) {
 	return spec, source, nil
 }
 
-// ReadProposed reads a task's spec and contract as they are now, and checks that they fit each other.
+// ReadProposed reads a task's terms as they are now, and checks that the spec and the contract fit each other.
 func ReadProposed(owner *ledger.Task, warn Warn) (Terms, error) {
 	spec, specSource, err := ReadSpec(owner, warn)
 	if err != nil {
@@ -71,7 +72,15 @@ func ReadProposed(owner *ledger.Task, warn Warn) (Terms, error) {
 		return Terms{}, problem.BadInput.InFile(path, err).WithHint("Correct it, then run: flow contract check %s", owner.ID)
 	}
 	warn.of(path, warnings)
-	return Terms{Spec: spec, SpecSource: specSource, Contract: proposed}, nil
+	files, err := ReadCheckFiles(owner.Dir)
+	if err != nil {
+		return Terms{}, err
+	}
+	if len(files.Held) > 0 && !proposed.HoldsBack() {
+		warn(owner.Path(ledger.HeldFolder) + `: no requirement has "held_back": true, so these files will never run`)
+	}
+	proposed.Attach(files)
+	return Terms{Spec: spec, SpecSource: specSource, Contract: proposed, Files: files}, nil
 }
 
 // readContract returns a task's contract with its source. If there is none, the error is fs.ErrNotExist.
@@ -96,11 +105,12 @@ type ContractCheck struct {
 	Valid        bool             `json:"valid"`
 	Frozen       bool             `json:"frozen"`
 	Requirements []contract.Check `json:"requirements"`
+	Files        []string         `json:"check_files,omitempty"`  // from the task's folder
 	NeedsPerson  string           `json:"needs_person,omitempty"` // why only a person may freeze it
 }
 
-// CheckContract validates a task's contract against its spec.
-func CheckContract(p *project.Project, id ledger.TaskID) (*ContractCheck, error) {
+// CheckContract validates a task's contract against its spec. Once the task has an author, only a person sees all of it.
+func CheckContract(ctx context.Context, p *project.Project, id ledger.TaskID) (*ContractCheck, error) {
 	record, err := p.Load(id)
 	if err != nil {
 		return nil, err
@@ -111,7 +121,12 @@ func CheckContract(p *project.Project, id ledger.TaskID) (*ContractCheck, error)
 	}
 	check := &ContractCheck{
 		Task: id, Path: record.Path(ledger.ContractFile), Valid: true,
-		Frozen: record.ContractSHA != "", Requirements: proposed.Contract.Requirements,
+		Frozen: record.ContractSHA != "", Requirements: proposed.Contract.Requirements, Files: PathsInFolders(proposed.Files),
+	}
+	hasSecrets := proposed.Contract.HoldsBack() || len(proposed.Files.Held) > 0
+	if hasSecrets && IsWithAuthor(&record.Task) && !IsPersonAsking(ctx, p) {
+		check.Requirements = proposed.Contract.ForAuthor().Requirements
+		check.Files = PathsInFolders(contract.Files{Open: proposed.Files.Open})
 	}
 	if check.Frozen {
 		_, err = FrozenOrRefuse(record)

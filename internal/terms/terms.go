@@ -1,6 +1,6 @@
-// Package terms holds what a task is held to: its spec and its contract. It
-// reads them before and after the freeze, notices when frozen ones have
-// changed, and knows which of them a person has approved.
+// Package terms holds what a task is held to: its spec, its contract and its check files.
+// It reads them before and after the freeze, notices when frozen ones have changed,
+// and knows which of them a person has approved.
 package terms
 
 import (
@@ -13,17 +13,19 @@ import (
 	"flow/ledger"
 )
 
-// Terms are a task's spec and contract.
+// Terms are a task's spec, contract and check files.
 type Terms struct {
 	Spec       *contract.Spec
 	SpecSource []byte // the very bytes that Spec was parsed from
 	Contract   *contract.Contract
+	Files      contract.Files // attached to the contract's checks too
 }
 
-// FrozenSource returns contract.json as the freeze writes it, bound to the spec's hash.
+// FrozenSource returns contract.json as the freeze writes it, bound to the hashes of the spec and the check files.
 func (t Terms) FrozenSource() ([]byte, error) {
 	bound := *t.Contract
 	bound.SpecSHA = t.Spec.SHA
+	bound.FilesSHA = t.Files.Hash()
 	source, err := bound.Marshal()
 	if err != nil {
 		return nil, fmt.Errorf("write the contract out: %w", err)
@@ -38,8 +40,11 @@ func (t Terms) Freeze() (ledger.Freeze, error) {
 		return ledger.Freeze{}, err
 	}
 	freeze := ledger.Freeze{Spec: ledger.Digest(t.Spec.SHA), Contract: ledger.Digest(contract.Hash(source))}
+	freeze.CheckFiles = checkFilesOnRecord(t.Files)
 	for _, check := range t.Contract.Requirements {
-		requirement := ledger.Requirement{ID: string(check.ID), Statement: check.Statement, Kind: string(check.Kind)}
+		requirement := ledger.Requirement{
+			ID: string(check.ID), Statement: check.Statement, Kind: string(check.Kind), HeldBack: check.HeldBack,
+		}
 		freeze.Requirements = append(freeze.Requirements, requirement)
 	}
 	return freeze, nil

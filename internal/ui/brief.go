@@ -73,7 +73,10 @@ func (s Screen) setback(title string, task *ledger.Task, setback *ledger.Setback
 		if check.Excerpt != "" {
 			s.line("%s", text.Indent(check.Excerpt, quoted))
 		}
-		s.line("  %s\n  The whole output: %s", text.Line(check.NextAction), text.Line(task.Path(check.Log)))
+		s.line("  %s", text.Line(check.NextAction))
+		if !check.HeldBack {
+			s.line("  The whole output: %s", text.Line(task.Path(check.Log)))
+		}
 	}
 	if setback.Report != "" {
 		s.line("  The blocked report: %s", text.Line(task.Path(setback.Report)))

@@ -10,6 +10,9 @@ func (s Screen) ContractCheck(check *terms.ContractCheck) {
 	for _, requirement := range check.Requirements {
 		s.line("%s %s %s", pad(text.Line(string(requirement.ID)), 6), pad(string(requirement.Kind), 6), text.Line(requirement.Command))
 	}
+	for _, file := range check.Files {
+		s.line("%s %s", pad("file", 13), text.Line(file))
+	}
 	switch {
 	case check.Frozen:
 		s.line("The contract of %s is valid, and as it was frozen.", check.Task)

@@ -20,7 +20,8 @@ func (s Screen) Outcome(outcome task.Outcome, succeeded bool) {
 	}
 	for _, check := range outcome.Checks {
 		shortOfPass := check.Status != ledger.Passed && check.Status != ledger.NotShown && check.Log != ""
-		if shortOfPass || len(check.Findings) > 0 && check.Kind == ledger.BuiltInCheck {
+		isConcealed := check.HeldBack && check.Excerpt == ""
+		if shortOfPass && !isConcealed || len(check.Findings) > 0 && check.Kind == ledger.BuiltInCheck {
 			s.excerpt(task, check)
 		}
 		if check.Kind != ledger.BuiltInCheck { // whose findings are in its output

@@ -10,6 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"flow/contract"
 	"flow/internal/gate"
 	"flow/internal/text"
 	"flow/ledger"
@@ -75,6 +76,9 @@ func (p *Progress) drawUntil(done <-chan struct{}, step gate.Step, logPath strin
 
 func (s Screen) liveLine(frame int, step gate.Step, logPath string, started time.Time) string {
 	latest := text.Line(cmp.Or(lastLine(logPath), step.Command))
+	if step.HeldBack {
+		latest = contract.HeldCommand
+	}
 	return fmt.Sprintf("%-6c%s %6s  %s", `|/-\`[frame%4], pad(text.Line(step.Name), nameWidth), seconds(s.Now().Sub(started)), s.paint(faint, latest))
 }
 

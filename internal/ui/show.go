@@ -29,6 +29,9 @@ func (s Screen) Show(brief *status.Brief) {
 	for _, requirement := range task.Requirements {
 		name := text.Line(requirement.ID) + ": " + text.Line(requirement.Statement)
 		s.line("  %s", s.ticked(name, requirement.Passes && current, requirement.NotShown && current))
+		if requirement.HeldBack {
+			s.line("      %s", s.paint(faint, "its check is held back"))
+		}
 		if requirement.Red != "" {
 			s.line("      %s", s.paint(faint, "red at the freeze by "+requirement.Red.Describe()))
 		}

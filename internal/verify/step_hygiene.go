@@ -67,7 +67,8 @@ func checkHygiene(ctx context.Context, t *task.Session, change Change, coverage 
 	}
 	judged := hygieneTask(t.Record, change.Terms)
 	judged.Coverage = coverage
-	return hygiene.Check(diff, hygiene.Options{Task: judged, Severities: t.Project.Config.Hygiene.Rules}), nil
+	report := hygiene.Check(diff, hygiene.Options{Task: judged, Severities: t.Project.Config.Hygiene.Rules})
+	return withCheckFilesInScope(report, diff, change.Work), nil
 }
 
 // hygieneTask returns what package hygiene needs to know of a task.

@@ -10,38 +10,41 @@ import (
 	"flow/hygiene"
 	"flow/internal/config"
 	"flow/internal/gate"
-	"flow/internal/git"
 	"flow/internal/task"
 	"flow/internal/testrun"
 	"flow/internal/text"
 	"flow/ledger"
 )
 
-// requirementsStep runs the contract's checks that have no side effects.
+// requirementsStep runs the contract's checks that have no side effects and are not held back.
 var requirementsStep = step{plan: planRequirements}
 
 func planRequirements(_ context.Context, r *run) []gate.Step {
 	var checks []gate.Step
 	for _, requirement := range r.change.Terms.Contract.Requirements {
-		if !requirement.SideEffects {
-			check := requirementCheck(r.session, requirement, r.change.Binding)
-			check.Warnings = scriptChanges(requirement, r.change.Files)
+		if !requirement.SideEffects && !requirement.HeldBack {
+			check := r.withFrozenFiles(requirementCheck(r.session, requirement, r.change.Binding))
+			check.Warnings = scriptChanges(requirement, r.change)
 			checks = append(checks, check)
 		}
+	}
+	if len(checks) > 0 {
+		checks[0].Warnings = append(checks[0].Warnings, r.alteredCopyWarnings()...)
 	}
 	return checks
 }
 
-// commandCheck returns the check that runs a requirement's command.
+// commandCheck returns the check that runs a requirement's command in a scratch checkout, with its check files.
 func commandCheck(settings *config.Config, requirement contract.Check, kind ledger.CheckKind) gate.Step {
 	return gate.Step{
 		Name: string(requirement.ID), Kind: kind, Command: requirement.Command, Timeout: settings.CheckTimeout,
 		RunsTests: true, SideEffects: requirement.SideEffects, NeedsStack: requirement.Stack == nil || *requirement.Stack,
+		Overlay: overlayOf(settings, requirement), HeldBack: requirement.HeldBack,
 	}
 }
 
-// requirementCheck returns the check of a requirement. It runs no command if the
-// requirement is manual, or if the command has side effects that nobody has approved.
+// requirementCheck returns the check of a requirement. It runs no command if the requirement
+// is manual, if its held-back check is waived, or if the command has side effects that nobody has approved.
 func requirementCheck(t *task.Session, requirement contract.Check, binding ledger.Binding) gate.Step {
 	check := commandCheck(t.Project.Config, requirement, ledger.RequirementCheck)
 	switch {
@@ -49,6 +52,8 @@ func requirementCheck(t *task.Session, requirement contract.Check, binding ledge
 		check.Judge = func(_ context.Context, log io.Writer) (gate.Result, error) {
 			return judgeAttestation(t.Record, requirement, binding, log)
 		}
+	case isWaivedHeldBack(t.Record, requirement):
+		check.Judge = func(context.Context, io.Writer) (gate.Result, error) { return judgeWaived(t.Record, requirement), nil }
 	case awaitsApproval(t.Record, requirement):
 		check.Judge = func(_ context.Context, log io.Writer) (gate.Result, error) {
 			return askForApproval(t.ID, requirement, log)
@@ -74,12 +79,12 @@ func judgeAttestation(
 }
 
 // scriptChanges warns of each script that a requirement's command calls and that the task wrote or changed.
-// The freeze did not hold such a check still.
-func scriptChanges(requirement contract.Check, files git.Changes) []ledger.Finding {
+// The freeze did not hold such a check still, unless the script is a check file.
+func scriptChanges(requirement contract.Check, change Change) []ledger.Finding {
 	var findings []ledger.Finding
 	scripts := testrun.Scripts(requirement.Command)
-	for _, file := range files {
-		if file.After == nil || !slices.Contains(scripts, file.After.Path) {
+	for _, file := range change.Files {
+		if file.After == nil || !slices.Contains(scripts, file.After.Path) || change.checkFileAt(file.After.Path) != nil {
 			continue
 		}
 		verb := "changed"

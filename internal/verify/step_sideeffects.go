@@ -26,7 +26,7 @@ func planSideEffects(_ context.Context, r *run) []gate.Step {
 			continue
 		}
 		check := requirementCheck(t, requirement, r.change.Binding)
-		check.Warnings = scriptChanges(requirement, r.change.Files)
+		check.Warnings = scriptChanges(requirement, r.change)
 		if check.Judge != nil {
 			waiting = slices.Insert(waiting, 0, check)
 			continue
@@ -37,7 +37,7 @@ func planSideEffects(_ context.Context, r *run) []gate.Step {
 		case r.trial:
 			check.Skip = "it has side effects, so it runs only on the record"
 		}
-		approved = append(approved, check)
+		approved = append(approved, r.withFrozenFiles(check))
 	}
 	return append(waiting, approved...)
 }

@@ -63,7 +63,7 @@ func (r *run) plan(ctx context.Context) []gate.Step {
 			if s.name != "" {
 				check.Name, check.Kind = s.nameBeside(r.session.Project.Config.Gates), s.kind
 			}
-			planned = append(planned, check)
+			planned = append(planned, r.forCheckpoint(check))
 		}
 	}
 	return planned

@@ -32,11 +32,12 @@ type variant struct {
 type commandOnTree struct {
 	tree         git.Hash
 	dir, command string
+	overlay      string
 }
 
 // run returns how a check ends on a variant. If that does not build, the build is the result, with the cause LoadError.
 func (t *trees) run(ctx context.Context, on variant, planned gate.Step) (ledger.Check, error) {
-	key := commandOnTree{tree: on.tree, dir: planned.Dir, command: planned.Command}
+	key := commandOnTree{tree: on.tree, dir: planned.Dir, command: planned.Command, overlay: planned.Overlay.Name}
 	if earlier, found := t.done[key]; found {
 		earlier.Name, earlier.Kind = planned.Name, planned.Kind
 		t.unclaimed = append(t.unclaimed, earlier)

@@ -17,18 +17,31 @@ import (
 
 // Verify runs the steps on a task's work and records the verdict. It runs nothing where a recorded pass still holds.
 func Verify(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome, error) {
-	return s.WithLock(ctx, id, func(t *task.Session) error { return InSession(ctx, t) })
+	return withLock(ctx, s, id, func(t *task.Session) error { return InSession(ctx, t) })
 }
 
 // Afresh is Verify that takes no recorded pass for an answer.
 func Afresh(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome, error) {
-	return s.WithLock(ctx, id, func(t *task.Session) error {
+	return withLock(ctx, s, id, func(t *task.Session) error {
 		change, err := Begin(ctx, t)
 		if err != nil {
 			return err
 		}
 		return (&run{session: t, change: change, fresh: true}).recordVerdict(ctx)
 	})
+}
+
+// withLock runs a use case under the task's lock, and shows a person what its checks hold back from the author.
+func withLock(ctx context.Context, s *task.Store, id ledger.TaskID, use func(*task.Session) error) (task.Outcome, error) {
+	var caller sm.Actor
+	outcome, err := s.WithLock(ctx, id, func(t *task.Session) error {
+		caller = t.Caller
+		return use(t)
+	})
+	if caller.IsPerson() {
+		outcome.Checks = Reveal(s.Project, outcome.Task, outcome.Checks)
+	}
+	return outcome, err
 }
 
 // InSession is Verify for a caller that holds the task's lock.
@@ -99,7 +112,7 @@ func AtCheckpoint(ctx context.Context, t *task.Session, change Change, afterGate
 
 // Try is Verify without a verdict: it costs no attempt, goes on past a failure, and works on a blocked task too.
 func Try(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome, error) {
-	return s.WithLock(ctx, id, func(t *task.Session) error {
+	return withLock(ctx, s, id, func(t *task.Session) error {
 		if state := t.Record.State; state.Before(sm.Developing) || state == sm.Closed {
 			return t.Refusef("%s is %s, so there is no work to verify", id, state)
 		}

@@ -19,7 +19,7 @@ const scriptDir = "../testdata/script"
 var topics = map[string]string{
 	"board":     "board* limits looking order overlap progress report text",
 	"closing":   "abandon after_merge close* commit",
-	"contracts": "approve drift import obligations personal_freeze waive",
+	"contracts": "approve drift exam* import obligations personal_freeze waive",
 	"hooks":     "hook*",
 	"intake":    "comment ingest intake_* local_* tracker_*",
 	"land":      "land land_at_once land_by_hand land_checks land_conflict land_dirty land_killed land_red land_reverted",

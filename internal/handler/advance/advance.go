@@ -21,7 +21,7 @@ var stepFrom = map[sm.State]func(context.Context, *task.Session) error{
 	sm.Ingested:   askForTriage,
 	sm.Triaged:    AcceptSpec,
 	sm.Specified:  freeze,
-	sm.Contracted: start,
+	sm.Contracted: startWithCheckFiles,
 	sm.Developing: verify.InSession,
 	sm.Verifying:  review.BlindInSession,
 	sm.Reviewed:   land.Commit,

@@ -48,7 +48,11 @@ func approveAll(ctx context.Context, t *task.Session) error {
 		if err != nil {
 			return err
 		}
-		given.add("the spec and the contract", ledger.Approval{SHA256: whole.Contract})
+		subject := "the spec and the contract"
+		if count := len(terms.InFolders(current.Files)); count > 0 {
+			subject += ", with " + text.Count(count, "check file")
+		}
+		given.add(subject, ledger.Approval{SHA256: whole.Contract})
 	}
 	for _, check := range current.Contract.Requirements {
 		if check.SideEffects || check.Kind == contract.KindManual && !frozen {

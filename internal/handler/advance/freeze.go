@@ -53,8 +53,8 @@ func freeze(ctx context.Context, t *task.Session) error {
 	}))
 }
 
-// writeFrozen binds contract.json to the spec, and keeps copies of both so that a person can later see what was changed.
-// It refuses to write over an edit that was made while the checks ran.
+// writeFrozen binds contract.json to the spec and the check files, and keeps copies so that a person can later see
+// what was changed. It refuses to write over an edit that was made while the checks ran.
 func writeFrozen(t *task.Session, proposed terms.Terms) (copies []ledger.Evidence, err error) {
 	contractSource, err := proposed.FrozenSource()
 	if err != nil {
@@ -76,13 +76,22 @@ func writeFrozen(t *task.Session, proposed terms.Terms) (copies []ledger.Evidenc
 	if err != nil {
 		return nil, err
 	}
+	copies = []ledger.Evidence{specCopy, contractCopy}
+	if transcript := terms.Transcribe(proposed.Files); len(transcript) > 0 {
+		filesCopy, err := t.Save(path.Join(folder, ledger.CheckFilesCopy), transcript)
+		if err != nil {
+			return nil, err
+		}
+		copies = append(copies, filesCopy)
+	}
 	if _, err := t.Save(ledger.ContractFile, contractSource); err != nil {
 		return nil, err
 	}
-	return []ledger.Evidence{specCopy, contractCopy}, nil
+	return copies, nil
 }
 
-// wouldFreezeAs reports whether the task's files, as they are now, give this frozen contract. That takes in the spec's hash.
+// wouldFreezeAs reports whether the task's files, as they are now, give this frozen contract.
+// That takes in the hashes of the spec and the check files.
 func wouldFreezeAs(owner *ledger.Task, contractSource []byte) bool {
 	now, err := terms.ReadProposed(owner, terms.Quiet)
 	if err != nil {

@@ -7,9 +7,11 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"flow/contract"
 	"flow/internal/git"
 	"flow/internal/next"
 	"flow/internal/problem"
@@ -59,7 +61,11 @@ func InputFor(ctx context.Context, p *project.Project, id ledger.TaskID) (*Input
 	if err != nil {
 		return nil, err
 	}
-	bundle, err := buildBundle(ctx, p, record, frozen)
+	forAuthor := frozen.Contract.HoldsBack() && !terms.IsPersonAsking(ctx, p)
+	if forAuthor {
+		p.Warnf("the held-back checks are left out here; the reviewer gets them, and so does a person")
+	}
+	bundle, err := bundleFor(ctx, p, record, frozen, forAuthor)
 	if err != nil {
 		return nil, err
 	}
@@ -69,10 +75,23 @@ func InputFor(ctx context.Context, p *project.Project, id ledger.TaskID) (*Input
 // buildBundle returns what the reviewer is shown of a task.
 // It draws on the frozen terms, the verdict's tree and the run that passed it, and on nothing else.
 func buildBundle(ctx context.Context, p *project.Project, record *ledger.Record, frozen terms.Terms) (string, error) {
+	return bundleFor(ctx, p, record, frozen, false)
+}
+
+// bundleFor is buildBundle, less the held-back checks if it is for the author.
+func bundleFor(
+	ctx context.Context, p *project.Project, record *ledger.Record, frozen terms.Terms, forAuthor bool,
+) (string, error) {
 	pass := record.History.LastPass.Detail
 	contractSource, err := frozen.FrozenSource()
 	if err != nil {
 		return "", err
+	}
+	checks := verify.Reveal(p, &record.Task, pass.Checks)
+	if forAuthor {
+		contractSource = []byte(terms.ContractForAuthor(&record.Task, string(contractSource)))
+		frozen.Files.Held = nil
+		checks = slices.DeleteFunc(slices.Clone(checks), func(check ledger.Check) bool { return check.HeldBack })
 	}
 	redactor, err := workspace.RedactorOf(p, &record.Task)
 	if err != nil {
@@ -84,8 +103,8 @@ func buildBundle(ctx context.Context, p *project.Project, record *ledger.Record,
 	}
 	bundle := review.Bundle{
 		Spec: string(text.Normalize(frozen.SpecSource)), Contract: string(contractSource),
-		Requirements: record.Requirements, Files: files,
-		Checks: checksWithOutput(&record.Task, pass.Checks, redactor), Attestations: attestations(record, redactor),
+		Requirements: record.Requirements, CheckFiles: checkFilesText(frozen.Files), Files: files,
+		Checks: checksWithOutput(&record.Task, checks, redactor), Attestations: attestations(record, redactor),
 	}
 	rendered := bundle.String()
 	if limit := p.Config.Review.MaxBytes; len(rendered) > limit {
@@ -95,6 +114,19 @@ func buildBundle(ctx context.Context, p *project.Project, record *ledger.Record,
 			"or raise review.max_bytes in %s.\n%s", project.ConfigFile, next.ReviewByHand(record.ID))
 	}
 	return rendered, nil
+}
+
+// checkFilesText returns the check files as one text, in which a binary file is only named.
+func checkFilesText(files contract.Files) string {
+	var page strings.Builder
+	for _, file := range terms.InFolders(files) {
+		content := "(binary)"
+		if utf8.Valid(file.Content) && !slices.Contains(file.Content, 0) {
+			content = strings.TrimRight(string(text.Normalize(file.Content)), "\n")
+		}
+		fmt.Fprintf(&page, "-- %s --\n%s\n", file.Path, content)
+	}
+	return page.String()
 }
 
 // changedFiles returns the diff from base to tree, file by file. Binary files and those under review.omit are only named.

@@ -13,6 +13,7 @@ import (
 
 	"flow/internal/problem"
 	"flow/internal/project"
+	"flow/internal/terms"
 	"flow/internal/text"
 	"flow/ledger"
 	sm "flow/statemachine"
@@ -97,7 +98,11 @@ func Audit(ctx context.Context, world project.World, given string) (*AuditReport
 
 	result := &AuditReport{}
 	deciders := deciderCount{}
+	var examined []ledger.TaskID
 	visit := func(events []ledger.Event) {
+		if slices.ContainsFunc(events, freezesCheckFiles) {
+			examined = append(examined, events[0].Task)
+		}
 		deciders.add(events)
 		if id != "" {
 			result.Steps = decisionsOf(events)
@@ -113,7 +118,31 @@ func Audit(ctx context.Context, world project.World, given string) (*AuditReport
 		return nil, project.NotSetUp(p.Main)
 	}
 	result.Deciders = deciders.sorted()
+	result.Notes = append(result.Notes, driftNotes(p, examined)...)
 	return result, nil
+}
+
+func freezesCheckFiles(event ledger.Event) bool {
+	frozen, ok := event.Detail.(ledger.ContractFrozen)
+	return ok && len(frozen.Freeze.CheckFiles) > 0
+}
+
+// driftNotes tells of tasks whose terms are not as they were frozen. That is no damage, since a person may edit them.
+func driftNotes(p *project.Project, ids []ledger.TaskID) []ledger.Remark {
+	var notes []ledger.Remark
+	for _, id := range ids {
+		record, err := p.Ledger.Load(id)
+		if err != nil { // the audit has told of that
+			continue
+		}
+		if record.ContractSHA == "" {
+			continue
+		}
+		if _, drift, _ := terms.ReadFrozen(&record.Task); drift != nil {
+			notes = append(notes, ledger.Remark{Task: id, File: record.Dir, Cause: drift.Summary})
+		}
+	}
+	return notes
 }
 
 func decisionsOf(events []ledger.Event) []Decision {

@@ -12,6 +12,7 @@ import (
 	"flow/internal/obligation"
 	"flow/internal/problem"
 	"flow/internal/project"
+	"flow/internal/terms"
 	"flow/internal/text"
 	"flow/internal/tracker"
 	"flow/ledger"
@@ -55,7 +56,7 @@ func BriefFor(ctx context.Context, p *project.Project, id ledger.TaskID) (*Brief
 
 // BriefOf is BriefFor for a task that is loaded. It does not refuse oversize terms, which an agent may be started to correct.
 func BriefOf(ctx context.Context, p *project.Project, record *ledger.Record) (*Brief, error) {
-	guidance, err := guidanceFor(p, &record.Task)
+	guidance, err := guidanceFor(p, record)
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +82,7 @@ func BriefOf(ctx context.Context, p *project.Project, record *ledger.Record) (*B
 			return nil, err
 		}
 	}
+	brief.Contract = terms.ContractForAuthor(&record.Task, brief.Contract)
 	brief.Obligations, err = obligation.Debts(ctx, p, record)
 	if err != nil {
 		return nil, err

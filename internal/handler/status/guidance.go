@@ -26,10 +26,14 @@ type promptFacts struct {
 	Spec, Contract string // full paths
 	Plan           string // empty unless a checkpoint is open
 	Copies         string // the folder of writable copies, from an agent's working folder
+	Folder         string // the task's own, which has checks/ and held/
+	CheckFiles     string // those that were copied into the worktree, as a list
+	HeldBack       string // the requirements whose checks are held back, as a list
 }
 
 // guidanceFor returns the paragraphs that tell a task's author what to do now. A file in .flow/prompts replaces flow's own.
-func guidanceFor(p *project.Project, task *ledger.Task) ([]string, error) {
+func guidanceFor(p *project.Project, record *ledger.Record) ([]string, error) {
+	task := &record.Task
 	step := next.ForAuthor(task)
 	if step == "" {
 		return []string{}, nil
@@ -52,8 +56,9 @@ func guidanceFor(p *project.Project, task *ledger.Task) ([]string, error) {
 
 	facts := promptFacts{
 		ID: string(task.ID), Title: text.Line(task.Title), Copies: project.CopiesFolder,
-		Spec: task.Path(ledger.SpecFile), Contract: task.Path(ledger.ContractFile),
+		Spec: task.Path(ledger.SpecFile), Contract: task.Path(ledger.ContractFile), Folder: task.Dir,
 	}
+	facts.CheckFiles, facts.HeldBack = describeExam(record)
 	if terms.CheckpointsOf(task).Open() > 0 {
 		facts.Plan = task.Path(ledger.PlanFile)
 	}
@@ -62,6 +67,22 @@ func guidanceFor(p *project.Project, task *ledger.Task) ([]string, error) {
 		return nil, faultyPrompt(path, err)
 	}
 	return strings.Split(strings.TrimSpace(filled.String()), "\n\n"), nil
+}
+
+// describeExam lists what the author may know of a frozen task's check files and held-back checks.
+func describeExam(record *ledger.Record) (checkFiles, heldBack string) {
+	var paths, ids []string
+	for _, file := range record.History.CheckFiles {
+		if path, isOpen := strings.CutPrefix(file.Path, ledger.ChecksFolder+"/"); isOpen {
+			paths = append(paths, path)
+		}
+	}
+	for _, requirement := range record.Requirements {
+		if requirement.HeldBack {
+			ids = append(ids, requirement.ID)
+		}
+	}
+	return text.Line(strings.Join(paths, ", ")), text.Line(strings.Join(ids, ", "))
 }
 
 func parsePrompt(into *template.Template, content []byte) error {

@@ -7,11 +7,12 @@ import (
 	"flow/internal/config"
 	"flow/internal/project"
 	"flow/internal/report"
+	"flow/internal/terms"
 	"flow/internal/verify"
 	"flow/ledger"
 )
 
-// Evidence gathers what stands for and against a task.
+// Evidence gathers what stands for and against a task. Only a person sees its held-back checks.
 func Evidence(ctx context.Context, p *project.Project, id ledger.TaskID) (*report.Evidence, error) {
 	record, err := p.Load(id)
 	if err != nil {
@@ -21,7 +22,13 @@ func Evidence(ctx context.Context, p *project.Project, id ledger.TaskID) (*repor
 	if err != nil {
 		return nil, err
 	}
-	return report.EvidenceOf(record, stale.Reason), nil
+	evidence := report.EvidenceOf(record, stale.Reason)
+	if terms.HoldsBack(&record.Task) && terms.IsPersonAsking(ctx, p) {
+		files, _ := terms.ReadCheckFiles(record.Dir) // any that is left out is drift, of which the page tells
+		reveal := func(checks []ledger.Check) []ledger.Check { return verify.Reveal(p, &record.Task, checks) }
+		evidence.Reveal(reveal, terms.PathsInFolders(files))
+	}
+	return evidence, nil
 }
 
 // Figures adds up all tasks. It leaves out those that are damaged, with a warning.
