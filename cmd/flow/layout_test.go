@@ -16,7 +16,7 @@ var rows = []string{
 	"internal/host",
 	"ledger contract hygiene worktree",
 	"internal/config internal/testrun internal/gate internal/stack internal/agent internal/review internal/tracker " +
-		"internal/localmodel internal/hooks internal/searchpath internal/report internal/mutation",
+		"internal/localmodel internal/hooks internal/searchpath internal/canary internal/report internal/mutation",
 	"internal/project internal/next internal/task internal/terms internal/workspace internal/obligation internal/agentrun",
 	"internal/verify",
 	"internal/handler/status internal/handler/review internal/handler/land internal/handler/intake " +
@@ -48,6 +48,7 @@ var only = map[string]string{
 	"internal/localmodel": "ledger",
 	"internal/hooks":      "internal/git internal/proc internal/host",
 	"internal/searchpath": "internal/proc",
+	"internal/canary":     "hygiene",
 	"internal/report":     "statemachine ledger",
 
 	// Without internal/task it has no way to write to the ledger.
