@@ -110,6 +110,10 @@ func locateAgainstBase(ctx context.Context, p *project.Project, record *ledger.R
 	if err != nil {
 		return Change{}, err
 	}
+	fork, err = p.ForkBeforeOwnWork(ctx, record, fork)
+	if err != nil {
+		return Change{}, err
+	}
 	landed, err := base.HasMerged(ctx, p.Main, record.History.LastCommit)
 	if err != nil {
 		return Change{}, err

@@ -1,0 +1,27 @@
+package git
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// BranchMove is one entry of a branch's reflog.
+type BranchMove struct {
+	From, To Hash
+	Reason   string // such as "commit (amend): Fix the total"
+}
+
+// MovesOf returns how a branch has moved in this clone, oldest first, without starting git.
+// It returns none where git keeps no reflog as a file.
+func (r *Repo) MovesOf(branch Branch) []BranchMove {
+	log, _ := os.ReadFile(filepath.Join(r.CommonDir, "logs", filepath.FromSlash(string(branch.Ref()))))
+	var moves []BranchMove
+	for line := range strings.Lines(string(log)) {
+		header, reason, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		if fields := strings.Fields(header); len(fields) > 2 {
+			moves = append(moves, BranchMove{From: Hash(fields[0]), To: Hash(fields[1]), Reason: reason})
+		}
+	}
+	return moves
+}
