@@ -26,6 +26,9 @@ type Included struct {
 	paths []string
 }
 
+// HasIncludeFile reports whether a main checkout lists any files to include.
+func HasIncludeFile(mainDir string) bool { return exists(filepath.Join(mainDir, includeFile)) }
+
 // FindIncluded leaves out flow's own folder, nested repositories and the worktrees under root.
 func FindIncluded(ctx context.Context, main git.Checkout, root string) (Included, error) {
 	file := filepath.Join(main.Dir, includeFile)

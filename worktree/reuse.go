@@ -19,13 +19,20 @@ import (
 type Setup struct {
 	Command string   // empty if there is none
 	Scripts []string // the files that it runs
-	Run     func() error
+	Run     func() (changed []string, err error)
+
+	// AddsFiles is true if the checkout may be given ignored files even without a command.
+	AddsFiles bool
 }
 
 // stamp is what a checkout remembers of its last set-up. It is there only while the checkout is ready.
 type stamp struct {
-	Inputs string   `json:"inputs"`
-	Made   []string `json:"made,omitempty"` // the untracked paths that it left in a scratch checkout
+	Inputs  string   `json:"inputs"`
+	Made    []string `json:"made,omitempty"`    // the untracked paths that it left in a scratch checkout
+	Changed []string `json:"changed,omitempty"` // the files of the commit that it changed there
+
+	// Prepared has a fingerprint for each ignored path that it left in a new worktree.
+	Prepared map[string]string `json:"prepared,omitempty"`
 }
 
 const stampName = "flow-setup.json"
@@ -58,34 +65,57 @@ func (w Worktree) IsReady(ctx context.Context) (bool, error) {
 	return last.Inputs != "", err
 }
 
-// SetUp is the last step in making the checkout ready. It runs the set-up,
-// unless that has succeeded there with the same inputs.
-func (w Worktree) SetUp(ctx context.Context, setup Setup) error {
+// SetUp is the last step in making the checkout ready. It runs the set-up, unless
+// that has succeeded there with the same inputs, and returns the files that it changed.
+func (w Worktree) SetUp(ctx context.Context, setup Setup) (changed []string, err error) {
 	last, file, err := readStamp(ctx, w.checkout)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	inputs, err := setup.inputs(ctx, w.checkout, git.Hash(git.Head))
 	if err != nil || last.Inputs == inputs {
-		return err
+		return nil, err
 	}
 	if err := os.RemoveAll(file); err != nil {
+		return nil, err
+	}
+	changed, err = setup.Run()
+	if err != nil {
+		return nil, err
+	}
+	done := stamp{Inputs: inputs}
+	isNew := last.Inputs == "" // in any other, somebody may have added files
+	if isNew && (setup.Command != "" || setup.AddsFiles) {
+		ignored, err := w.checkout.IgnoredPaths(ctx)
+		if err != nil {
+			return nil, err
+		}
+		done.Prepared = fingerprints(w.checkout.Dir, ignored)
+	}
+	return changed, done.write(file)
+}
+
+// ForgetSetup makes the next Switch delete what the set-up made, and run it again.
+func (s Scratch) ForgetSetup(ctx context.Context) error {
+	if !s.worktree.Exists() || s.Checkout().IsCutOff() {
+		return nil
+	}
+	_, file, err := readStamp(ctx, s.Checkout())
+	if err != nil {
 		return err
 	}
-	if err := setup.Run(); err != nil {
-		return err
-	}
-	return stamp{Inputs: inputs}.write(file)
+	return os.RemoveAll(file)
 }
 
 // Switch gives the checkout the files of commit. It keeps what the set-up made,
 // and runs that again only if its inputs or the included files differ. Anything
 // else goes, since a program built from other code would answer for this one.
-func (s Scratch) Switch(ctx context.Context, commit git.Hash, setup Setup) error {
+// It returns the files that the set-up changed when it last ran.
+func (s Scratch) Switch(ctx context.Context, commit git.Hash, setup Setup) (changed []string, err error) {
 	checkout := s.Checkout()
 	last, file, err := readStamp(ctx, checkout)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	startOver := func() error { // for files that will not give way
 		last = stamp{}
@@ -96,43 +126,45 @@ func (s Scratch) Switch(ctx context.Context, commit git.Hash, setup Setup) error
 	}
 	if s.show(ctx, commit) != nil {
 		if err := startOver(); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	inputs, err := setup.inputs(ctx, checkout, commit)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	included, err := FindIncluded(ctx, s.worktree.main, s.root)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if inputs += included.fingerprint(); last.Inputs != inputs {
 		last = stamp{}
 		if err := os.RemoveAll(file); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if s.sweep(ctx, last.Made) != nil {
 		if err := startOver(); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if last.Inputs == inputs {
-		return nil
+		return last.Changed, nil
 	}
 
-	if err := setup.Run(); err != nil {
-		return err
+	changed, err = setup.Run()
+	if err != nil {
+		return nil, err
 	}
 	made, err := untrackedWithin(ctx, checkout)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return stamp{Inputs: inputs, Made: made}.write(file)
+	return changed, stamp{Inputs: inputs, Made: made, Changed: changed}.write(file)
 }
 
 // sweep deletes the untracked paths, other than those kept and the folders above and below them.
+// It leaves Cargo's cache, of which Cargo itself rebuilds what is out of date.
 func (s Scratch) sweep(ctx context.Context, kept []string) error {
 	untracked, err := untrackedWithin(ctx, s.Checkout())
 	if err != nil {
@@ -145,8 +177,14 @@ func (s Scratch) sweep(ctx context.Context, kept []string) error {
 		if slices.ContainsFunc(kept, func(keep string) bool { return holds(keep, name) || holds(name, keep) }) {
 			continue
 		}
-		if err := removeWithin(s.Checkout().Dir, filepath.Join(s.Checkout().Dir, filepath.FromSlash(name))); err != nil {
-			return err
+		doomed := []string{filepath.Join(s.Checkout().Dir, filepath.FromSlash(name))}
+		if isCargoTarget(doomed[0]) {
+			doomed = slices.Collect(filesBeyondCaches(doomed[0]))
+		}
+		for _, file := range doomed {
+			if err := removeWithin(s.Checkout().Dir, file); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -158,7 +196,7 @@ func (s Setup) inputs(ctx context.Context, checkout git.Checkout, commit git.Has
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q\n", s.Command)
 	for _, file := range files {
-		if file.Mode == git.Submodule || listsDependencies(file.Path) || slices.Contains(s.Scripts, file.Path) {
+		if file.Mode == git.Submodule || ListsDependencies(file.Path) || slices.Contains(s.Scripts, file.Path) {
 			fmt.Fprintf(hash, "%s %q\n", file.Hash, file.Path)
 		}
 	}
@@ -170,7 +208,8 @@ var dependencyFiles = strings.Fields(`*.lock *.lockb *.lockfile *-lock.json *-lo
 	go.mod go.sum go.work package.json *requirements*.txt constraints*.txt pyproject.toml setup.py setup.cfg Pipfile environment.yml
 	Cargo.toml Gemfile *.gemspec composer.json pom.xml *.gradle *.gradle.kts *.csproj mix.exs pubspec.yaml`)
 
-func listsDependencies(file string) bool {
+// ListsDependencies reports whether a file decides what a set-up installs.
+func ListsDependencies(file string) bool {
 	return path.Base(path.Dir(file)) == "requirements" || slices.ContainsFunc(dependencyFiles, func(pattern string) bool {
 		matched, _ := path.Match(pattern, path.Base(file))
 		return matched

@@ -52,13 +52,18 @@ type fingerprint uint64
 
 // Watch vouches for a snapshot that was begun after a moment, as far as it can.
 func (c Checkout) Watch(ctx context.Context, tree Hash, since Moment) Watch {
+	return c.WatchUsing(ctx, tree, since, func() ([]string, error) { return c.IgnoredPaths(ctx) })
+}
+
+// WatchUsing is Watch for a caller that may have asked for IgnoredPaths already, after the moment.
+func (c Checkout) WatchUsing(ctx context.Context, tree Hash, since Moment, ignoredPaths func() ([]string, error)) Watch {
 	if since == (Moment{}) {
 		return Watch{}
 	}
 	var ignored map[string]bool
 	var settings treeSettings
 	err := Together(
-		func() (err error) { ignored, err = c.ignoredFolders(ctx); return err },
+		func() (err error) { ignored, err = c.ignoredFolders(ctx, ignoredPaths); return err },
 		func() (err error) { settings, err = c.snapshotSettings(ctx); return err },
 	)
 	if err != nil {
@@ -70,14 +75,20 @@ func (c Checkout) Watch(ctx context.Context, tree Hash, since Moment) Watch {
 	return Watch{checkout: c, since: since, seen: sighting{Tree: tree, Ignored: ignored, Settings: settings.sum}}
 }
 
-func (c Checkout) ignoredFolders(ctx context.Context) (map[string]bool, error) {
+// IgnoredPaths returns the untracked files that git ignores. A folder with nothing else in it ends in a slash, and stands for them.
+func (c Checkout) IgnoredPaths(ctx context.Context) ([]string, error) {
 	listing, err := c.run(ctx, "-c", "core.fsmonitor=false", "ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z")
+	return records(listing), err
+}
+
+func (c Checkout) ignoredFolders(ctx context.Context, ignoredPaths func() ([]string, error)) (map[string]bool, error) {
+	paths, err := ignoredPaths()
 	if err != nil {
 		return nil, err
 	}
 	// The listing also has folders in which every file happens to be ignored.
 	var folders []string
-	for _, path := range records(listing) {
+	for _, path := range paths {
 		if folder, found := strings.CutSuffix(path, "/"); found {
 			folders = append(folders, folder)
 		}

@@ -62,3 +62,24 @@ func (p Project) move(path, checkout string) (moved string, ok bool) {
 	}
 	return "", false
 }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// foldersAbove returns the folders that hold a path, nearest first.
+func foldersAbove(path string) []string {
+	var folders []string
+	for path != filepath.Dir(path) {
+		path = filepath.Dir(path)
+		folders = append(folders, path)
+	}
+	return folders
+}
+
+// isWithin reports whether a path is a folder, or lies in it.
+func isWithin(path, folder string) bool {
+	inside, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(inside)
+}

@@ -20,7 +20,7 @@ type Work struct {
 	Tree    git.Hash // committed, uncommitted and untracked files alike
 	Binding ledger.Binding
 
-	seen git.Moment // just before the tree was taken
+	seen sighting
 }
 
 // Change is work set against the base.
@@ -81,7 +81,7 @@ func readWork(ctx context.Context, t *task.Session, frozen terms.Terms, withHead
 		return Work{}, err
 	}
 	own := t.Worktree()
-	work := Work{Terms: frozen, seen: own.Checkout().Now()}
+	work := Work{Terms: frozen, seen: sightingOf(ctx, own.Checkout())}
 	readHead := func() (err error) {
 		work.Head, err = own.Head(ctx)
 		if err != nil {

@@ -2,7 +2,11 @@ package verify
 
 import (
 	"context"
+	"fmt"
+	"io"
+	"os"
 	"slices"
+	"strings"
 
 	"flow/internal/config"
 	"flow/internal/gate"
@@ -17,6 +21,7 @@ import (
 // Again runs the gates and the contract of verified work once more, in a clean checkout of commit.
 // That finds what passed only thanks to files that git does not hold. The gates
 // are those of the verdict and, unless it is nil, those for which alsoApplies is true.
+// It runs no command if the verification had a clean run of the same tree.
 func Again(
 	ctx context.Context, t *task.Session, occasion string, verified Work, commit git.Hash,
 	alsoApplies func(config.Gate) bool,
@@ -32,7 +37,73 @@ func Again(
 		}
 		checks = append(checks, check)
 	}
-	return inCleanCheckout(ctx, t, occasion, commit, checks)
+	tree, err := t.Project.TreeOf(ctx, commit)
+	if err != nil {
+		return gate.Report{}, err
+	}
+	if answered := answeredByCleanRun(t.Record, verified, tree, checks); answered != nil {
+		runner, err := workspace.NewRunner(t, t.Record.Workspace, occasion)
+		if err != nil {
+			return gate.Report{}, err
+		}
+		report := runner.Run(ctx, gate.Battery{Steps: answered})
+		t.ShowChecks(report.Checks...)
+		return report, nil
+	}
+	return inCleanCheckout(ctx, t, occasion, commit, append(firstSetup(t), checks...))
+}
+
+// answeredByCleanRun returns checks that need run no command, since each has passed on a tree
+// in the clean checkout of the verdict's own verification. It returns nil if any has not.
+func answeredByCleanRun(record *ledger.Record, verified Work, tree git.Hash, checks []gate.Step) []gate.Step {
+	pass := lastPassOn(record, verified.Binding)
+	if pass == nil || tree != verified.Tree {
+		return nil
+	}
+	clean := cleanCheckOf(pass)
+	if clean.Status != ledger.Passed {
+		return nil
+	}
+	answered := slices.Clone(checks)
+	for i, planned := range answered {
+		if planned.Skip != "" || planned.Judge != nil {
+			continue
+		}
+		isItsRun := func(run ledger.Check) bool { return run.Kind == planned.Kind && run.Name == planned.Name }
+		at := slices.IndexFunc(clean.Runs, isItsRun)
+		if at < 0 {
+			return nil
+		}
+		answered[i].Judge = func(_ context.Context, log io.Writer) (gate.Result, error) {
+			_, err := fmt.Fprintln(log, "The output is in", clean.Runs[at].Log)
+			return gate.Result{Status: ledger.Passed, Summary: "it passed on this tree in a clean checkout already"}, err
+		}
+	}
+	return answered
+}
+
+// cleanCheckOf returns the record of cleanStep in a pass, or the zero Check.
+func cleanCheckOf(pass *Pass) ledger.Check {
+	for _, check := range pass.Detail.Checks {
+		if check.Kind == ledger.BuiltInCheck && strings.TrimPrefix(check.Name, "flow:") == cleanCheck {
+			return check
+		}
+	}
+	return ledger.Check{}
+}
+
+// firstSetup returns the set-up that `flow init` would propose, if the config has none because
+// the project needed none before this task. No task can change the config.
+func firstSetup(t *task.Session) []gate.Step {
+	settings := t.Project.Config
+	if settings.Worktrees.Setup != "" {
+		return nil
+	}
+	command := config.Propose(os.DirFS(t.Record.Worktree)).Setup
+	if command == "" || command == config.Propose(os.DirFS(t.Project.Main.Dir)).Setup {
+		return nil
+	}
+	return []gate.Step{{Name: "setup", Kind: ledger.PreparationCheck, Command: command, Timeout: settings.CheckTimeout}}
 }
 
 // TrySetup returns an error unless worktrees.setup succeeds in a clean checkout of commit.
@@ -65,5 +136,5 @@ func inCleanCheckout(
 			Errorf("%s: worktrees.setup changes %s, so the gates would not run on the commit", t.ID, changed).
 			WithHint("Run the set-up in the worktree and verify its changes too, or make it leave tracked files alone.")
 	}
-	return runWatched(ctx, t, clean.Runner, tree, git.Moment{}, gate.Battery{Steps: checks}), nil
+	return runWatched(ctx, t, clean.Runner, tree, sighting{}, gate.Battery{Steps: checks}), nil
 }

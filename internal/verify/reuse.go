@@ -43,7 +43,7 @@ func ReusePass(ctx context.Context, t *task.Session, change Change) (*Pass, erro
 			return nil, nil
 		}
 	}
-	watch := t.Worktree().Checkout().Watch(ctx, change.Tree, change.seen)
+	watch := change.seen.watch(ctx, t.Worktree().Checkout(), change.Tree)
 	watch.Remember(ctx)
 	if hasVerdict {
 		return pass, nil

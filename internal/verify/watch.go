@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"flow/internal/gate"
 	"flow/internal/git"
@@ -13,14 +14,28 @@ import (
 	"flow/ledger"
 )
 
+// sighting is how a checkout was found when its tree was taken. The zero value vouches for nothing.
+type sighting struct {
+	moment  git.Moment               // just before that
+	ignored func() ([]string, error) // its ignored paths, which git is asked for once
+}
+
+func sightingOf(ctx context.Context, checkout git.Checkout) sighting {
+	list := func() ([]string, error) { return checkout.IgnoredPaths(ctx) }
+	return sighting{moment: checkout.Now(), ignored: sync.OnceValues(list)}
+}
+
+func (s sighting) watch(ctx context.Context, checkout git.Checkout, tree git.Hash) git.Watch {
+	return checkout.WatchUsing(ctx, tree, s.moment, s.ignored)
+}
+
 // runWatched runs a battery that must leave the checkout's files as they are in tree.
-// They were those of tree after the moment seen, which may be zero.
 func runWatched(
-	ctx context.Context, t *task.Session, runner *gate.Runner, tree git.Hash, seen git.Moment, battery gate.Battery,
+	ctx context.Context, t *task.Session, runner *gate.Runner, tree git.Hash, seen sighting, battery gate.Battery,
 ) gate.Report {
 	settings := t.Project.Config
 	checkout := t.Project.Main.At(runner.Dir)
-	files := &treeWatcher{checkout: checkout, tree: tree, quick: checkout.Watch(ctx, tree, seen)}
+	files := &treeWatcher{checkout: checkout, tree: tree, quick: seen.watch(ctx, checkout, tree)}
 	if coverage := settings.Hygiene.Coverage; coverage != nil {
 		files.coverageReport = coverage.Report
 	}

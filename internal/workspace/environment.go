@@ -1,22 +1,17 @@
 package workspace
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 
 	"flow/internal/config"
 	"flow/internal/gate"
 	"flow/internal/problem"
-	"flow/internal/proc"
 	"flow/internal/project"
 	"flow/internal/redact"
-	"flow/internal/searchpath"
 	"flow/internal/stack"
 	"flow/internal/task"
 	"flow/ledger"
@@ -98,21 +93,6 @@ func variablesIn(p *project.Project, id ledger.TaskID, in ledger.Workspace) (map
 		return nil, problem.BadInput.InFile(project.ConfigPath(p.Main), err)
 	}
 	maps.Copy(variables, configured)
-	maps.Copy(variables, searchPathsInto(p, p.InheritedEnv().With(variables), in.Worktree))
+	maps.Copy(variables, routesInto(p, p.InheritedEnv().With(variables), in.Worktree))
 	return variables, nil
-}
-
-// searchPathsInto returns the variables that lead an environment's search paths into one checkout.
-func searchPathsInto(p *project.Project, env proc.Env, checkout string) map[string]string {
-	var pythonFolders []string
-	if mayRunPython(p) {
-		pythonFolders = searchpath.PythonFolders(context.Background(), env, p.Main.Dir)
-	}
-	return searchpath.Project(p.Main.HasCheckoutAt).Redirect(env, pythonFolders, checkout)
-}
-
-func mayRunPython(p *project.Project) bool {
-	return searchpath.IsPython(p.Main.Dir) || slices.ContainsFunc(p.Config.Gates, func(configured config.Gate) bool {
-		return strings.Contains(configured.Run, "py") || searchpath.IsPython(filepath.Join(p.Main.Dir, configured.Dir))
-	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"flow/internal/gate"
 	"flow/internal/git"
+	"flow/internal/proc"
 	"flow/internal/task"
 	"flow/ledger"
 )
@@ -17,6 +18,9 @@ type Scratch struct {
 	Workspace    ledger.Workspace
 	Runner       *gate.Runner
 	SetupChanged []string // the files that the last set-up changed
+
+	// Veil, if set, changes the environment of the commands from the next checkout on.
+	Veil func(proc.Env) proc.Env
 
 	session     *task.Session
 	commit      git.Hash     // that is checked out
@@ -83,7 +87,19 @@ func (s *Scratch) CheckOut(ctx context.Context, commit git.Hash) error {
 	if err := t.Holding(ctx, worktreesLock, func() error { return checkout.Ensure(ctx, commit) }); err != nil {
 		return err
 	}
-	return checkout.Switch(ctx, commit, setupOf(t.Project.Config, func() error { return s.setUp(ctx) }))
+	setup := SetupOf(t.Project.Config)
+	setup.Run = func() ([]string, error) { return s.setUp(ctx) }
+	changed, err := checkout.Switch(ctx, commit, setup)
+	s.SetupChanged = changed
+	return err
+}
+
+// ForgetSetup makes the next checkout start from its commit's files alone, and set them up again.
+func (s *Scratch) ForgetSetup(ctx context.Context) error {
+	if err := s.session.Project.ScratchOf(s.session.ID).ForgetSetup(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("reset the scratch checkout: %w", err)
+	}
+	return nil
 }
 
 // CheckOutTree is CheckOut for files that no commit holds.
@@ -103,22 +119,22 @@ func (s *Scratch) pointRunner() error {
 	}
 	// Python trusts a compiled file if its source has the same size and second, as two versions here can.
 	place.Env = place.Env.With(map[string]string{"PYTHONDONTWRITEBYTECODE": "1"})
+	if s.Veil != nil {
+		place.Env = s.Veil(place.Env)
+	}
 	s.Runner.Place = place
 	s.Runner.BringUp = s.bringUp
 	return nil
 }
 
-func (s *Scratch) setUp(ctx context.Context) (err error) {
+func (s *Scratch) setUp(ctx context.Context) (changed []string, err error) {
 	t := s.session
-	s.SetupChanged = nil
 	warnOfLeftovers(t)
-	if err := copyIncluded(ctx, t.Project, t.Project.Main.At(s.Runner.Dir)); err != nil {
-		return err
+	checkout := t.Project.Main.At(s.Runner.Dir)
+	if err := copyIncluded(ctx, t.Project, checkout); err != nil {
+		return nil, err
 	}
-	if t.Project.Config.Worktrees.Setup != "" {
-		s.SetupChanged, err = runSetup(ctx, t, s.Runner)
-	}
-	return err
+	return prepare(ctx, t, checkout, func() (*gate.Runner, error) { return s.Runner, nil })
 }
 
 func warnOfLeftovers(t *task.Session) {

@@ -42,25 +42,40 @@ func setUpWorktree(ctx context.Context, t *task.Session) (changed []string, err 
 	if err := copyIncluded(ctx, t.Project, own.Checkout()); err != nil {
 		return nil, err
 	}
-	installHooks(ctx, t)
-	err = own.SetUp(ctx, setupOf(t.Project.Config, func() error {
-		if t.Project.Config.Worktrees.Setup == "" {
-			return nil
-		}
-		runner, err := NewRunner(t, t.Record.Workspace, "setup")
-		if err != nil {
-			return err
-		}
-		changed, err = runSetup(ctx, t, runner)
-		return err
-	}))
-	return changed, err
+	hasHooks := installHooks(ctx, t)
+	setup := SetupOf(t.Project.Config)
+	setup.AddsFiles = hasHooks || isNested(t.Project) || worktree.HasIncludeFile(t.Project.Main.Dir)
+	setup.Run = func() ([]string, error) {
+		return prepare(ctx, t, own.Checkout(), func() (*gate.Runner, error) { return NewRunner(t, t.Record.Workspace, "setup") })
+	}
+	return own.SetUp(ctx, setup)
 }
 
-// setupOf describes the configured set-up to a checkout, which calls run unless it has had that very set-up.
-func setupOf(settings *config.Config, run func() error) worktree.Setup {
+// prepare runs worktrees.setup in a checkout, if the config has one, and keeps the checkout's tools on its own code.
+// It returns the files that the set-up changed.
+func prepare(
+	ctx context.Context, t *task.Session, checkout git.Checkout, newRunner func() (*gate.Runner, error),
+) (changed []string, err error) {
+	if err := ignoreOwnCargoTarget(ctx, t.Project, checkout); err != nil {
+		return nil, err
+	}
+	if t.Project.Config.Worktrees.Setup != "" {
+		runner, err := newRunner()
+		if err != nil {
+			return nil, err
+		}
+		changed, err = runSetup(ctx, t, runner)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return changed, linkOwnPackages(ctx, t.Project, checkout)
+}
+
+// SetupOf describes the configured set-up to a checkout. A caller that wants it carried out adds Run.
+func SetupOf(settings *config.Config) worktree.Setup {
 	command := settings.Worktrees.Setup
-	return worktree.Setup{Command: command, Scripts: testrun.Scripts(command), Run: run}
+	return worktree.Setup{Command: command, Scripts: testrun.Scripts(command)}
 }
 
 // runSetup runs worktrees.setup in a runner's checkout, and returns the files that it changed.
@@ -112,12 +127,12 @@ func copyIncluded(ctx context.Context, p *project.Project, to git.Checkout) erro
 	return nil
 }
 
-// installHooks gives the worktree the hooks that the main checkout has.
+// installHooks gives the worktree the hooks that the main checkout has, and reports whether there are any.
 // A failure is only a warning: a task can go on without hooks, since they are not the enforcement.
-func installHooks(ctx context.Context, t *task.Session) {
+func installHooks(ctx context.Context, t *task.Session) bool {
 	installed := t.Project.Hooks()
 	if len(installed.Installed()) == 0 {
-		return
+		return false
 	}
 	err := t.Holding(ctx, HooksLock, func() error {
 		notes, err := installed.Equip(ctx, t.Worktree().Checkout())
@@ -129,4 +144,5 @@ func installHooks(ctx context.Context, t *task.Session) {
 	if err != nil {
 		t.Project.Warnf("%s did not get flow's hooks: %v", t.Record.Worktree, err)
 	}
+	return true
 }

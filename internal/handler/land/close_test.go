@@ -1,6 +1,8 @@
 package land_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"flow/internal/handler/advance"
@@ -37,13 +39,47 @@ func TestAnyoneClosesMergedWork(t *testing.T) {
 	}
 }
 
-func TestCloseFailsWorkThatNeedsAnIgnoredFile(t *testing.T) {
+func TestCloseFailsWorkThatPassesInItsWorktreeAlone(t *testing.T) {
 	t.Parallel()
-	f := taskIn(t, `gates: [{name: build, run: "test -f local.txt"}]`, sm.Developing)
-	f.edit(".gitignore", "local.txt\n")
-	f.edit("local.txt", "local\n")
+	f := taskIn(t, `gates: [{name: build, run: "test -d empty"}]`, sm.Developing)
+	f.Must(os.Mkdir(filepath.Join(f.Worktree, "empty"), 0o777))
 	f.Advance(id, sm.Committed)
 	f.want(f.close(projecttest.Person), problem.Failed, "build failed", sm.Developing)
+}
+
+func TestACleanRunIsReusedOnlyForTheSameTree(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		name               string
+		ignored, baseMoves bool
+		wantRuns           int
+	}{
+		{name: "the verification had a clean run", ignored: true, wantRuns: 0},
+		{name: "it needed none", wantRuns: 1},
+		{name: "the base has moved", ignored: true, baseMoves: true, wantRuns: 1},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			f := taskIn(t, `gates: [{name: lint, run: "echo >>$HOME/runs"}]`, sm.Developing)
+			if test.ignored {
+				f.edit(".gitignore", "local.txt\n")
+				f.edit("local.txt", "local\n")
+			}
+			f.Advance(id, sm.Committed)
+			if test.baseMoves {
+				f.moveBase("other.txt", "other\n")
+			}
+			runs := filepath.Join(f.Env.Get("HOME"), "runs")
+			f.Write(runs, "")
+			_, err := f.land(projecttest.Person)
+			f.want(err, "", "", sm.Closed)
+			lines, err := os.ReadFile(runs)
+			f.Must(err)
+			if len(lines) != test.wantRuns {
+				t.Errorf("the landing ran the gate %d times, want %d", len(lines), test.wantRuns)
+			}
+		})
+	}
 }
 
 func TestCommitTakesOnlyTheVerifiedTree(t *testing.T) {
