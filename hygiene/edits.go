@@ -1,7 +1,6 @@
 package hygiene
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -9,11 +8,27 @@ import (
 	"flow/hygiene/internal/strs"
 )
 
-// TestEdit is a changed file that belongs to the tests and not to the code: a
-// test file, or a helper, fixture or snapshot.
+// Part is how much of a changed file belongs to the tests.
+type Part int
+
+const (
+	// WholeFile is a test file, or a helper, fixture or snapshot among the tests.
+	WholeFile Part = iota
+	// InlineTests are tests within a file of code.
+	InlineTests
+	// Surroundings lie outside the tests and bear on them: start-up files, a runner's settings, helpers and data.
+	// They may turn out to be part of the work.
+	Surroundings
+)
+
+// TestEdit is a change to something that is not code under test.
 type TestEdit struct {
 	File
+	Part Part
+	// Alters marks an edit that may change what an old test with no excuse does. Whole new tests do not.
+	Alters bool
 	// Revised marks a file whose old content was changed, rather than only added to.
+	// Of inline tests it says that an expected value was.
 	Revised bool
 	// Excused marks a file that the task's test changes or waivers cover, by its path or by a test in it.
 	Excused bool
@@ -21,47 +36,177 @@ type TestEdit struct {
 	// It is the new content with those put back as they were.
 	Unexcused []byte
 
+	// Stays marks a file that the old tests run with as the task has it: new data, or a fixture that is excused.
+	Stays bool
+	// Trimmed is set if the base's version has excused tests. It is that version without them.
+	// It is empty, and not nil, if nothing of use is then left.
+	Trimmed []byte
+	// Overcut says that Trimmed lacks a whole test for the sake of one excused case. Unexcused has its other cases.
+	Overcut bool
+	// OldInNew and NewInOld are set where code and tests share a file. OldInNew is the task's code with the base's
+	// tests, less the excused ones. NewInOld is the base's code with the task's tests.
+	OldInNew, NewInOld []byte
+
 	outline outline
 	added   []*model.Test
 }
 
-// TestEdits picks the edits to tests out of a diff, counting the paths that
-// match one of the globs in also. Shared lists the files in which tests changed
-// that cannot be parted from the code around them.
-func TestEdits(diff Diff, task *Task, also []string) (edits []TestEdit, shared []string) {
+// Path returns the path that the file had, or the one that it has if it is new.
+func (e TestEdit) Path() string { return e.paths()[0] }
+
+// AddsTests reports whether the file holds a test that the base lacks.
+func (e TestEdit) AddsTests() bool {
+	return e.After != nil && slices.ContainsFunc(e.added, func(test *model.Test) bool {
+		return !test.IsSupport() && test.Position.Path == e.After.Path
+	})
+}
+
+// TestPaths widens what counts among the tests.
+type TestPaths struct {
+	// Globs match further test files.
+	Globs []string
+	// Surroundings lists further files that only the tests use.
+	Surroundings []string
+}
+
+// TestEdits picks out of a diff all that is not code under test.
+// Shared lists the files in which tests changed that cannot be parted from the code around them.
+func TestEdits(diff Diff, task *Task, also TestPaths) (edits []TestEdit, shared []string) {
 	c := readChange(diff, task)
 	revised, inline := c.revisedTests(), c.filesWithChangedTests()
 	c.excuseWaived(revised)
+	isTests := func(name string) bool {
+		_, listed := firstCovering(also.Globs, name)
+		return listed || belongsToTests(name)
+	}
 	for _, file := range diff.Files {
-		paths := file.paths()
-		if !slices.ContainsFunc(paths, func(name string) bool { _, listed := firstCovering(also, name); return listed || belongsToTests(name) }) {
-			if last := paths[len(paths)-1]; inline[last] {
+		edit := TestEdit{File: file, added: c.tests.Added}
+		paths, old := file.paths(), revised[edit.Path()]
+		last := paths[len(paths)-1]
+		switch manifest := withOldRunnerSettings(file); {
+		case slices.ContainsFunc(paths, isTests):
+			c.weigh(&edit, old)
+		case file.Before.mayMixTests() || file.After.mayMixTests():
+			changed, parted := c.weighInline(&edit, old)
+			if !parted {
+				shared = append(shared, last)
+			}
+			if !changed {
+				continue
+			}
+		case manifest != nil:
+			c.weighSurroundings(&edit)
+			edit.OldInNew = manifest
+		case slices.ContainsFunc(paths, startsTests), slices.Contains(also.Surroundings, edit.Path()),
+			file.Before != nil && (servesTests(edit.Path()) || IsCheckScript(edit.Path())) && !inline[last]:
+			c.weighSurroundings(&edit)
+		default:
+			if inline[last] {
 				shared = append(shared, last)
 			}
 			continue
-		}
-		edit := TestEdit{File: file, added: c.tests.Added}
-		if file.After != nil {
-			edit.outline = outlineOf(file.After, c.after[file.After.Path])
-		}
-		if file.Before != nil {
-			c.weigh(&edit, revised[file.Before.Path])
 		}
 		edits = append(edits, edit)
 	}
 	return edits, shared
 }
 
-// weigh says what became of a file that was there before. Only a parsed test
-// file can merely grow: a line that is added to a golden file changes what is expected.
+// weigh says what became of a file among the tests. Only a parsed test file can
+// merely grow: a line that is added to a golden file changes what is expected.
 func (c *change) weigh(edit *TestEdit, revised []*model.Test) {
-	name := edit.Before.Path
+	if edit.After != nil {
+		edit.outline = outlineOf(edit.After, c.after[edit.After.Path])
+	}
+	name := edit.Path()
 	parsed := IsTestFile(name) && unreadable(edit.Before) == nil && unreadable(edit.After) == nil
+	if edit.Before == nil {
+		c.weighAdded(edit, parsed)
+		return
+	}
 	edit.Revised = len(revised) > 0 || !parsed || readerOf(name) == nil || edit.After == nil || c.putBack(edit.File) != nil
 	edit.Excused = c.excuses.coverFile(name) || !parsed && c.excuses.coverNamesake(name)
 	if !edit.Excused && slices.ContainsFunc(revised, c.excuses.cover) {
 		edit.Excused, edit.Unexcused = true, c.putBack(edit.File)
 	}
+	old := c.oldRemainder(blocksOf(edit.Before), revised)
+	if edit.Excused && (!parsed || len(old.tests) == 0) && edit.Unexcused == nil {
+		edit.Stays = true
+		return
+	}
+	edit.Overcut = len(old.overcut) > 0 && edit.Unexcused != nil
+	isComparable := parsed && readerOf(name) != nil && edit.After != nil && edit.After.Path == name
+	edit.Alters = edit.Overcut || !isComparable && (!edit.Excused || edit.Unexcused != nil)
+	isSpent := len(old.cuts) > 0 && !old.hasTests()
+	if isSpent && isModule(name) && !strings.Contains(edit.Before.text(), "export") {
+		edit.Trimmed = []byte{}
+		return
+	}
+	if len(old.cuts) > 0 {
+		edit.Trimmed = []byte(old.source())
+	}
+	if !edit.Alters && edit.After != nil {
+		edit.Alters = c.newRemainder(blocksOf(edit.After), old).differsFrom(old)
+	}
+}
+
+// weighAdded takes a new file for set-up, unless it is data or holds only whole new tests.
+func (c *change) weighAdded(edit *TestEdit, parsed bool) {
+	name := edit.After.Path
+	switch {
+	case edit.After.isSample(), !parsed && c.excuses.coverFile(name):
+		edit.Stays = true
+	case !parsed:
+		edit.Alters = edit.After.Size > 0
+	default:
+		nothing := c.oldRemainder(blocksOf(nil), nil)
+		edit.Alters = c.newRemainder(blocksOf(edit.After), nothing).differsFrom(nothing)
+		edit.Stays = edit.Alters && c.excuses.coverFile(name)
+		edit.Alters = edit.Alters && !edit.Stays
+	}
+}
+
+// weighInline says what became of the tests in a file of code. It reports whether they changed, and whether they
+// can all be put back.
+func (c *change) weighInline(edit *TestEdit, revised []*model.Test) (changed, parted bool) {
+	before, after := readMixed(edit.Before), readMixed(edit.After)
+	oldTests, tests := before.testsAlone(), after.testsAlone()
+	if strings.TrimSpace(strings.Join(oldTests.Lines, "")) == strings.TrimSpace(strings.Join(tests.Lines, "")) {
+		return false, true
+	}
+	edit.Part = InlineTests
+	old := c.oldRemainder(oldTests, revised)
+	if edit.After == nil {
+		return false, !old.hasTests()
+	}
+	if edit.Before != nil {
+		edit.NewInOld, _ = before.withTestsOf(after)
+	}
+	if len(old.tests) == 0 && c.excuses.coverFile(edit.Path()) {
+		edit.Stays = true
+		return true, true
+	}
+	edit.Alters = c.newRemainder(tests, old).differsFrom(old)
+	edit.Revised = edit.Alters && slices.ContainsFunc(checkExpectations(c), func(changed violation) bool {
+		return changed.at.Path == edit.After.Path
+	})
+	if len(old.cuts) > 0 {
+		whole := c.oldRemainder(before.Text, revised)
+		edit.Trimmed = []byte(whole.withoutCuts(whole.Lines))
+		before = readMixed(&Version{Path: edit.Before.Path, Content: edit.Trimmed})
+	}
+	edit.OldInNew, parted = after.withTestsOf(before)
+	return true, parted && len(old.overcut) == 0
+}
+
+func (c *change) weighSurroundings(edit *TestEdit) {
+	edit.Part = Surroundings
+	edit.Stays = c.excuses.coverFile(edit.Path()) || c.excuses.coverNamesake(edit.Path())
+	edit.Alters = !edit.Stays
+}
+
+// isModule reports whether a file is of a language in which other files see only what it exports.
+func isModule(name string) bool {
+	return strs.HasSuffix(name, ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 }
 
 // excuseWaived spares a person from excusing the same change to a test twice.
@@ -76,6 +221,9 @@ func (c *change) excuseWaived(revised map[string][]*model.Test) {
 		}
 		violations := rule.check(c)
 		for i, finding := range c.publish(rule.name, Error, violations) {
+			if finding.Waived && (rule.name == testConfigRule().name || c.isLostUnread(finding.Path)) {
+				patterns = append(patterns, finding.Path)
+			}
 			for _, test := range revised[finding.Path] {
 				if names := test.Names(); finding.Waived && len(names) <= len(violations[i].content) && slices.Equal(names, violations[i].content[:len(names)]) {
 					patterns = append(patterns, strings.Join(names, "/"))
@@ -84,17 +232,6 @@ func (c *change) excuseWaived(revised map[string][]*model.Test) {
 		}
 	}
 	c.excuses = newExcuses(&Task{TestChanges: slices.Concat(c.task.TestChanges, patterns)}, c.before.sorted())
-}
-
-func belongsToTests(name string) bool {
-	folders := strings.Fields("test tests testdata test-data test_data __tests__ __mocks__ __fixtures__ fixtures expected e2e")
-	switch path.Ext(name) {
-	case ".go": // any other may be imported by the code
-		folders = []string{"testdata"}
-	case ".rb":
-		folders = append(folders, "spec")
-	}
-	return IsTestFile(name) || isSnapshot(name) || path.Base(name) == "conftest.py" || strs.InFolder(name, folders...)
 }
 
 // revisedTests returns the old tests, cases and helpers that changed or went, by the path that they were in.

@@ -30,7 +30,7 @@ func editOf(t *testing.T, now string, excuses ...string) hygiene.TestEdit {
 		return &hygiene.Version{Path: "test_calc.py", Content: []byte(content), Size: int64(len(content))}
 	}
 	diff := hygiene.Diff{Files: []hygiene.File{{Before: version(oldTests), After: version(now)}}}
-	edits, _ := hygiene.TestEdits(diff, &hygiene.Task{TestChanges: excuses}, nil)
+	edits, _ := hygiene.TestEdits(diff, &hygiene.Task{TestChanges: excuses}, hygiene.TestPaths{})
 	if len(edits) != 1 {
 		t.Fatalf("%d edits", len(edits))
 	}

@@ -3,8 +3,8 @@ package hygiene
 import (
 	"slices"
 	"strings"
-	"unicode"
 
+	"flow/hygiene/internal/blocks"
 	"flow/hygiene/internal/model"
 )
 
@@ -105,6 +105,4 @@ func (l outlined) declares() (names []string) {
 	return names
 }
 
-func identifiers(code string) []string {
-	return strings.FieldsFunc(code, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
+func identifiers(code string) []string { return blocks.Words(code) }

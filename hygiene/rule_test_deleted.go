@@ -28,6 +28,16 @@ func checkDeletedTests(c *change) []violation {
 			violations = append(violations, unreadTests(file))
 		}
 	}
+	for _, file := range c.Files {
+		if name := file.paths()[0]; c.isLostUnread(name) && !c.excuses.coverFile(name) {
+			violations = append(violations, violation{
+				at:      model.Position{Path: name},
+				message: name + " was deleted or is no longer named as a test, and flow cannot read its language",
+				remedy:  "Restore it and make it pass. " + askForExcuse,
+				content: []string{"lost", file.Before.digest()},
+			})
+		}
+	}
 	for _, test := range c.tests.Lost {
 		if !unread[test.File.Path] && !c.excuses.cover(test) && !c.isAccountedFor(test) {
 			violations = append(violations, violation{
@@ -52,6 +62,13 @@ func checkDeletedTests(c *change) []violation {
 		}
 	}
 	return violations
+}
+
+// isLostUnread reports whether the change takes away a test file of a language that nothing here reads.
+func (c *change) isLostUnread(name string) bool {
+	return isUnreadTestFile(name) && slices.ContainsFunc(c.byPath[name], func(file File) bool {
+		return file.Before != nil && file.Before.Path == name && (file.After == nil || !isNamedAsTest(file.After.Path))
+	})
 }
 
 // isAccountedFor reports whether a lost declaration only stood for a file that

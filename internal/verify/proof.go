@@ -4,16 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path"
-	"slices"
 	"strings"
 
 	"flow/hygiene"
 	"flow/internal/config"
 	"flow/internal/gate"
 	"flow/internal/git"
-	"flow/internal/task"
-	"flow/internal/testrun"
 	"flow/internal/text"
 	"flow/ledger"
 )
@@ -25,53 +21,16 @@ type proof struct {
 	record   *ledger.Record
 	change   Change
 	edits    []testEdit
-	mixed    []string // the changed files that hold both tests and code
+	mixed    []string // the changed files that hold tests which cannot be parted from their code
 
 	trees       *trees
 	log         io.Writer
 	result      gate.Result
 	conclusions []string // for the summary
+	gaps        []string // what could not be shown, and why
 }
 
-// testEdit is a change to the tests, with its two sides as git has them.
-type testEdit struct {
-	hygiene.TestEdit
-	sides git.Change
-}
-
-// newProof finds what a change does to the tests. It runs nothing.
-func newProof(ctx context.Context, t *task.Session, change Change) (*proof, error) {
-	p := &proof{main: t.Project.Main, settings: t.Project.Config, record: t.Record, change: change}
-	diff, err := readDiff(ctx, p.main.Checkout, change)
-	if err != nil {
-		return nil, err
-	}
-	edits, mixed := hygiene.TestEdits(diff, hygieneTask(t.Record, change.Terms), testFileGlobs(p.settings))
-	p.mixed = mixed
-	for _, edit := range edits {
-		p.edits = append(p.edits, testEdit{TestEdit: edit, sides: change.Files[slices.Index(diff.Files, edit.File)]})
-	}
-	return p, nil
-}
-
-// testFileGlobs returns the config's test files, and the test scripts that its gates call, such as ./run_tests.sh.
-func testFileGlobs(settings *config.Config) []string {
-	globs := slices.Clone(settings.TestFiles)
-	for _, configured := range settings.Gates {
-		if configured.Role != config.RoleTests {
-			continue
-		}
-		for _, script := range testrun.Scripts(configured.Run) {
-			name := strings.ToLower(path.Base(script))
-			if strings.Contains(name, "test") || strings.Contains(name, "check") {
-				globs = append(globs, path.Join(configured.Dir, script))
-			}
-		}
-	}
-	return globs
-}
-
-// run carries out both halves of the proof in a scratch checkout, and stops after one that does not pass.
+// run carries out the parts of the proof in a scratch checkout, and stops after one that does not pass.
 func (p *proof) run(ctx context.Context, trees *trees, log io.Writer) (gate.Result, error) {
 	p.trees, p.log, p.result = trees, log, gate.Result{Status: ledger.Passed}
 	for _, requirement := range p.record.Requirements {
@@ -79,8 +38,8 @@ func (p *proof) run(ctx context.Context, trees *trees, log io.Writer) (gate.Resu
 			p.logf("%s was red at the freeze by %s", requirement.ID, requirement.Red.Describe())
 		}
 	}
-	for _, half := range []func(context.Context) error{p.oldTestsOnNewCode, p.newTestsOnOldCode} {
-		if err := half(ctx); err != nil {
+	for _, part := range []func(context.Context) error{p.oldTestsOnNewCode, p.oldScriptsOnNewCode, p.newTestsOnOldCode} {
+		if err := part(ctx); err != nil {
 			return gate.Result{}, err
 		}
 		if p.result.Status != ledger.Passed {
@@ -88,9 +47,12 @@ func (p *proof) run(ctx context.Context, trees *trees, log io.Writer) (gate.Resu
 		}
 	}
 	if len(p.mixed) > 0 {
-		p.concludef("it did not apply to %s, where tests and code share a file", text.List(p.mixed))
+		p.notShown(p.mixed[0], "the tests in "+text.List(p.mixed)+" could not be parted from the code around them")
 	}
-	p.result.Summary = strings.Join(p.conclusions, "; ")
+	if len(p.gaps) > 0 {
+		p.result.Status = ledger.NotShown
+	}
+	p.result.Summary = strings.Join(append(p.gaps, p.conclusions...), "; ")
 	return p.result, nil
 }
 
@@ -116,9 +78,12 @@ func (p *proof) addFinding(finding ledger.Finding, remedy string) {
 	}
 }
 
-// warnUnproved records that a part of the proof could not be made.
-func (p *proof) warnUnproved(path, why string) {
-	p.addFinding(gate.NewFinding("unproved", hygiene.Warning, path, why), "")
+// notShown records that a part of the proof could not be made. The proof then stops no pass, and is no part of one.
+func (p *proof) notShown(path, why string) {
+	finding := gate.NewFinding("unproved", hygiene.Warning, path, why)
+	p.result.Findings = append(p.result.Findings, finding)
+	fmt.Fprintln(p.log, finding)
+	p.gaps = append(p.gaps, why)
 }
 
 func (p *proof) isWaived(finding ledger.Finding) bool {

@@ -5,9 +5,11 @@ import (
 	"fmt"
 
 	"flow/contract"
+	"flow/hygiene"
 	"flow/internal/gate"
 	"flow/internal/git"
 	"flow/internal/testrun"
+	"flow/internal/text"
 	"flow/ledger"
 )
 
@@ -17,11 +19,23 @@ const hollowRemedy = "Make the test depend on the change: call the new code, and
 // newTestsOnOldCode finds a test that passes without the work that it is meant to prove.
 func (p *proof) newTestsOnOldCode(ctx context.Context) error {
 	requirements := p.change.Terms.ProvableChecks()
-	if len(p.edits) == 0 || len(requirements) == 0 || p.change.Landed {
+	edits, inNewCode := p.editedTests(), p.testsInNewCode()
+	switch {
+	case len(edits)+len(inNewCode) == 0 || len(requirements) == 0:
 		p.concludef("no new test is there to try on the old code")
 		return nil
+	case p.change.Landed:
+		p.notShown("", "the new tests could not be tried on the old code, since part of the work is in the base")
+		return nil
+	case len(edits) == 0:
+		p.notShown(inNewCode[0], "the tests in "+text.List(inNewCode)+" cannot run without the new code around them")
+		return nil
 	}
-	results, err := p.runOnOldCode(ctx, requirements, p.newTestFiles())
+	files, _, err := p.newTestFiles(ctx, nil)
+	if err != nil {
+		return err
+	}
+	results, err := p.runOnOldCode(ctx, requirements, files)
 	if err != nil {
 		return err
 	}
@@ -33,7 +47,7 @@ func (p *proof) newTestsOnOldCode(ctx context.Context) error {
 		}
 		switch result.Status {
 		case ledger.Passed:
-			p.addFinding(p.hollowTest(requirement), hollowRemedy)
+			p.passedOnOldCode(requirement)
 			continue
 		case ledger.Failed:
 			p.logf("%s fails with the new tests on the old code, by %s", requirement.ID, result.Cause.Describe())
@@ -53,6 +67,15 @@ func (p *proof) newTestsOnOldCode(ctx context.Context) error {
 	return nil
 }
 
+// passedOnOldCode takes a check for hollow, unless some of the new tests had to be left out.
+func (p *proof) passedOnOldCode(requirement contract.Check) {
+	if left := append(p.testsInNewCode(), p.mixed...); len(left) > 0 {
+		p.notShown(left[0], fmt.Sprintf("%s passes on the old code, which has no place for the tests in %s", requirement.ID, text.List(left)))
+		return
+	}
+	p.addFinding(p.hollowTest(requirement), hollowRemedy)
+}
+
 // retryAlone runs a check whose tests did not load again, without the new tests that its command does not select.
 // Another new test may be what keeps the file from loading. It returns the result that says more.
 func (p *proof) retryAlone(ctx context.Context, requirement contract.Check, first ledger.Check) (ledger.Check, error) {
@@ -60,7 +83,7 @@ func (p *proof) retryAlone(ctx context.Context, requirement contract.Check, firs
 	if selects == nil || first.Cause != ledger.LoadError {
 		return first, nil
 	}
-	files, narrowed, err := p.newTestFilesWithout(ctx, func(test string) bool { return !selects(test) })
+	files, narrowed, err := p.newTestFiles(ctx, func(test string) bool { return !selects(test) })
 	if err != nil {
 		return first, err
 	}
@@ -77,36 +100,39 @@ func (p *proof) retryAlone(ctx context.Context, requirement contract.Check, firs
 	return first, nil
 }
 
-// newTestFiles returns the task's version of each test file that it added or changed.
-func (p *proof) newTestFiles() []git.Entry {
-	var files []git.Entry
-	for _, edit := range p.edits {
-		if edit.sides.After != nil {
-			files = append(files, *edit.sides.After)
-		}
-	}
-	return files
+// editedTests returns the edits that make up the new tests. Their surroundings are left out, since those may be the work.
+func (p *proof) editedTests() []testEdit {
+	return p.editsWhere(func(edit testEdit) bool { return edit.Part == hygiene.WholeFile || edit.NewInOld != nil })
 }
 
-// newTestFilesWithout is newTestFiles less the unwanted tests, and reports whether it left any out.
-func (p *proof) newTestFilesWithout(
-	ctx context.Context, unwanted func(test string) bool,
-) (files []git.Entry, narrowed bool, err error) {
-	for _, edit := range p.edits {
-		if edit.sides.After == nil {
-			continue
+// testsInNewCode returns the new files of code that hold tests. The old code has no place for those.
+func (p *proof) testsInNewCode() []string {
+	return pathsOf(p.editsWhere(func(edit testEdit) bool { return edit.Part == hygiene.InlineTests && edit.Before == nil }))
+}
+
+// newTestFiles returns the task's version of each test file that it added or changed, less the unwanted tests if that
+// is not nil. It reports whether it left any out.
+func (p *proof) newTestFiles(ctx context.Context, unwanted func(test string) bool) (files []git.Entry, narrowed bool, err error) {
+	var change amendment
+	for _, edit := range p.editedTests() {
+		var part []byte
+		if unwanted != nil {
+			part = edit.Without(unwanted)
 		}
-		file := *edit.sides.After
-		if content := edit.Without(unwanted); content != nil {
-			file.Hash, err = p.main.Store(ctx, content)
-			if err != nil {
-				return nil, false, fmt.Errorf("store a part of %s: %w", file.Path, err)
-			}
+		switch {
+		case edit.NewInOld != nil:
+			err = change.write(ctx, p.main, edit.sides.Before, edit.NewInOld)
+		case part != nil:
 			narrowed = true
+			err = change.write(ctx, p.main, edit.sides.After, part)
+		case edit.sides.After != nil:
+			change.put = append(change.put, *edit.sides.After)
 		}
-		files = append(files, file)
+		if err != nil {
+			return nil, false, err
+		}
 	}
-	return files, narrowed, nil
+	return change.put, narrowed, nil
 }
 
 // runOnOldCode runs requirements on the base, with testFiles in place of the test files that the task edited.
@@ -115,7 +141,7 @@ func (p *proof) runOnOldCode(
 	ctx context.Context, requirements []contract.Check, testFiles []git.Entry,
 ) ([]ledger.Check, error) {
 	var replaced []string
-	for _, edit := range p.edits {
+	for _, edit := range p.editedTests() {
 		if edit.sides.Before != nil {
 			replaced = append(replaced, edit.sides.Before.Path)
 		}
@@ -139,6 +165,6 @@ func (p *proof) runOnOldCode(
 func (p *proof) hollowTest(requirement contract.Check) ledger.Finding {
 	message := fmt.Sprintf(
 		"%s passes on the old code with only the changes to the tests, so it proves nothing of the work", requirement.ID)
-	content := append(contentOf(p.edits), string(requirement.ID), requirement.Command)
+	content := append(contentOf(p.editedTests()), string(requirement.ID), requirement.Command)
 	return gate.NewFinding("hollow-test", p.settings.Proof, "", message, content...)
 }

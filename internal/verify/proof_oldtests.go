@@ -16,32 +16,11 @@ import (
 )
 
 const bentRemedy = "Put the old expectation back and make the code meet it. If the behaviour is meant to change, " +
-	`ask a person to list the test, and the path of any fixture, under "## Test changes" in the spec.`
+	`ask a person to list the test, and the path of any fixture or set-up file, under "## Test changes" in the spec.`
 
-// rollback is a way to put the base's tests beside the task's code. Each puts
-// back the revised files that have no excuse. They differ in the other test
-// files, which may not load beside those: one may repeat a test that moved, or
-// call a helper that was added.
-type rollback struct {
-	dropNew     bool // put back the files that only grew too, and leave out added ones
-	splice      bool // in excused files, put back the tests that have no excuse
-	dropExcused bool
-}
-
-// rollbacks are tried in this order, from the one that proves most.
-var rollbacks = []rollback{
-	{splice: true},
-	{splice: true, dropNew: true},
-	{},
-	{dropNew: true},
-	{dropNew: true, dropExcused: true},
-}
-
-// unexcusedEdits returns the edits that changed an old test without an excuse.
+// unexcusedEdits returns the edits that may change what an old test does, and have no excuse.
 func (p *proof) unexcusedEdits() []testEdit {
-	return slices.DeleteFunc(slices.Clone(p.edits), func(edit testEdit) bool {
-		return !edit.Revised || edit.Excused && edit.Unexcused == nil
-	})
+	return p.editsWhere(func(edit testEdit) bool { return edit.Alters })
 }
 
 // testGates returns the gates that run the project's tests on this change.
@@ -59,7 +38,10 @@ func (p *proof) oldTestsOnNewCode(ctx context.Context) error {
 		return nil
 	}
 	if len(gates) == 0 {
-		p.warnUnproved(edits[0].Before.Path, "old tests were changed, and no gate has the role tests to run them")
+		old := slices.DeleteFunc(edits, func(edit testEdit) bool { return edit.Before == nil || edit.Part == hygiene.Surroundings })
+		if len(old) > 0 {
+			p.notShown(old[0].Path(), "old tests were changed, and no gate has the role tests to run them")
+		}
 		return nil
 	}
 	for _, configured := range gates {
@@ -79,14 +61,17 @@ func (p *proof) judgeOldTests(ctx context.Context, configured config.Gate) error
 		p.addFinding(bent, bentRemedy)
 		return nil
 	}
-	check, way, err := p.tryRollbacks(ctx, configured)
+	check, left, err := p.runOldTests(ctx, configured)
 	if err != nil {
 		return err
 	}
-	switch check.Status {
-	case ledger.Passed:
-		p.oldTestsPassed(configured, way)
-	case ledger.Flaky:
+	switch {
+	case check.Status == ledger.Passed && len(left) > 0:
+		p.notShown(left[0].Path(), fmt.Sprintf("the old %s could not be run without the changes to %s",
+			configured.Name, text.List(pathsOf(left))))
+	case check.Status == ledger.Passed:
+		p.concludef("the old %s pass on the new code", configured.Name)
+	case check.Status == ledger.Flaky:
 		p.logOutput(check)
 		p.endAs(ledger.Flaky, "with the old tests, "+check.Name+" "+check.Summary,
 			"Find what differs from run to run, such as time, order or shared state.")
@@ -96,26 +81,93 @@ func (p *proof) judgeOldTests(ctx context.Context, configured config.Gate) error
 	return nil
 }
 
-// tryRollbacks runs a gate under one rollback after another, until a result says something of the expectations.
-// It returns the last result, and the rollback that gave it.
-func (p *proof) tryRollbacks(
+// runOldTests returns how a gate ends with the old tests, and the unexcused edits that it could not do without.
+func (p *proof) runOldTests(ctx context.Context, configured config.Gate) (ledger.Check, []testEdit, error) {
+	check, telling, err := p.tryWholeRollback(ctx, configured)
+	if err != nil {
+		return check, nil, err
+	}
+	overcut := p.editsWhere(func(edit testEdit) bool { return edit.Overcut })
+	if telling && (check.Status != ledger.Passed || len(overcut) == 0 && !p.mayHaveUndoneWork()) {
+		return check, nil, nil
+	}
+	check, way, err := p.tryPartialRollbacks(ctx, configured)
+	if telling {
+		return check, slices.DeleteFunc(overcut, func(testEdit) bool { return way.splice }), err
+	}
+	return check, p.editsWhere(func(edit testEdit) bool { return edit.Alters && way.fateOf(edit) != asBases }), err
+}
+
+// mayHaveUndoneWork reports whether the whole rollback may have put back the very thing that a revised test is about.
+// That test must then be tried on the task's version of it too.
+func (p *proof) mayHaveUndoneWork() bool {
+	edits := p.unexcusedEdits()
+	isGuess := func(edit testEdit) bool {
+		return edit.Part == hygiene.Surroundings && edit.Before != nil && edit.OldInNew == nil
+	}
+	return slices.ContainsFunc(edits, isGuess) && slices.ContainsFunc(edits, func(edit testEdit) bool { return edit.Revised })
+}
+
+// tryWholeRollback runs a gate with all the old tests as they were, and reports whether the result says anything
+// of their expectations.
+func (p *proof) tryWholeRollback(ctx context.Context, configured config.Gate) (check ledger.Check, telling bool, err error) {
+	check, err = p.runRolledBack(ctx, configured, wholeRollback)
+	switch {
+	case err != nil:
+		return check, false, err
+	case check.Status == ledger.Passed || check.Status == ledger.Flaky:
+		return check, true, nil
+	case check.Cause == ledger.FailedAssertion:
+	case check.Cause == ledger.FailingExit && check.Tests == nil:
+		beside, err := p.runRolledBack(ctx, configured, rollbackBesideNewFiles)
+		if err != nil || beside.Status != ledger.Failed {
+			return check, false, err
+		}
+	default:
+		return check, false, nil
+	}
+	telling, err = p.isTrimmingSound(ctx, configured)
+	return check, telling, err
+}
+
+// isTrimmingSound reports whether the old tests still pass on the old code once the excused ones are cut out.
+func (p *proof) isTrimmingSound(ctx context.Context, configured config.Gate) (bool, error) {
+	trimmed := p.editsWhere(func(edit testEdit) bool { return edit.Trimmed != nil })
+	if len(trimmed) == 0 {
+		return true, nil
+	}
+	tree, err := p.trimmedBase(ctx, trimmed)
+	if err != nil {
+		return false, err
+	}
+	p.logf("Running %s on the base without its excused tests, to rule out their absence as the cause", configured.Name)
+	check, err := p.runCheck(ctx, variant{tree: tree, parent: p.change.Fork}, gateCheck(configured))
+	return check.Status == ledger.Passed, err
+}
+
+// tryPartialRollbacks runs a gate under one rollback after another, until a result says something of the
+// expectations. It returns the last result, and the rollback that gave it.
+func (p *proof) tryPartialRollbacks(
 	ctx context.Context, configured config.Gate,
-) (last ledger.Check, lastWay rollback, err error) {
+) (last ledger.Check, lastWay partialRollback, err error) {
 	var tried []git.Hash
-	for _, way := range rollbacks {
+	for _, way := range partialRollbacks {
 		// Without the splice, less is proved: that is only for a spliced file that does not load.
 		if !way.splice && last.Cause != ledger.LoadError {
 			continue
 		}
-		tree, err := p.rolledBackTree(ctx, way)
+		tree, err := p.rolledBackTree(ctx, way.fateOf)
 		if err != nil {
 			return last, lastWay, err
+		}
+		if tree == p.change.Tree { // the gate has passed on that
+			return ledger.Check{Status: ledger.Passed}, way, nil
 		}
 		if slices.Contains(tried, tree) {
 			continue
 		}
 		tried = append(tried, tree)
-		p.logf("Running %s with the old tests on the new code", configured.Name)
+		p.logf("Running %s with the revised tests as they were, on the new code", configured.Name)
 		last, err = p.runGateOn(ctx, configured, tree)
 		if err != nil {
 			return last, lastWay, err
@@ -128,23 +180,28 @@ func (p *proof) tryRollbacks(
 	return last, lastWay, nil
 }
 
+func (p *proof) runRolledBack(ctx context.Context, configured config.Gate, way rollback) (ledger.Check, error) {
+	tree, err := p.rolledBackTree(ctx, way)
+	if err != nil {
+		return ledger.Check{}, err
+	}
+	p.logf("Running %s with the old tests on the new code", configured.Name)
+	return p.runGateOn(ctx, configured, tree)
+}
+
 // runGateOn runs a gate on a tree. If that does not build, the build is the result.
 func (p *proof) runGateOn(ctx context.Context, configured config.Gate, tree git.Hash) (ledger.Check, error) {
 	check, err := p.runCheck(ctx, variant{tree: tree, parent: p.change.Head}, gateCheck(configured))
-	if check.Cause == ledger.NoSuchTest && *check.ExitCode == 0 { // no expectation was there to be bent
+	if check.Cause == ledger.NoSuchTest && endedForLackOfTests(check) { // no expectation was there to be bent
 		check.Status = ledger.Passed
 	}
 	return check, err
 }
 
-func (p *proof) oldTestsPassed(configured config.Gate, way rollback) {
-	p.concludef("the old %s pass on the new code", configured.Name)
-	for _, edit := range p.unexcusedEdits() {
-		if edit.Excused && !way.splice {
-			p.warnUnproved(edit.Before.Path,
-				"tests that the spec does not list changed too, and could not be run apart from those that it does")
-		}
-	}
+// endedForLackOfTests reports whether a run that found no test ended as its runner then does.
+func endedForLackOfTests(check ledger.Check) bool {
+	const nothingCollected = 5 // pytest's and unittest's
+	return check.ExitCode != nil && (*check.ExitCode == 0 || *check.ExitCode == nothingCollected)
 }
 
 // oldTestsFailed blames the task only if the same gate passes on its own files in the same checkout.
@@ -171,7 +228,7 @@ func (p *proof) inconclusive(check ledger.Check, predicate string) {
 	p.logOutput(check)
 	summary := fmt.Sprintf("%s %s: %s", check.Name, predicate, check.Summary)
 	if p.settings.Proof != hygiene.Error {
-		p.warnUnproved("", summary)
+		p.notShown("", summary)
 		return
 	}
 	p.endAs(ledger.Errored, summary, "See that worktrees.setup in "+project.ConfigFile+
@@ -180,43 +237,29 @@ func (p *proof) inconclusive(check ledger.Check, predicate string) {
 
 // bentExpectation returns the finding for a gate that fails with the old tests.
 func (p *proof) bentExpectation(configured config.Gate) ledger.Finding {
-	edits := p.unexcusedEdits()
-	var paths []string
-	for _, edit := range edits {
-		paths = append(paths, edit.Before.Path)
-	}
-	message := fmt.Sprintf("the gate %s fails on the new code with the base's version of %s", configured.Name, text.List(paths))
-	content := append(contentOf(edits), configured.Name)
-	return gate.NewFinding("expectation-bent", p.settings.Proof, cmp.Or(paths...), message, content...)
+	return p.bentBy(p.unexcusedEdits(), "the gate "+configured.Name, configured.Name)
 }
 
-// rolledBackTree returns the task's tree with the old tests put back in one way.
-func (p *proof) rolledBackTree(ctx context.Context, way rollback) (git.Hash, error) {
-	var remove []string
-	var put []git.Entry
-	for _, edit := range p.edits {
-		before, after := edit.sides.Before, edit.sides.After
-		switch {
-		case edit.Unexcused != nil && way.splice:
-			blob, err := p.main.Store(ctx, edit.Unexcused)
-			if err != nil {
-				return "", fmt.Errorf("store the old tests of %s: %w", before.Path, err)
-			}
-			put = append(put, git.Entry{Path: cmp.Or(after, before).Path, Mode: before.Mode, Hash: blob})
-		case edit.Excused && way.dropExcused, before == nil && way.dropNew:
-			if after != nil && hygiene.IsTestFile(after.Path) {
-				remove = append(remove, after.Path)
-			}
-		case before != nil && !edit.Excused && (edit.Revised || way.dropNew):
-			put = append(put, *before)
-			if after != nil {
-				remove = append(remove, after.Path)
-			}
+// bentBy returns the finding for a command that fails once some edits are undone.
+func (p *proof) bentBy(edits []testEdit, subject, name string) ledger.Finding {
+	var old, added []string
+	for _, edit := range edits {
+		if edit.Before == nil {
+			added = append(added, edit.Path())
+		} else {
+			old = append(old, edit.Path())
 		}
 	}
-	tree, err := p.main.Amend(ctx, p.change.Tree, remove, put)
-	if err != nil {
-		return "", fmt.Errorf("put the old tests back: %w", err)
+	message := subject + " fails on the new code"
+	if len(old) > 0 {
+		message += " with the base's version of " + text.List(old)
 	}
-	return tree, nil
+	if len(old) > 0 && len(added) > 0 {
+		message += ", and"
+	}
+	if len(added) > 0 {
+		message += " without " + text.List(added)
+	}
+	content := append(contentOf(edits), name)
+	return gate.NewFinding("expectation-bent", p.settings.Proof, cmp.Or(pathsOf(edits)...), message, content...)
 }

@@ -42,6 +42,9 @@ func proofFindings(ctx context.Context, t *task.Session, change Change) ([]ledge
 	for _, configured := range p.testGates() {
 		findings = append(findings, p.bentExpectation(configured))
 	}
+	for _, requirement := range p.scriptedChecks() {
+		findings = append(findings, p.bentScript(requirement))
+	}
 	for _, requirement := range change.Terms.ProvableChecks() {
 		findings = append(findings, p.hollowTest(requirement))
 	}
