@@ -14,6 +14,7 @@ import (
 	"flow/internal/project"
 	"flow/internal/review"
 	"flow/internal/task"
+	"flow/internal/terms"
 	"flow/internal/verify"
 	"flow/internal/workspace"
 	"flow/ledger"
@@ -67,11 +68,13 @@ func BlindInSession(ctx context.Context, t *task.Session) error {
 	if err != nil {
 		return err
 	}
-	return askReviewer(ctx, t, reviewer, prompt, bundle)
+	return askReviewer(ctx, t, reviewer, verified.Terms, prompt, bundle)
 }
 
 // askReviewer runs the reviewer, keeps its input and its answer as evidence, and records what came of it.
-func askReviewer(ctx context.Context, t *task.Session, reviewer agentrun.Agent, prompt review.Prompt, bundle string) error {
+func askReviewer(
+	ctx context.Context, t *task.Session, reviewer agentrun.Agent, frozen terms.Terms, prompt review.Prompt, bundle string,
+) error {
 	request, cleanUp, err := isolatedRequest(ctx, t.Project, prompt.With(bundle))
 	if err != nil {
 		return err
@@ -115,6 +118,7 @@ func askReviewer(ctx context.Context, t *task.Session, reviewer agentrun.Agent, 
 		requirements = append(requirements, requirement.ID)
 	}
 	verdict := answer.Judge(requirements, redactor.Text)
+	concealHeldBack(&verdict, frozen)
 	verdict.Prompt = prompt.Hash()
 	return recordVerdict(ctx, t, reviewer.Actor, verdict, ledger.AgentFinished{Agent: reply.Run, Evidence: evidence})
 }
