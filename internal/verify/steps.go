@@ -26,6 +26,7 @@ var steps = []step{
 	cleanStep,
 	proofStep,
 	heldStep,
+	examStep,
 	mutationStep,
 	specialCaseStep,
 	sideEffectsStep,
