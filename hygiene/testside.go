@@ -36,14 +36,13 @@ func startsTests(name string) bool {
 
 // servesTests reports whether a path is named as the helpers of tests are, wherever it lies.
 func servesTests(name string) bool {
-	const names = "test tests spec specs testing testutil testutils testhelper testhelpers testsupport testkit " +
-		"testfixtures fixtures mocks fakes"
-	for part := range strings.SplitSeq(strings.TrimSuffix(name, path.Ext(name)), "/") {
-		if strs.Listed(names, strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(part))) {
-			return true
-		}
-	}
-	return false
+	const (
+		kits    = "testutil testutils testhelper testhelpers testsupport testkit testfixtures"
+		folders = "test tests testing mocks fakes" // a module of one of these names is as often part of the program
+	)
+	plain := strings.ToLower(strings.NewReplacer("-", "", "_", "").Replace(strings.TrimSuffix(name, path.Ext(name))))
+	isKit := slices.ContainsFunc(strings.Split(plain, "/"), func(part string) bool { return strs.Listed(kits, part) })
+	return !isAside(name) && (isKit || strs.InFolder(plain, strings.Fields(folders)...))
 }
 
 // IsCheckName reports whether a script or a recipe is named for judging code, as accept-tax.sh and test:unit are.
@@ -57,7 +56,7 @@ func IsCheckName(name string) bool {
 // IsCheckScript reports whether a path is that of a script which is named for judging code.
 func IsCheckScript(name string) bool {
 	isScript := strs.Listed(".sh .bash .ps1", path.Ext(name)) || strs.InFolder(name, "script", "scripts", "ci")
-	return isScript && IsCheckName(path.Base(name))
+	return isScript && !isAside(name) && IsCheckName(path.Base(name))
 }
 
 // isProgram reports whether a file is source code, rather than data or prose.
@@ -84,7 +83,7 @@ func LooseData(diff Diff) []string {
 		if file.Before == nil || !strs.Listed(data, path.Ext(file.Before.Path)) {
 			continue
 		}
-		if name := file.Before.Path; !belongsToTests(name) && !isManifest(name) {
+		if name := file.Before.Path; !belongsToTests(name) && !isManifest(name) && !isAside(name) {
 			names = append(names, name)
 		}
 	}
@@ -93,10 +92,13 @@ func LooseData(diff Diff) []string {
 
 // IsReadOnlyByTests takes the files that name a data file, and reports whether they are all tests or prose.
 func IsReadOnlyByTests(readers []string) bool {
-	readers = slices.DeleteFunc(slices.Clone(readers), func(name string) bool {
-		return strs.HasSuffix(name, ".md", ".rst") || strings.HasPrefix(name, ".")
-	})
+	readers = slices.DeleteFunc(slices.Clone(readers), isAside)
 	return len(readers) > 0 && !slices.ContainsFunc(readers, func(name string) bool { return !belongsToTests(name) })
+}
+
+// isAside reports whether a file is prose, or hidden as the settings of tools are: neither code nor a test.
+func isAside(name string) bool {
+	return strs.HasSuffix(name, ".md", ".rst") || strings.HasPrefix(name, ".")
 }
 
 func isManifest(name string) bool {

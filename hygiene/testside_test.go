@@ -297,3 +297,15 @@ func TestOnlyTheRunnersPartOfAManifestIsPutBack(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatLiesAroundTheTests(t *testing.T) {
+	for path, want := range map[string]bool{
+		"internal/testutil/cart.go": true, "src/test-utils.ts": true, "src/mocks/server.js": true, "scripts/run-tests.sh": true,
+		"src/click/testing.py": false, "contract/spec.go": false, "scripts/checkout.sh": false,
+		"docs/testing/index.md": false, ".github/workflows/tests.yaml": false,
+	} {
+		if alters(editsOf(t, "", fileOf(path, "a\n", "b\n"))) != want {
+			t.Errorf("Alters is not %v for %s", want, path)
+		}
+	}
+}

@@ -1,12 +1,14 @@
 package verify
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"flow/contract"
 	"flow/hygiene"
 	"flow/internal/config"
 	"flow/internal/git"
@@ -32,12 +34,28 @@ func newProof(ctx context.Context, t *task.Session, change Change) (*proof, erro
 		return nil, err
 	}
 	also := hygiene.TestPaths{Globs: testFileGlobs(p.settings), Surroundings: append(data, p.judgingScripts(diff)...)}
-	edits, mixed := hygiene.TestEdits(diff, hygieneTask(t.Record, change.Terms), also)
+	judged := hygieneTask(t.Record, change.Terms)
+	judged.TestChanges = append(judged.TestChanges, frozenSetUp(diff, change.Terms.Files.Open)...)
+	edits, mixed := hygiene.TestEdits(diff, judged, also)
 	p.mixed = mixed
 	for _, edit := range edits {
 		p.edits = append(p.edits, testEdit{TestEdit: edit, sides: change.Files[slices.Index(diff.Files, edit.File)]})
 	}
 	return p, nil
+}
+
+// frozenSetUp returns the fixtures and set-up files that are as the contract froze them. The author did not write those.
+func frozenSetUp(diff hygiene.Diff, frozen []contract.File) []string {
+	var paths []string
+	for _, file := range frozen {
+		isIntact := slices.ContainsFunc(diff.Files, func(changed hygiene.File) bool {
+			return changed.After != nil && changed.After.Path == file.Path && bytes.Equal(changed.After.Content, file.Content)
+		})
+		if isIntact && !hygiene.IsTestFile(file.Path) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
 }
 
 // testFileGlobs returns the config's test files, and the test scripts that its gates call, such as ./run_tests.sh.

@@ -16,10 +16,7 @@ import (
 // scriptedChecks returns the requirements that may be run again with other scripts.
 func (p *proof) scriptedChecks() []contract.Check {
 	return slices.DeleteFunc(slices.Clone(p.change.Terms.Contract.Requirements), func(requirement contract.Check) bool {
-		isHeldBack := slices.ContainsFunc(p.record.Requirements, func(recorded ledger.Requirement) bool {
-			return recorded.ID == string(requirement.ID) && recorded.HeldBack
-		})
-		return requirement.Command == "" || requirement.SideEffects || isHeldBack
+		return requirement.Command == "" || requirement.SideEffects || requirement.HeldBack
 	})
 }
 
@@ -79,6 +76,9 @@ func (p *proof) scriptsOf(requirement contract.Check) []testEdit {
 		// A file of tests that gained some is the task's to write. The gates try its old ones.
 		if !edit.Alters || edit.Before == nil || edit.Part == hygiene.InlineTests || edit.AddsTests() {
 			return false
+		}
+		if slices.ContainsFunc(requirement.Files, func(frozen contract.File) bool { return frozen.Path == name }) {
+			return false // the frozen version has run
 		}
 		runsRecipe := usesPackage && strings.Contains(requirement.Command, " run ") && name == "package.json"
 		return slices.Contains(called, name) || isIndirect && hygiene.IsCheckScript(name) || runsRecipe
