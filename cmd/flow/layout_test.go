@@ -15,8 +15,9 @@ var rows = []string{
 		"internal/disk internal/lock internal/clone internal/ports",
 	"internal/host",
 	"ledger contract hygiene worktree",
-	"internal/config internal/testrun internal/gate internal/stack internal/agent internal/review internal/tracker " +
-		"internal/localmodel internal/hooks internal/searchpath internal/canary internal/report internal/mutation",
+	"internal/config internal/testrun internal/regression internal/gate internal/stack internal/agent " +
+		"internal/review internal/tracker internal/localmodel internal/hooks internal/searchpath " +
+		"internal/canary internal/report internal/mutation",
 	"internal/project internal/next internal/task internal/terms internal/workspace internal/obligation internal/agentrun",
 	"internal/verify",
 	"internal/handler/status internal/handler/review internal/handler/land internal/handler/intake " +

@@ -13,12 +13,13 @@ func cargo() runner {
 // cargoRun follows one test binary after another.
 type cargoRun struct {
 	*account
-	target   string
-	pending  []Test
-	awaited  bool // a target was started, and its harness has not spoken yet
-	running  bool // the harness has spoken, and has not given its result
-	custom   bool // a target had a harness of its own, which reports in its own way
-	filtered bool // a filter left tests out
+	announced string // on standard error, which may run ahead of the rest
+	target    string
+	pending   []Test
+	awaited   bool // a target was started, and its harness has not spoken yet
+	running   bool // the harness has spoken, and has not given its result
+	custom    bool // a target had a harness of its own, which reports in its own way
+	filtered  bool // a filter left tests out
 }
 
 func listenToCargo(heard *account) listener {
@@ -30,7 +31,7 @@ func listenToCargo(heard *account) listener {
 		{prefixes: "Doc-tests ", then: func(match []string) { c.startTarget(match[0]) }},
 		{prefixes: "running ", pattern: `^running \d+ tests?$`, then: func([]string) {
 			c.endBinary()
-			c.awaited, c.running = false, true
+			c.target, c.awaited, c.running = c.announced, false, true
 		}},
 		{prefixes: "test ", pattern: `^test (.+?)(?: \(line \d+\))?(?: - [a-z ]+)? \.\.\. (ok|FAILED|ignored)(?:,.*)?$`, then: c.testEnded},
 		{prefixes: "test result: ", pattern: `^test result: \w+\. \d+ passed; \d+ failed;.*`, then: c.result},
@@ -42,9 +43,8 @@ func listenToCargo(heard *account) listener {
 }
 
 func (c *cargoRun) startTarget(target string) {
-	c.endBinary()
 	c.custom = c.custom || c.awaited
-	c.target, c.awaited = target, true
+	c.announced, c.awaited = target, true
 }
 
 func (c *cargoRun) testEnded(match []string) {
@@ -74,7 +74,7 @@ func (c *cargoRun) result(match []string) {
 	c.Tests = append(c.Tests, c.pending...)
 	c.count(counted.beyond(countsOf(c.pending)))
 	c.filtered = c.filtered || count(line, "filtered") > 0
-	c.pending, c.running, c.awaited = nil, false, false
+	c.pending, c.running = nil, false
 }
 
 // endBinary takes in a binary that gave no result, if there is one. Only one that cargo announced is surely cargo's.

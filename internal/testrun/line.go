@@ -58,7 +58,9 @@ func filtersOutput(line string) bool {
 
 func capturesTests(s *shell.Statement) bool {
 	if s.Kind == shell.Pipe {
-		return s.Left.Contains(mightRunTests)
+		words := s.Right.Call().Words
+		passesAllOn := len(words) > 0 && words[0] == "tee" && len(s.Right.Redirects) == 0
+		return !passesAllOn && s.Left.Contains(mightRunTests)
 	}
 	captures := s.Kind == shell.Substitution || slices.ContainsFunc(s.Redirects, divertsOutput)
 	if captures && s.Contains(mightRunTests) {

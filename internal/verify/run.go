@@ -77,11 +77,15 @@ func (r *run) runSteps(ctx context.Context) (report gate.Report, err error) {
 	if err != nil {
 		return gate.Report{}, err
 	}
-	r.trees = &trees{session: t, outer: r.runner, done: map[commandOnTree]ledger.Check{}}
+	r.trees = newTrees(t, r.runner)
 	defer r.trees.close(ctx)
 	battery := gate.Battery{Steps: planned, KeepGoing: r.trial}
 	battery.Review = func(_ gate.Step, check *ledger.Check) { r.results = append(r.results, *check) }
 	return runWatched(ctx, t, r.runner, r.change.Tree, r.change.seen, battery), nil
+}
+
+func newTrees(t *task.Session, outer *gate.Runner) *trees {
+	return &trees{session: t, outer: outer, done: map[commandOnTree]ledger.Check{}}
 }
 
 // PassSummary says how many checks passed on a tree.

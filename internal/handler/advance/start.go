@@ -7,6 +7,7 @@ import (
 	"flow/internal/project"
 	"flow/internal/task"
 	"flow/internal/terms"
+	"flow/internal/verify"
 	"flow/internal/workspace"
 	"flow/ledger"
 	sm "flow/statemachine"
@@ -30,7 +31,11 @@ func start(ctx context.Context, t *task.Session) error {
 	if err := requireAwaitedMerged(ctx, t.Project, t.Task(), base); err != nil {
 		return err
 	}
-	return workspace.Start(ctx, t, base)
+	if err := workspace.Start(ctx, t, base); err != nil {
+		return err
+	}
+	verify.LearnBase(ctx, t)
+	return nil
 }
 
 // requireAwaitedMerged refuses a task while one that it waits for is not in the base.
