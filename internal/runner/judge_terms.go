@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"flow/contract"
 	"flow/internal/handler/advance"
@@ -81,9 +82,9 @@ func describeCheckFiles(owner *ledger.Task, files contract.Files) string {
 	if terms.IsWithAuthor(owner) && len(files.Held) > 0 { // who may be reading this
 		paths = append(terms.PathsInFolders(contract.Files{Open: files.Open}), ledger.HeldFolder)
 	}
-	words := "The approval covers the check files, so read those too:"
+	lines := []string{"The approval covers the check files, so read those too:"}
 	for _, name := range paths {
-		words += "\n  " + text.Line(owner.Path(name))
+		lines = append(lines, text.Line(owner.Path(name)))
 	}
-	return words
+	return strings.Join(lines, "\n  ")
 }

@@ -37,12 +37,12 @@ func concealHeldBack(verdict *review.Verdict, frozen terms.Terms) {
 // It leaves out those that the author has seen elsewhere in the terms.
 func heldQuotes(frozen terms.Terms) []string {
 	var quotes []string
-	seen := string(frozen.SpecSource) + string(terms.Transcribe(contract.Files{Open: frozen.Files.Open}))
+	seen := []string{string(frozen.SpecSource), string(terms.Transcribe(contract.Files{Open: frozen.Files.Open}))}
 	for _, check := range frozen.Contract.Requirements {
 		if check.HeldBack {
 			quotes = append(quotes, check.Command)
 		} else {
-			seen += "\n" + check.Command
+			seen = append(seen, check.Command)
 		}
 	}
 	for _, file := range frozen.Files.Held {
@@ -56,7 +56,7 @@ func heldQuotes(frozen terms.Terms) []string {
 	slices.SortStableFunc(quotes, func(a, b string) int { return len(b) - len(a) })
 	var pairs []string
 	for _, quote := range quotes {
-		if !strings.Contains(seen, quote) {
+		if !slices.ContainsFunc(seen, func(shown string) bool { return strings.Contains(shown, quote) }) {
 			pairs = append(pairs, quote, contract.HeldCommand)
 		}
 	}
