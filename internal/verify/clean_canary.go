@@ -37,8 +37,7 @@ type canaries struct {
 func (c *cleanRun) chooseUnits(ctx context.Context) error {
 	p, change := c.run.session.Project, c.run.change
 	for _, configured := range p.Config.Gates {
-		runsTests := configured.Role == config.RoleTests || strings.Contains(configured.Name, "test")
-		if runsTests && configured.Run != "true" && change.concerns(configured) {
+		if seemsToRunTests(configured) && change.concerns(configured) {
 			c.testGates = append(c.testGates, configured)
 		}
 	}
@@ -70,6 +69,15 @@ func (c *cleanRun) chooseUnits(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// seemsToRunTests leaves out a linter, which reads this checkout's files wherever the tests take theirs from.
+func seemsToRunTests(configured config.Gate) bool {
+	mentions := func(word string) bool { return strings.Contains(configured.Name+" "+configured.Run, word) }
+	isMeant := configured.Role == config.RoleTests || configured.Results != "" ||
+		configured.Role == "" && slices.ContainsFunc([]string{"test", "rspec", "jest", "mocha"}, mentions)
+	isLinter := configured.Role == "" && slices.Contains([]string{"lint", "typecheck"}, strings.Split(configured.Name, "-")[0])
+	return isMeant && !isLinter && testrun.MightRunTests(configured.Run)
 }
 
 // isSource leaves out the scripts that the gates and the set-up call, since those are always the checkout's own.
@@ -202,14 +210,11 @@ func (c *cleanRun) evidenceOfAnotherCopy(ctx context.Context, unit canary.Unit) 
 			return "", err
 		}
 		if areRun {
-			return fmt.Sprintf("this checkout's %s broken on purpose, although %s imports it", strings.TrimPrefix(unit.String(), "the "), importers[0]), nil
+			return fmt.Sprintf("%s broken on purpose, although %s imports it", unit, importers[0]), nil
 		}
 	}
-	ranTests := slices.ContainsFunc(c.testGates, func(configured config.Gate) bool {
-		counts := c.inWorktree(gateCheck(configured)).Tests
-		return counts != nil && counts.Passed > 0
-	})
-	if !ranTests {
+	passesTests := func(check ledger.Check) bool { return check.Tests != nil && check.Tests.Passed > 0 }
+	if !slices.ContainsFunc(c.result.Runs, passesTests) {
 		return "", nil
 	}
 	noticed, err := c.testsNoticeFiles(ctx, "all source", c.isSource)
@@ -325,7 +330,12 @@ func (c *cleanRun) testsFailHere(ctx context.Context, name string) (bool, error)
 	}
 	for _, planned := range checks {
 		planned.Retries, planned.Seeds = 0, min(planned.Seeds, 1)
+		goesByExitCode := !planned.RunsTests
+		planned.RunsTests = true // so that the record counts them
 		check := c.scratch.Runner.One(ctx, planned)
+		if goesByExitCode && check.ExitCode != nil && *check.ExitCode == 0 {
+			check.Status = ledger.Passed
+		}
 		c.excuseKnownFailures(planned, &check)
 		check.Name, check.Kind = name, ledger.BaselineCheck
 		c.keep(check)

@@ -52,7 +52,7 @@ func (test cleanCase) play(t *testing.T) *fixture {
 	time.Sleep(20 * time.Millisecond) // past the tick of the clock that the freeze fell in
 	f.shell(f.worktree, test.work, f.Env)
 
-	check := checkOrNone(f.verify(test.kind).Checks, cmp.Or(test.check, "clean"))
+	check := checkNamed(f.verify(test.kind).Checks, cmp.Or(test.check, "clean"))
 	if check.Status != test.status || !strings.Contains(check.Summary, test.words) {
 		t.Fatalf("the check is %q: %s\n%s\nwant %q with %q", check.Status, check.Summary, check.Excerpt, test.status, test.words)
 	}
@@ -78,15 +78,6 @@ func (f *fixture) shell(dir, script string, env []string) string {
 		f.t.Fatalf("%s: %v\n%s", script, err, output)
 	}
 	return string(output)
-}
-
-func checkOrNone(checks []ledger.Check, name string) ledger.Check {
-	for _, check := range checks {
-		if check.Name == name {
-			return check
-		}
-	}
-	return ledger.Check{}
 }
 
 const (
@@ -139,7 +130,7 @@ func TestAPersonCanWaiveAnUncleanPass(t *testing.T) {
 	finding := findingOf(f.verify(problem.Failed).Checks, "unclean-pass")
 	_, err := verify.Waive(t.Context(), f.StoreAs(projecttest.Person), id, finding.Fingerprint, "licensed data")
 	f.Must(err)
-	if check := checkOrNone(f.verify("").Checks, "clean"); check.Status != ledger.NotShown {
+	if check := checkNamed(f.verify("").Checks, "clean"); check.Status != ledger.NotShown {
 		t.Errorf("the check is %s: %s", check.Status, check.Summary)
 	}
 }
@@ -244,6 +235,11 @@ func TestTestsThatMissBrokenSourceGiveNoVerdict(t *testing.T) {
 			base: pythonShop, work: raisesPrice, kind: problem.CannotRun, status: ledger.Errored, words: "tests/test_shop.py imports it",
 		},
 		{
+			name: "they are the main checkout's", programs: "python3",
+			settings: "gates: [{name: unit, run: cd $HOME/repo/src && python3 -B -m unittest discover -s ../tests}]",
+			base:     pythonShop, work: raisesPrice, kind: problem.CannotRun, status: ledger.Errored, words: "all of this checkout's source",
+		},
+		{
 			name: "they import what the set-up built", programs: "python3",
 			settings: testsGate("PYTHONPATH=built python3"+unittest) + "worktrees: {setup: cp -R src built}",
 			base:     pythonShop, work: raisesPrice, kind: problem.Failed, status: ledger.Failed, words: "what the set-up once made",
@@ -268,7 +264,7 @@ func TestSourceIsBrokenOnceForATask(t *testing.T) {
 		again bool
 	}{{"src/shop/more.py", false}, {"src/shop/most.py", false}, {"tox.ini", true}} {
 		f.edit(filepath.FromSlash(test.file), "\n")
-		check := checkOrNone(f.verify("").Checks, "clean")
+		check := checkNamed(f.verify("").Checks, "clean")
 		if check.Status != ledger.Passed || strings.Contains(check.Summary, "earlier run") == test.again {
 			t.Errorf("after a change to %s the check is %s: %s", test.file, check.Status, check.Summary)
 		}
