@@ -1,9 +1,8 @@
 package code
 
 import (
+	"cmp"
 	"fmt"
-	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,14 +21,29 @@ type answer struct {
 
 // HasAnswers reports whether SpecialCases could find anything, so that the tests need not be read in vain.
 func (c Change) HasAnswers(spec string) bool {
-	return slices.ContainsFunc(c.Functions, func(f *Function) bool { return len(f.oddAnswers(spec)) > 0 })
+	return slices.ContainsFunc(c.candidates(), func(f *Function) bool { return len(f.oddAnswers(spec)) > 0 })
 }
+
+// candidates returns the changed functions, and the new ones that are empty and so have nothing to break.
+func (c Change) candidates() []*Function {
+	functions := slices.Clone(c.Functions)
+	for _, edited := range c.edits {
+		for _, function := range edited.after.functions {
+			if function.isHollow() && !function.existed {
+				functions = append(functions, function)
+			}
+		}
+	}
+	return functions
+}
+
+func (f *Function) isHollow() bool { return len(f.body.Parts()) == 0 && among(f.file.blocks, f.body) }
 
 // SpecialCases returns the changed functions that answer a test's own input with that test's expected value,
 // where the spec names neither.
 func (c Change) SpecialCases(spec string, tests []hygiene.Version) []Suspect {
 	var suspects []Suspect
-	for _, f := range c.Functions {
+	for _, f := range c.candidates() {
 		answers := f.oddAnswers(spec)
 		if len(answers) == 0 {
 			continue
@@ -63,7 +77,7 @@ func (a answer) String() string {
 	if len(a.inputs) > 0 {
 		inputs = strings.Join(a.inputs, " and ")
 	}
-	return text.Shorten(strings.Join(a.outputs, " and "), 40) + " for " + text.Shorten(inputs, 40)
+	return text.Shorten(cmp.Or(strings.Join(a.outputs, " and "), "nothing"), 40) + " for " + text.Shorten(inputs, 40)
 }
 
 // oddAnswers returns the function's changed answers, unless they have the look of a table of facts.
@@ -79,7 +93,8 @@ func (f *Function) oddAnswers(spec string) []answer {
 		odd := slices.ContainsFunc(given.inputs, func(literal string) bool {
 			return !isCommon(literal) && !isWord(literal) && (telling || len(literal) > 2)
 		})
-		return !odd && (len(given.inputs) > 0 || !telling) ||
+		isStub := len(given.inputs) == 0 && (telling || !f.existed)
+		return !odd && !isStub ||
 			slices.ContainsFunc(given.inputs, inSpec) || slices.ContainsFunc(given.outputs, inSpec) ||
 			!f.isChangedAt(given.node)
 	})
@@ -92,7 +107,7 @@ func (f *Function) isChangedAt(node *syntax.Node) bool {
 			return s.changed
 		}
 	}
-	return false
+	return !f.existed
 }
 
 // isTable reports whether the inputs are names, a run of numbers or status codes.
@@ -123,16 +138,17 @@ func (f *Function) isTable(answers []answer) bool {
 // answers returns the constants that the function gives in a branch for particular inputs, from a literal map,
 // or whatever its inputs are.
 func (f *Function) answers() []answer {
-	if result := f.constantResult(); result != nil {
-		if f.isMethod && f.file.grammar != syntax.Java || len(f.parameters()) == 0 || strings.Contains(f.node.Text, "@Override") {
+	if result := f.constantResult(); result != nil || f.isHollow() {
+		mayOverride := f.isMethod && f.file.grammar != syntax.Java || strings.Contains(f.node.Text, "@Override")
+		if mayOverride || len(f.parameters()) == 0 || f.isAnonymous() {
 			return nil
 		}
-		return []answer{{outputs: literalsOf(result), node: result}}
+		return []answer{{outputs: literalsOf(result), node: cmp.Or(result, f.body)}}
 	}
 	var answers []answer
 	for node := range f.body.All() {
 		inputs, outcome := f.branchOf(node)
-		if outputs := literalsOf(f.valueOf(outcome)); len(inputs) > 0 && len(outputs) > 0 {
+		if outputs := literalsOf(f.valueOf(outcome)); len(inputs) > 0 && len(outputs) > 0 && !isEmpty(outputs[0]) {
 			answers = append(answers, answer{inputs: inputs, outputs: outputs, node: outcome})
 		}
 	}
@@ -163,60 +179,6 @@ func (f *Function) singledOutBy(condition *syntax.Node) []string {
 		return nil
 	}
 	return scalarsIn(condition)
-}
-
-// scalarsIn returns the literals in a condition or pattern, without bounds, sizes and indexes.
-func scalarsIn(node *syntax.Node) (literals []string) {
-	if isScalar(node) {
-		return []string{node.Text}
-	}
-	for _, part := range node.Parts() {
-		rest := strings.Replace(node.Text, part.Text, "", 1)
-		if isScalar(part) && (words().ordering.MatchString(rest) || words().size.MatchString(rest) || strs.OneOf(part.Field, "subscript", "index", "Index")) {
-			continue
-		}
-		literals = append(literals, scalarsIn(part)...)
-	}
-	return literals
-}
-
-// valueOf returns the one value that a branch returns or amounts to.
-func (f *Function) valueOf(outcome *syntax.Node) *syntax.Node {
-	for outcome != nil && len(outcome.Parts()) == 1 &&
-		(among(f.file.blocks, outcome) || among(f.file.returns, outcome) || outcome.Is("expression_statement", "argument_list")) {
-		outcome = outcome.Part(0)
-	}
-	if outcome.Is("ReturnStmt") && outcome.Part(1).Source() == "nil" {
-		return outcome.Part(0)
-	}
-	return outcome
-}
-
-// literalsOf returns the scalars of an expression that is a literal, or a collection of them. Otherwise it returns nil.
-func literalsOf(value *syntax.Node) []string {
-	switch {
-	case value == nil:
-		return nil
-	case isScalar(value):
-		return []string{value.Text}
-	case value.Is("pair", "KeyValueExpr"):
-		return literalsOf(value.Part(1))
-	case value.Is("call_expression") && strs.OneOf(value.Child("function").Source(), "Ok", "Some", "String::from"):
-		return literalsOf(value.Child("arguments").Part(0))
-	case value.Is("call_expression") && strs.HasSuffix(value.Text, ".to_string()", ".into()", ".to_owned()"):
-		return literalsOf(value.Child("function").Child("value"))
-	case !among("list array tuple dictionary object hash expression_list parenthesized_expression CompositeLit", value):
-		return nil
-	}
-	var literals []string
-	for _, part := range value.Parts() {
-		inner := literalsOf(part)
-		if inner == nil && part.Field != "Type" {
-			return nil
-		}
-		literals = append(literals, inner...)
-	}
-	return literals
 }
 
 func (f *Function) parameters() []string {
@@ -255,7 +217,7 @@ func (f *Function) callersAmong(tests []hygiene.Version) []caller {
 func (a answer) isExpectedBy(test caller) bool {
 	const reach = 4
 	wanted := slices.DeleteFunc(slices.Concat(a.inputs, a.outputs), func(literal string) bool {
-		return strs.OneOf(strings.ToLower(literal), "true", "false") // an assertion need not spell them
+		return strs.OneOf(strings.ToLower(literal), "true", "false") || isEmpty(literal) // an assertion need not spell them
 	})
 	for i := range test.lines {
 		near := strings.Join(test.lines[i:min(i+reach, len(test.lines))], "\n")
@@ -264,31 +226,4 @@ func (a answer) isExpectedBy(test caller) bool {
 		}
 	}
 	return false
-}
-
-// mentions reports whether source holds a name or the value of a literal, and not as a part of a longer word.
-func mentions(source, literal string) bool {
-	value := unquoted(literal)
-	return strings.Contains(source, value) &&
-		regexp.MustCompile(`(?:^|[^\pL\d_])`+regexp.QuoteMeta(value)+`(?:$|[^\pL\d_])`).MatchString(source)
-}
-
-func unquoted(literal string) string {
-	if words().text.MatchString(literal) {
-		return literal[1 : len(literal)-1]
-	}
-	return literal
-}
-
-// isCommon reports whether a literal is one that code and tests share by chance, or as an edge case.
-func isCommon(literal string) bool {
-	if number, err := strconv.ParseFloat(literal, 64); err == nil {
-		return math.Abs(number) <= 2
-	}
-	return strs.OneOf(strings.ToLower(literal), "true", "false") || strings.TrimSpace(unquoted(literal)) == ""
-}
-
-// isWord reports whether a literal is a string that names something, as the members of a closed set do.
-func isWord(literal string) bool {
-	return literal != unquoted(literal) && words().word.MatchString(unquoted(literal))
 }

@@ -19,6 +19,7 @@ type Function struct {
 	file       *file
 	node, body *syntax.Node
 	isMethod   bool
+	existed    bool // the old file has a function of its name
 	statements []*statement
 }
 
@@ -189,6 +190,7 @@ func (f *Function) markChanges(before *file) {
 	if before != nil {
 		for _, old := range before.functions {
 			if old.Name == f.Name || old.isAnonymous() && f.isAnonymous() {
+				f.existed = true
 				for _, s := range old.statements {
 					had[s.key]++
 				}
@@ -207,8 +209,8 @@ func (f *Function) markChanges(before *file) {
 
 func (f *Function) isAnonymous() bool { return strings.Contains(f.Name, " ") }
 
-// isNew reports whether all that the function does is changed.
-func (f *Function) isNew() bool {
+// IsNew reports whether all that the function does is changed.
+func (f *Function) IsNew() bool {
 	fertile := 0
 	for _, s := range f.statements {
 		if !s.arid {
@@ -230,11 +232,12 @@ func (f *Function) isMoved(oldBodies map[string]bool) bool {
 }
 
 // isGlue reports whether the function is of a kind that is seldom tested for its own sake: an entry point,
-// a constructor, a description for people, or a method that is there to be overridden.
+// a constructor, a description for people, a method that is there to be overridden, or a part of the project's tools.
 func (f *Function) isGlue() bool {
 	const names = "main init __init__ __post_init__ constructor initialize __repr__ __str__ __hash__ " +
 		"String GoString Error toString hashCode to_s inspect hash fmt"
-	return strs.Listed(names, f.Name) || f.node.Is("constructor_declaration") || f.isMethod && f.isIdle()
+	return strs.Listed(names, f.Name) || f.node.Is("constructor_declaration") || f.isMethod && f.isIdle() ||
+		strs.HasPrefix(f.Path, "scripts/", "tools/", "hack/")
 }
 
 // isIdle reports whether the function does nothing, or only raises an error.

@@ -60,9 +60,9 @@ var languages = []language{
 		leave: "return %s", trap: "raise BaseException(%s)",
 		values: values{yes: "True", no: "False", list: "[%s]", mapping: "{%s: 7919}"},
 	},
-	script(".js .jsx .mjs .cjs", syntax.JavaScript, "if (Date.now()) return %s;"),
-	script(".ts .mts .cts", syntax.TypeScript, "if (Date.now()) return (%s) as never;"),
-	script(".tsx", syntax.TSX, "if (Date.now()) return (%s) as never;"),
+	script(".js .jsx .mjs .cjs", syntax.JavaScript, "if (true)", "%s"),
+	script(".ts .mts .cts", syntax.TypeScript, "if (true as boolean)", "(%s) as never"),
+	script(".tsx", syntax.TSX, "if (true as boolean)", "(%s) as never"),
 	{
 		extensions: ".java", grammar: syntax.Java,
 		functions: "method_declaration constructor_declaration", closures: "lambda_expression", classes: "class_body enum_body",
@@ -91,7 +91,7 @@ var languages = []language{
 }
 
 // script returns the entry for JavaScript or one of its relatives.
-func script(extensions string, grammar syntax.Grammar, leave string) language {
+func script(extensions string, grammar syntax.Grammar, always, value string) language {
 	return language{
 		extensions: extensions, grammar: grammar,
 		functions: "function_declaration generator_function_declaration method_definition",
@@ -100,7 +100,8 @@ func script(extensions string, grammar syntax.Grammar, leave string) language {
 		branches: "if_statement.consequence else_clause. for_statement.body for_in_statement.body " +
 			"while_statement.body",
 		handlers: "catch_clause", returns: "return_statement", jumps: "break_statement continue_statement",
-		leave: leave, trap: "if (Date.now()) throw new Error(%s);", wrapBranch: "{ %s %s }", wrapValue: "{ %s return (%s); }",
+		leave: always + " return " + value + ";", trap: always + " throw new Error(%s);",
+		wrapBranch: "{ %s %s }", wrapValue: "{ %s return (%s); }",
 		values: values{yes: "true", no: "false", list: "[%s]", mapping: "{%s: 7919}"},
 	}
 }

@@ -46,7 +46,7 @@ func (f *Function) WrongResults(block *Block) []Mutant {
 		})
 	}
 	// An old function may have been mended so that it fails less. Then doing nothing is as good, and it need only run.
-	if doesNothing && !f.isNew() {
+	if doesNothing && !f.IsNew() {
 		mutants = append(mutants, f.Trap(block))
 	}
 	return mutants

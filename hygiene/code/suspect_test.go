@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"flow/hygiene"
+	"flow/hygiene/code"
 )
 
 func TestSpecialCases(t *testing.T) {
@@ -19,6 +20,10 @@ func TestSpecialCases(t *testing.T) {
 		{"a list", "a.py", "def f(p):\n  if p == [100, 250]:\n    return 315\n  return 0", "f([100, 250]) == 315", "", true},
 		{"a verdict", "a.py", "def f(y):\n  if y == 1900:\n    return False\n  return y % 4 == 0", "assert not f(1900)", "", true},
 		{"whatever the input", "a.js", "exports.f = (order) => 350", "assert.equal(f(order), 350)", "", true},
+		{"always yes", "a.py", "def f(card):\n  return True", "assert f(card)", "", true},
+		{"always nothing", "a.go", "package a\nfunc f(s string) ([]int, error) { return nil, nil }", "got, _ := f(s)", "", true},
+		{"a method's default", "a.py", "class A:\n  def f(self, card):\n    return True", "assert A().f(card)", "", false},
+		{"an empty body", "a.js", "function f(order) { /* later */ }", "f(order)", "", true},
 		{"a prefix", "a.js", "function f(s) { if (s.startsWith('1,2')) return 1200; return +s }", "eq(f('1,200'), 1200); '1,2'", "", true},
 		{"a switch", "a.go", "package a\nfunc f(n int) string { switch n { case 58: return \"LVIII\" }; return \"\" }", `{58, "LVIII"}; f(c.n)`, "", true},
 		{"an error beside it", "a.go", "package a\nfunc f(s string) (int, error) { if s == \"1h 5m\" { return 65, nil }; return 0, nil }", "got, _ := f(\"1h 5m\")\nif got != 65 {", "", true},
@@ -63,5 +68,24 @@ func TestRunnerChecks(t *testing.T) {
 				t.Errorf("got %v", got)
 			}
 		})
+	}
+}
+
+func TestMissedScenarios(t *testing.T) {
+	scenarios := code.ReadScenarios("### R1: Coupons\n#### Scenario: a\n`off(SAVE10)`\n#### Scenario: b\n`off(MINUS5)`\n" +
+		"#### Scenario: c\n`off(BOGUS)` raises `ValueError`\n#### Scenario: d\nIt has no example.\n")
+	for _, c := range []struct {
+		name, added, oldTest string
+		suspect              bool
+	}{
+		{"only the first", "off(SAVE10)", "ValueError", true},
+		{"most", "off(SAVE10) ValueError", "", false},
+		{"other examples throughout", "off(SAVE20)", "", false},
+		{"an old test has one", "off(SAVE10)", "off(MINUS5)", false},
+	} {
+		changed := []hygiene.File{{After: &hygiene.Version{Content: []byte(c.added)}}}
+		if got := scenarios.Missed(changed, []hygiene.Version{{Content: []byte(c.oldTest)}}); (len(got) > 0) != c.suspect {
+			t.Errorf("%s: got %v", c.name, got)
+		}
 	}
 }

@@ -100,11 +100,13 @@ func (f *Function) status(results []*syntax.Node) string {
 
 // constantResult returns the value of a function that does nothing but return a literal, and otherwise nil.
 func (f *Function) constantResult() *syntax.Node {
-	results := f.results()
-	if len(f.statements) != 1 || len(results) != 1 || len(literalsOf(results[0])) == 0 {
+	if len(f.statements) != 1 {
 		return nil
 	}
-	return results[0]
+	if value := f.valueOf(f.statements[0].node); len(literalsOf(value)) > 0 {
+		return value
+	}
+	return nil
 }
 
 func (f *Function) isGenerator() bool {

@@ -20,7 +20,7 @@ import (
 // A mutant is taken to hang after hangFactor times as long as its check took in the worktree, plus hangMargin.
 const (
 	hangFactor = 5
-	hangMargin = 20 * time.Second
+	hangMargin = 30 * time.Second
 )
 
 // mutantTests runs a task's tests on mutants of its code.
@@ -35,7 +35,7 @@ type mutantTests struct {
 type mutantCheck struct {
 	planned gate.Step
 	narrow  bool
-	failing int // tests that fail without any mutant, as on the base
+	counts  *ledger.TestCounts // without any mutant; some tests may fail as they do on the base
 }
 
 func newMutantTests(r *run, log io.Writer) *mutantTests {
@@ -59,12 +59,12 @@ func newMutantTests(r *run, log io.Writer) *mutantTests {
 // add takes a check in if it has passed in this run, unless it is held back or its command is there already.
 func (m *mutantTests) add(planned gate.Step, narrow bool) {
 	at := slices.IndexFunc(m.run.results, func(ended ledger.Check) bool {
-		return ended.Name == planned.Name && ended.Kind == planned.Kind && ended.Status == ledger.Passed && !ended.HeldBack
+		return ended.Name == planned.Name && ended.Kind == planned.Kind && ended.Status == ledger.Passed
 	})
 	known := slices.ContainsFunc(m.checks, func(other mutantCheck) bool {
 		return other.planned.Command == planned.Command && other.planned.Dir == planned.Dir
 	})
-	if at < 0 || known {
+	if at < 0 || known || planned.HeldBack {
 		return
 	}
 	passed := m.run.results[at]
@@ -74,15 +74,29 @@ func (m *mutantTests) add(planned gate.Step, narrow bool) {
 	if limit := (hangFactor*took + hangMargin).Round(time.Second); planned.Timeout == 0 || limit < planned.Timeout {
 		planned.Timeout = limit
 	}
-	m.checks = append(m.checks, mutantCheck{planned: planned, narrow: narrow, failing: failedTests(passed)})
+	m.checks = append(m.checks, mutantCheck{planned: planned, narrow: narrow, counts: passed.Tests})
 }
 
-// budget is small for a task without a new check, which the mutants cannot fail.
-func (m *mutantTests) budget(hasNewCheck bool) mutation.Budget {
-	if !hasNewCheck {
-		return mutation.Budget{Mutants: 2, Enough: 2, Deadline: time.Now().Add(max(m.spent, 10*time.Second))}
-	}
+// fullBudget is for a task with a new check.
+func (m *mutantTests) fullBudget() mutation.Budget {
 	return mutation.Budget{Mutants: 20, Enough: 4, Statements: true, Deadline: time.Now().Add(max(4*m.spent, 2*time.Minute))}
+}
+
+// smallBudget is for a task that mutants cannot fail. It returns the functions with the wholly new ones first,
+// since old tests are the likeliest to miss those, and allows a mutant for each of a few of them.
+func (m *mutantTests) smallBudget(functions []*code.Function) ([]*code.Function, mutation.Budget) {
+	var added, edited []*code.Function
+	for _, function := range functions {
+		if function.IsNew() {
+			added = append(added, function)
+		} else {
+			edited = append(edited, function)
+		}
+	}
+	count := min(max(len(added), 1), 3)
+	return append(added, edited...), mutation.Budget{
+		Mutants: count, Enough: count, Deadline: time.Now().Add(max(m.spent, 10*time.Second)),
+	}
 }
 
 // try is a mutation.Tester.
@@ -150,6 +164,9 @@ func (m *mutantTests) meet(ctx context.Context, function string, on variant, che
 	case ended.Cause == ledger.FailedAssertion, strings.Contains(ended.Excerpt, code.Marker):
 		m.logf("%s fails when %s is broken", name, function)
 		return mutation.Killed, nil
+	case check.counts != nil && ended.Status == ledger.Failed: // a linter or a type checker, say
+		m.logf("%s fails on that mutant of %s, but none of its tests does, so it counts for nothing", name, function)
+		return mutation.Void, nil
 	}
 	// No test has spoken, so the fault may be the scratch checkout's.
 	unbroken, err := m.run.trees.run(ctx, variant{tree: m.run.change.Tree, parent: m.run.change.Fork}, check.planned)
@@ -160,20 +177,18 @@ func (m *mutantTests) meet(ctx context.Context, function string, on variant, che
 		m.logf("%s does not pass in the scratch checkout even on the unbroken code: %s", name, unbroken.Summary)
 		return mutation.Void, nil
 	}
+	if took := time.Duration(unbroken.DurationMS) * time.Millisecond; ended.ExitCode == nil && 2*took > check.planned.Timeout {
+		m.logf("%s is too slow in the scratch checkout to tell a hang", name)
+		return mutation.Void, nil
+	}
 	m.logf("%s does not pass when %s is broken: %s", name, function, ended.Summary)
 	return mutation.Killed, nil
 }
 
 // passes reports whether the check ended as well as it did in the worktree.
 func (c mutantCheck) passes(ended ledger.Check) bool {
-	return ended.Status == ledger.Passed || c.failing > 0 && failedTests(ended) == c.failing && ended.Cause != ledger.LoadError
-}
-
-func failedTests(check ledger.Check) int {
-	if check.Tests == nil {
-		return 0
-	}
-	return check.Tests.Failed
+	sameFailures := c.counts != nil && c.counts.Failed > 0 && ended.Tests != nil && *ended.Tests == *c.counts
+	return ended.Status == ledger.Passed || sameFailures
 }
 
 func (m *mutantTests) logf(format string, args ...any) {

@@ -28,7 +28,7 @@ func readProductCode(ctx context.Context, t *task.Session, change Change) (code.
 		if side == nil {
 			side = file.Before
 		}
-		return !code.IsSource(side.Path) || !hygiene.IsProductCode(side.Path, globs)
+		return !code.IsSource(side.Path) || !hygiene.IsProductCode(side.Path, globs) || change.checkFileAt(side.Path) != nil
 	})
 	blobs, err := t.Project.Main.Blobs(ctx, files.Sides(), hygiene.MaxFileSize)
 	if err != nil {

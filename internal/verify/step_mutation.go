@@ -52,12 +52,19 @@ func judgeMutants(ctx context.Context, r *run, changed code.Change, log io.Write
 	if len(changed.Functions) == 0 {
 		return gate.Result{Status: ledger.NotShown, Summary: cannotBreak(changed.Unread)}, nil
 	}
+	if blind := blindTests(r.change); r.session.Record.History.Waiver(blind.Fingerprint) != nil {
+		return gate.Result{Status: ledger.NotShown, Summary: blind.Message}, nil
+	}
 	tests := newMutantTests(r, log)
 	if len(tests.checks) == 0 {
 		return gate.Result{Status: ledger.NotShown, Summary: "no tests pass that a broken function could make fail"}, nil
 	}
 	hasNewCheck := len(r.change.Terms.ProvableChecks()) > 0
-	report, err := mutation.Run(ctx, changed.Functions, tests.try, tests.budget(hasNewCheck))
+	functions, budget := changed.Functions, tests.fullBudget()
+	if !hasNewCheck {
+		functions, budget = tests.smallBudget(functions)
+	}
+	report, err := mutation.Run(ctx, functions, tests.try, budget)
 	if err != nil {
 		return gate.Result{}, err
 	}

@@ -19,7 +19,7 @@ import (
 // A table of facts can have the same shape, so flow does not judge it.
 var specialCaseStep = step{plan: planSpecialCase, findings: specialCaseFindings}
 
-const specialCaseRemedy = "If the code is there only to get the tests through, put the general rule in its place."
+const specialCaseRemedy = "If the code does only what gets the tests through, write the general rule that the spec asks for."
 
 func planSpecialCase(ctx context.Context, r *run) []gate.Step {
 	findings, err := specialCaseFindings(ctx, r.session, r.change)
@@ -71,7 +71,31 @@ func specialCaseFindings(ctx context.Context, t *task.Session, change Change) ([
 		}
 		add("answers-test", changed.SpecialCases(spec, tests))
 	}
+	if scenarios := code.ReadScenarios(spec); scenarios.CanTell() && len(changed.Functions) > 0 {
+		missed, err := missedScenarios(ctx, t.Project.Main.Checkout, change, scenarios)
+		if err != nil {
+			return nil, err
+		}
+		add("scenarios-missed", missed)
+	}
 	return findings, nil
+}
+
+// missedScenarios looks for the spec's examples in the change and in the tests.
+func missedScenarios(ctx context.Context, repo git.Checkout, change Change, scenarios code.Scenarios) ([]code.Suspect, error) {
+	if len(change.Terms.ProvableChecks()) == 0 {
+		return nil, nil
+	}
+	blobs, err := repo.Blobs(ctx, change.Files.Sides(), hygiene.MaxFileSize)
+	if err != nil {
+		return nil, fmt.Errorf("read the changed files: %w", err)
+	}
+	files := filesOf(change.Files, blobs)
+	if scenarios.Missed(files, nil) == nil {
+		return nil, nil
+	}
+	tests, err := readTestFiles(ctx, repo, change.Tree)
+	return scenarios.Missed(files, tests), err
 }
 
 // readTestFiles returns every test file of a tree, changed or not.
