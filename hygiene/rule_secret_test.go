@@ -54,7 +54,13 @@ func TestSecretsInTheTree(t *testing.T) {
 		"placeholders": {[]File{newFile("a.md", "gh"+"p_"+strings.Repeat("x", 36)+"\nAK"+"IAIOSFODNN7EXAMPLE\ntoken = ${API_TOKEN}\n"+
 			"key = 'sk_"+"test_fake4eC39HqLyjW'\nsecret = 'zq1234567890wk'\n"+pemKey(strings.Repeat("your key here ", 9)))}, ""},
 		"digests": {[]File{newFile("a.py", "token_hash = '"+madeUpOpaque+"'\n"), newFile("Cargo.lock", "key = \""+madeUpOpaque+"\"\n")}, ""},
-		"code":    {[]File{newFile("a.js", "key = x509.mkPKCS8Wrp;\n")}, ""},
+		"nonces": {[]File{
+			newFile("a.go", "h.Set(\"Sec-WebSocket-Key\", \""+madeUpOpaque+"\")\nkey := \"dGhlIHNhbXBsZSBub25jZQ==\"\n"),
+			newFile("a.py", "HTTP_SEC_WEBSOCKET_KEY = '"+madeUpOpaque+"'\nauth_nonce = '"+madeUpOpaque+"'\n"),
+		}, ""},
+		"key that signs nonces": {[]File{newFile("a.py", "NONCE_KEY = '"+madeUpOpaque+"'\n")}, "a.py:1"},
+		"token named a nonce":   {[]File{newFile("a.py", "nonce = '"+madeUpToken+"'\n")}, "a.py:1"},
+		"code":                  {[]File{newFile("a.js", "key = x509.mkPKCS8Wrp;\n")}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			findings, got := findingsOf("secret", Diff{Files: test.files}, nil)

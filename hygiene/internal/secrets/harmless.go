@@ -18,6 +18,8 @@ var (
 	counting   = lazily(`(?i)1234567|abcdefg|a1b2c3d4|deadbeef`)
 	digestName = lazily(`(?i)(?:hash|digest|checksum|sha\d*(?:sum)?|md5|etag|fingerprint|commit|revision|` +
 		`(?:cache|idempotency)[_.-]?key)["'\s:=>]*$`)
+	// A nonce travels in the clear, as the two headers of a WebSocket handshake do.
+	nonceName   = lazily(`(?i)(?:nonce|websocket[_.-]?(?:accept|challenge)|sec[_.-]?websocket[_.-]?key)["'\s:=>,\[\]{(]*$`)
 	digestValue = lazily(`^(?:sha\d+|md5)[-=]`)
 	lockfile    = lazily(`(?:[.-]lock(?:\.json|\.ya?ml|\.hcl|file)?|\.sum|\.resolved)$`)
 	sourceFile  = lazily(`\.(?:go|py|rb|rs|java|kt|cs|c|h|cpp|swift|[cm]?[jt]sx?)$`)
@@ -26,7 +28,10 @@ var (
 	keyMaterial = lazily(`[A-Za-z0-9+/]{32,}`)
 )
 
-// isHarmless reports whether a match is a placeholder, a digest or code.
+// sampleNonce is the WebSocket key of RFC 6455's example, which tests copy under any name.
+const sampleNonce = "dGhlIHNhbXBsZSBub25jZQ=="
+
+// isHarmless reports whether a match is a placeholder, a digest, a nonce or code.
 func (c *catalog) isHarmless(r *rule, found candidate) bool {
 	if r.ID == privateKey {
 		// Words turn up by chance in so long a value, so only its body decides.
@@ -44,6 +49,7 @@ func (c *catalog) isHarmless(r *rule, found candidate) bool {
 // isOrdinaryValue narrows the one rule that knows nothing of a secret's shape.
 func isOrdinaryValue(found candidate) bool {
 	return counting().MatchString(found.value) ||
+		nonceName().MatchString(found.lead) || found.value == sampleNonce ||
 		digestName().MatchString(found.lead) || digestValue().MatchString(found.value) ||
 		sourceFile().MatchString(found.path) && codeLead().MatchString(found.lead) && identifier().MatchString(found.value)
 }
