@@ -34,6 +34,8 @@ func (r *Record) moveOf(entry Entry, isApproved func(Approval) bool) sm.Move {
 		move.Terms = r.termsOf(detail.Freeze, isApproved)
 	case Closed:
 		move.Unmerged = detail.Resolution != Merged
+	case ReviewKept:
+		move.Unreviewed = r.History.StandingReview(detail.Binding) == nil
 	case ReviewResult:
 		verdict := detail.Verdict()
 		move.Review.HasReason = verdict.Reason != ""
@@ -118,7 +120,7 @@ func (t *Task) checkBinding(detail Detail) error {
 		if sm.Verifying.Before(t.State) && binding != *t.Verdict {
 			return errors.New("a pass for another tree cannot keep the review")
 		}
-	case ReviewPassed, WorkCommitted, CloseVerified, LandVerified, WorkLanded, Closed:
+	case ReviewPassed, ReviewKept, WorkCommitted, CloseVerified, LandVerified, WorkLanded, Closed:
 		if binding != *t.Verdict {
 			return errors.New("the step is not for the tree that passed the gates")
 		}

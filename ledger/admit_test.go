@@ -90,11 +90,17 @@ func TestAppendAuditAndSyncHoldALogToTheSameRules(t *testing.T) {
 		"another statement was approved": {
 			toSpecified, approval(ManualApproval("R2", "is right")), by(agent, manual), sm.Contracted, sm.NeedsPerson,
 		},
-		"an agent closes merged":        {toCommitted, nil, by(agent, closing(Merged)), sm.Closed, ""},
-		"an agent closes unmerged":      {toCommitted, nil, by(agent, closing(Unmerged)), sm.Closed, sm.NeedsPerson},
-		"an agent closes as abandoned":  {toCommitted, nil, by(agent, closing(Abandoned)), sm.Closed, sm.NeedsPerson},
-		"a person closes unmerged":      {toCommitted, nil, by(owner, closing(Unmerged)), sm.Closed, ""},
-		"a model reviews a tree again":  {toSecondLook, nil, blind(pass("")), sm.Reviewed, sm.AlreadyReviewed},
+		"an agent closes merged":       {toCommitted, nil, by(agent, closing(Merged)), sm.Closed, ""},
+		"an agent closes unmerged":     {toCommitted, nil, by(agent, closing(Unmerged)), sm.Closed, sm.NeedsPerson},
+		"an agent closes as abandoned": {toCommitted, nil, by(agent, closing(Abandoned)), sm.Closed, sm.NeedsPerson},
+		"a person closes unmerged":     {toCommitted, nil, by(owner, closing(Unmerged)), sm.Closed, ""},
+		"a model reviews a tree again": {toSecondLook, nil, blind(pass("")), sm.Reviewed, sm.AlreadyReviewed},
+		"a pass is kept":               {toCommitted + "land_failed verify_passed", nil, entry(sm.ReviewKept), sm.Reviewed, ""},
+		"no review is kept":            {toDeveloping + "verify_passed", nil, entry(sm.ReviewKept), sm.Reviewed, sm.NotReviewed},
+		"a failed review is kept":      {toSecondLook, nil, entry(sm.ReviewKept), sm.Reviewed, sm.NotReviewed},
+		"a pass is kept past a reopening": {
+			toCommitted + "abandoned reopened contract_frozen development_started verify_passed", nil, entry(sm.ReviewKept), sm.Reviewed, sm.NotReviewed,
+		},
 		"a person overrules in silence": {toSecondLook, nil, by("human:other", pass("")), sm.Reviewed, sm.NeedsReason},
 		"a person overrules":            {toSecondLook, nil, by("human:other", pass("it is fine")), sm.Reviewed, ""},
 	} {

@@ -48,7 +48,7 @@ func TestAllThatAFullLifeWritesValidates(t *testing.T) {
 		verify_errored verify_voided verify_waiting
 		verify_failed verify_failed blocked resumed verify_flaky resumed attested waived verify_passed review_failed verify_passed verdict_stale
 		spec_changed contract_frozen contract_changed abandoned reopened contract_frozen development_started
-		verify_passed review_passed committed pull_request_opened close_failed verify_passed review_passed committed
+		verify_passed review_passed committed pull_request_opened close_failed verify_passed review_kept committed
 		land_failed resumed verify_passed review_passed committed land_verified landed close_verified closed`) {
 		f.add(next)
 		validate(schemas.Task, f.read(taskFile))

@@ -89,7 +89,7 @@ func allDetails() []Detail {
 		Denied{}, StopRefused{}, ObligationOpened{}, ObligationMet{}, ObligationUnmet{},
 		VerifyPassed{}, VerifyFailed{}, VerifyFlaky{}, VerifyErrored{}, VerifyVoided{}, VerifyWaiting{},
 		CheckpointConfirmed{}, VerdictStale{}, RequirementAttested{}, FindingWaived{},
-		ReviewPassed{}, ReviewFailed{}, ReviewMissed{},
+		ReviewPassed{}, ReviewFailed{}, ReviewKept{}, ReviewMissed{},
 		WorkCommitted{}, CloseVerified{}, CloseFailed{}, LandVerified{}, LandFailed{}, WorkLanded{}, Closed{},
 		PullRequestOpened{}, CommentSending{}, CommentSent{},
 	}

@@ -44,6 +44,14 @@ func (d ReviewFailed) WithLimit(maxAttempts int) Failure {
 	return d
 }
 
+// ReviewKept takes a tree that has passed the gates again to reviewed, on the strength of its earlier review.
+type ReviewKept struct{ Binding Binding }
+
+// Event implements Detail.
+func (ReviewKept) Event() sm.Event { return sm.ReviewKept }
+
+func (d ReviewKept) binding() Binding { return d.Binding }
+
 // ReviewMissed is a bug that was found after the blind reviewer had passed the work.
 type ReviewMissed struct {
 	Bug  string `stored:"Text"`

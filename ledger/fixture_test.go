@@ -241,7 +241,7 @@ func soundDetails() []Detail {
 		AgentFinished{Agent: AgentRun{Step: Develop, DurationMS: 1, CostUSD: 0.25}},
 		Denied{Guard: "deploy"}, ObligationOpened{Obligation: "deploy"},
 		ObligationMet{ObligationRun{Obligation: "deploy"}}, ObligationUnmet{ObligationRun{Obligation: "deploy"}},
-		ReviewPassed{ReviewVerdict{Binding: bound}},
+		ReviewPassed{ReviewVerdict{Binding: bound}}, ReviewKept{bound},
 		ReviewFailed{ReviewVerdict{Binding: bound, Reason: "too clever"}, 2},
 		FindingWaived{Finding: Finding{Rule: "todo", Severity: "error", Fingerprint: "0123456789ab"}},
 		RequirementAttested{Requirement: "R1", Binding: bound},

@@ -55,8 +55,9 @@ type History struct {
 	// BlindPasses are those that the blind reviewer gave, oldest first.
 	BlindPasses []*EventOf[ReviewPassed]
 
-	reviews []*EventOf[ReviewResult]
-	misses  []ReviewMissed
+	reviews                []*EventOf[ReviewResult]
+	misses                 []ReviewMissed
+	reviewsBeforeReopening int // how many of reviews came before the task was last reopened
 
 	// What flow run needs to know of its earlier turns.
 

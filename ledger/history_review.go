@@ -1,10 +1,14 @@
 package ledger
 
+import "slices"
+
 // foldReviews follows the verdicts of people and of the blind reviewer.
 func (h *History) foldReviews(event *Event) {
 	switch detail := event.Detail.(type) {
 	case ReviewMissed:
 		h.misses = append(h.misses, detail)
+	case Reopened:
+		h.reviewsBeforeReopening = len(h.reviews)
 	case ReviewResult:
 		h.reviews = append(h.reviews, As[ReviewResult](event))
 		if verdict := detail.Verdict(); verdict.Overrules != "" {
@@ -23,6 +27,16 @@ func (h *History) foldReviews(event *Event) {
 // The gates' config plays no part, or editing it would buy another answer.
 func (h *History) LastReview(binding Binding) *EventOf[ReviewResult] {
 	return latest(h.reviews, func(given ReviewResult) bool { return given.Verdict().Binding.SameWork(binding) })
+}
+
+// StandingReview returns the passing review that holds for a tree and contract, or nil.
+// A later verdict on them ends it, and so do a bug that it missed and a reopening of the task.
+func (h *History) StandingReview(binding Binding) *EventOf[ReviewPassed] {
+	last := h.LastReview(binding)
+	if last == nil || !slices.Contains(h.reviews[h.reviewsBeforeReopening:], last) || len(h.MissedBy(last.ID)) > 0 {
+		return nil
+	}
+	return As[ReviewPassed](last.Event)
 }
 
 // MissedBy returns the bugs that were found after the review with this event id.

@@ -21,9 +21,10 @@ type Move struct {
 	By          Actor // who asked, where that is someone else
 	MaxAttempts int   // the limit in force, for an event that counts an attempt
 
-	Terms    Terms  // for ContractFrozen
-	Review   Review // for ReviewPassed and ReviewFailed
-	Unmerged bool   // for TaskClosed: the base lacks the work
+	Terms      Terms  // for ContractFrozen
+	Review     Review // for ReviewPassed and ReviewFailed
+	Unreviewed bool   // for ReviewKept: no passing review holds for the tree and contract
+	Unmerged   bool   // for TaskClosed: the base lacks the work
 }
 
 // May returns the *Refusal that Apply would, or nil.

@@ -42,6 +42,7 @@ var expected = map[sm.Event]struct {
 	"development_started":  {"....5.....", callers},
 	"verify_passed":        {".....6678.", verifier},
 	"review_passed":        {"......7...", people},
+	"review_kept":          {"......7...", bookkeeper},
 	"committed":            {".......8..", callers},
 	"closed":               {"........9.", callers},
 	"verify_failed":        {".....5555.", verifier},
@@ -243,6 +244,8 @@ func TestRandomWalks(t *testing.T) {
 				verified = next.Actor == sm.Verifier
 			case moved && next.Event == sm.ReviewPassed:
 				reviewed = verified && next.Actor.IsPerson()
+			case moved && next.Event == sm.ReviewKept:
+				reviewed = verified && next.Actor == sm.Bookkeeper
 			}
 			if status.State == sm.Committed && !reviewed {
 				t.Fatal("committed without a pass and a review since the last return")

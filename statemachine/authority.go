@@ -89,6 +89,14 @@ func mayReview(move Move) (Reason, Ground) {
 	return "", ""
 }
 
+// mayKeepReview lets a passing review hold for its tree and contract, however often the gates' pass is lost and regained.
+func mayKeepReview(move Move) (Reason, Ground) {
+	if move.Unreviewed {
+		return NotReviewed, ""
+	}
+	return "", ""
+}
+
 // MayReinstatePass reports whether an actor who passes a review may first bring back
 // the gates' pass that a failed review took away.
 func (s Status) MayReinstatePass(actor Actor) bool {

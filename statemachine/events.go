@@ -64,6 +64,7 @@ const (
 	TriageSuggested     Event = "triage_suggested"
 	Summarized          Event = "summarized"
 	Advised             Event = "advised"
+	ReviewKept          Event = "review_kept"
 	ReviewMissed        Event = "review_missed"
 	VerifyErrored       Event = "verify_errored"
 	VerifyVoided        Event = "verify_voided"

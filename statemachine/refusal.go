@@ -14,6 +14,7 @@ const (
 	WrongActor      Reason = "this actor may not cause it"
 	WrongState      Reason = "not possible in this state"
 	AlreadyReviewed Reason = "only a person may review a tree again"
+	NotReviewed     Reason = "no passing review holds for this tree and contract"
 	NeedsReason     Reason = "to overrule another's review takes a reason"
 	InsideFlow      Reason = "what flow has started may not do it"
 	ReservedName    Reason = "the name is flow's own"

@@ -59,6 +59,7 @@ var table = []rule{
 	{event: DevelopmentStarted, from: []State{Contracted}, to: Developing},
 	{event: VerifyPassed, from: []State{Developing}, to: Verifying, stays: judged, decider: verifier, attempts: clearStep, step: Verifying},
 	{event: ReviewPassed, from: []State{Verifying}, to: Reviewed, decider: reviewer, provided: mayReview, attempts: clearStep, step: Reviewed},
+	{event: ReviewKept, from: []State{Verifying}, to: Reviewed, decider: bookkeeper, provided: mayKeepReview},
 	{event: WorkCommitted, from: []State{Reviewed}, to: Committed},
 	{event: TaskClosed, from: []State{Committed}, to: Closed, provided: mayClose, attempts: startAfresh},
 

@@ -17,6 +17,8 @@ func inVerifying(p *project.Project, task *ledger.Task) Step {
 	}
 	last := record.History.LastReview(*task.Verdict)
 	switch {
+	case record.History.StandingReview(*task.Verdict) != nil:
+		return byAnyone("The review of these files still holds; go on", "flow advance "+string(task.ID))
 	case last == nil && p.Config.Agents.Reviewer != nil:
 		return byAnyone("Have the reviewer judge the change", ReviewCommand(task.ID, ""))
 	case last != nil && last.Name == sm.ReviewFailed:

@@ -79,7 +79,7 @@ type Step struct {
 var decisions = []sm.Event{
 	sm.TaskIngested, sm.TaskTriaged, sm.SpecAccepted, sm.Approved, sm.ContractFrozen, sm.SpecChanged, sm.ContractChanged,
 	sm.DevelopmentStarted, sm.VerifyFailed, sm.VerifyFlaky, sm.VerifyPassed, sm.FindingWaived, sm.RequirementAttested,
-	sm.ReviewFailed, sm.ReviewPassed, sm.ReviewMissed, sm.TaskBlocked, sm.TaskResumed,
+	sm.ReviewFailed, sm.ReviewPassed, sm.ReviewKept, sm.ReviewMissed, sm.TaskBlocked, sm.TaskResumed,
 	sm.WorkCommitted, sm.CloseFailed, sm.LandFailed, sm.WorkLanded, sm.TaskClosed, sm.TaskAbandoned, sm.TaskReopened,
 }
 

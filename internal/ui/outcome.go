@@ -69,7 +69,7 @@ func (s Screen) excerpt(task *ledger.Task, check ledger.Check) {
 
 func toneOf(event sm.Event) tone {
 	switch event {
-	case sm.VerifyPassed, sm.ReviewPassed, sm.CloseVerified, sm.LandVerified, sm.WorkLanded:
+	case sm.VerifyPassed, sm.ReviewPassed, sm.ReviewKept, sm.CloseVerified, sm.LandVerified, sm.WorkLanded:
 		return good
 	case sm.VerifyFailed, sm.VerifyFlaky, sm.ReviewFailed, sm.CloseFailed, sm.LandFailed, sm.TaskBlocked:
 		return bad

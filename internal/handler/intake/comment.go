@@ -92,8 +92,8 @@ func describeVerdict(page io.Writer, record *ledger.Record) {
 	if waivers := len(record.History.WaivedFingerprints()); waivers > 0 {
 		fmt.Fprintf(page, "A person waived %s.\n", text.Count(waivers, "finding"))
 	}
-	pass := record.History.LastReviewPass
-	if pass != nil && pass.Detail.Binding == *record.Verdict && sm.Verifying.Before(record.State) {
+	pass := record.History.LastReview(*record.Verdict)
+	if pass != nil && sm.Verifying.Before(record.State) {
 		fmt.Fprintf(page, "The review was passed by %s.\n", text.Code(string(pass.Actor)))
 	}
 	if record.Commit != "" {

@@ -31,7 +31,7 @@ const (
 // anyReviewer stands for the reviewer where the rules are asked before it is known.
 const anyReviewer sm.Actor = "script:reviewer"
 
-// Blind has the configured reviewer judge the tree that passed the gates.
+// Blind has the configured reviewer judge the tree that passed the gates, unless a passing review of it still holds.
 func Blind(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome, error) {
 	return s.WithLock(ctx, id, func(t *task.Session) error { return BlindInSession(ctx, t) })
 }
@@ -46,6 +46,10 @@ func BlindInSession(ctx context.Context, t *task.Session) error {
 	verified, err := verify.VerifiedWork(ctx, t)
 	if err != nil {
 		return err
+	}
+	if pass := t.Record.History.StandingReview(verified.Binding); pass != nil {
+		summary := fmt.Sprintf("%s has passed this tree and contract already", pass.Actor)
+		return t.Append(ctx, t.DecisionOf(sm.Bookkeeper, summary, ledger.ReviewKept{Binding: verified.Binding}))
 	}
 	if p.Config.Agents.Reviewer == nil {
 		return problem.Refused.Errorf("%s has passed the gates and needs a review", t.ID).WithHint(

@@ -61,6 +61,25 @@ func TestAModelReviewsATreeOnce(t *testing.T) {
 	f.want(f.blind(answer(true)), "", "", sm.Reviewed)
 }
 
+func TestAPassHoldsForItsTreeAndContract(t *testing.T) {
+	t.Parallel()
+	f := taskIn(t, withReviewer, sm.Verifying)
+	f.Must(f.blind(answer(true)))
+	f.Configure(withReviewer + "\n" + `gates: [{name: lint, run: "true"}]`)
+	f.verify()
+	f.want(f.blind(answer(false)), "", "", sm.Reviewed) // the reviewer is not asked
+
+	_, err := review.Miss(t.Context(), f.Store(), id, "it leaks")
+	f.Must(err)
+	f.Configure(withReviewer)
+	f.verify()
+	f.want(f.blind(answer(true)), problem.Refused, "a tree is reviewed once", sm.Verifying)
+
+	f.edit("other.txt", "other\n")
+	f.verify()
+	f.want(f.blind(answer(false)), problem.Failed, "", sm.Developing)
+}
+
 func TestWhatFlowStartedCannotStartTheReviewer(t *testing.T) {
 	t.Parallel()
 	f := taskIn(t, withReviewer, sm.Verifying)
