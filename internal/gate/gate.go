@@ -32,6 +32,9 @@ type Step struct {
 	Overlay  Overlay // lies over the checkout while Command runs
 	HeldBack bool    // its record shows neither its command nor its output
 
+	// Before, if set, is called just before Command starts. If it fails, Command does not start.
+	Before func(ctx context.Context) error
+
 	// Judge, if set, runs in place of Command and writes its detail to log.
 	Judge func(ctx context.Context, log io.Writer) (Result, error)
 

@@ -39,27 +39,34 @@ type span struct{ start, size int64 }
 
 func (s span) of(log io.ReaderAt) *io.SectionReader { return io.NewSectionReader(log, s.start, s.size) }
 
-// seal makes a log durable, hashes it, and reads the part of interest, which is the whole if nil.
+// seal reads the part of a log that is of interest, which is the whole if nil.
+// Then it cuts the log to its limit, makes it durable and hashes it.
 func seal(log *os.File, part *span) (output, error) {
-	if err := log.Sync(); err != nil {
-		return output{}, err
-	}
 	info, err := log.Stat()
 	if err != nil {
-		return output{}, err
-	}
-	hash := sha256.New()
-	if _, err := io.Copy(hash, io.NewSectionReader(log, 0, info.Size())); err != nil {
 		return output{}, err
 	}
 	if part == nil {
 		part = &span{size: info.Size()}
 	}
 	ends, err := readEnds(part.of(log), part.size)
+	if err != nil {
+		return output{}, err
+	}
+	if err := shorten(log, info.Size()); err != nil {
+		return output{}, err
+	}
+	if err := log.Sync(); err != nil {
+		return output{}, err
+	}
+	hash := sha256.New()
+	if _, err := io.Copy(hash, span{size: maxLog}.of(log)); err != nil {
+		return output{}, err
+	}
 	return output{
 		digest: ledger.Digest(hex.EncodeToString(hash.Sum(nil))),
 		ends:   ansi.Strip(strings.ToValidUTF8(string(text.Normalize(ends)), "\uFFFD")),
-	}, err
+	}, nil
 }
 
 // readEnds cuts at line ends only, since half a secret would get past redaction.
@@ -67,11 +74,8 @@ func readEnds(log io.ReaderAt, size int64) ([]byte, error) {
 	if size <= 2*window {
 		return io.ReadAll(io.NewSectionReader(log, 0, size))
 	}
-	head, tail := make([]byte, window), make([]byte, window)
-	if _, err := log.ReadAt(head, 0); err != nil {
-		return nil, err
-	}
-	if _, err := log.ReadAt(tail, size-window); err != nil {
+	head, tail, err := readBothEnds(log, size, window)
+	if err != nil {
 		return nil, err
 	}
 	_, tail, _ = bytes.Cut(tail, []byte("\n"))

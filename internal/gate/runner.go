@@ -118,6 +118,11 @@ func (r *Runner) command(ctx context.Context, step Step, log *os.File) Result {
 			return result
 		}
 	}
+	if step.Before != nil {
+		if err := step.Before(ctx); err != nil {
+			return unrun(err)
+		}
+	}
 	return r.sweep(ctx, step, log)
 }
 

@@ -2,8 +2,6 @@ package gate
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +11,7 @@ import (
 type sharedRun struct {
 	ending *ending // nil until it has run to its end
 	name   string  // of the step that ran it
-	log    string  // the path of that step's log
+	output []byte  // as much of it as a log keeps
 }
 
 // shareRuns links each of a contract's checks to the first step that has the same command in the same folder,
@@ -43,18 +41,14 @@ func shareRuns(steps []Step) []Step {
 
 // repeat gives the trial the ending and the output of the run that it shares.
 func (t trial) repeat(shared *sharedRun) (end ending, err error) {
-	earlier, err := os.Open(shared.log)
-	if err != nil {
-		return end, fmt.Errorf("read the output of %s: %w", shared.name, err)
-	}
-	defer func() { _ = earlier.Close() }() // it is only read
 	fmt.Fprintf(t.log, "flow: the same command has just run as %s, with this output\n", shared.name)
 	end = *shared.ending
 	end.output.start, err = t.logSize()
 	if err != nil {
 		return end, err
 	}
-	if _, err := io.Copy(t.log, shared.ending.output.of(earlier)); err != nil {
+	end.output.size = int64(len(shared.output))
+	if _, err := t.log.Write(shared.output); err != nil {
 		return end, fmt.Errorf("copy the output of %s: %w", shared.name, err)
 	}
 	return end, nil

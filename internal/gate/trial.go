@@ -102,7 +102,8 @@ func (t trial) executeOnce(ctx context.Context) (ending, error) {
 	end, err := t.execute(ctx, true)
 	if err == nil && shared.ending == nil {
 		first := end
-		shared.ending, shared.name, shared.log = &first, t.step.Name, t.log.Name()
+		shared.ending, shared.name = &first, t.step.Name
+		shared.output, err = withinLimit(end.output.of(t.log))
 	}
 	if !t.step.readsResults() {
 		end.tests = testrun.Results{}
@@ -132,9 +133,7 @@ func (t trial) execute(ctx context.Context, readResults bool) (end ending, err e
 	if end.output.start, err = t.logSize(); err != nil {
 		return end, err
 	}
-	code, runErr := proc.Run(ctx, proc.Command{
-		Args: proc.Shell(line), Dir: t.runner.dir(t.step), Env: env, Stdout: t.log, Stderr: t.log, Timeout: t.step.Timeout,
-	})
+	code, runErr := t.runLine(ctx, line, env)
 	size, err := t.logSize()
 	if err != nil {
 		return end, err
@@ -148,6 +147,20 @@ func (t trial) execute(ctx context.Context, readResults bool) (end ending, err e
 	}
 	end.tests, err = watch.Results(end.output.of(t.log))
 	return end, err
+}
+
+// runLine runs a shell line with its output going to the log, and returns its exit code.
+func (t trial) runLine(ctx context.Context, line string, env proc.Env) (int, error) {
+	ctx, stop := withOutputLimit(ctx, t.log, maxOutput)
+	defer stop()
+	code, err := proc.Run(ctx, proc.Command{
+		Args: proc.Shell(line), Dir: t.runner.dir(t.step), Env: env, Stdout: t.log, Stderr: t.log,
+		Timeout: t.step.Timeout, Tethered: true,
+	})
+	if errors.Is(context.Cause(ctx), errFlood) {
+		return -1, errFlood
+	}
+	return code, err
 }
 
 func (t trial) logSize() (int64, error) {

@@ -70,6 +70,7 @@ func RunGates(ctx context.Context, p *project.Project, hook string, output io.Wr
 		}
 		code, err := proc.Run(ctx, proc.Command{
 			Args: proc.Shell(configured.Run), Dir: dir, Env: env, Stdout: output, Stderr: output, Timeout: configured.Timeout,
+			Tethered: true,
 		})
 		if err != nil {
 			return fmt.Errorf("%s: the gate %s could not run: %w", hook, configured.Name, err)

@@ -30,8 +30,8 @@ type Command struct {
 	// use the terminal and gets Ctrl-C from it, and spares what it leaves running.
 	Foreground bool
 
-	// Tethered kills the child's group if this process dies first, even by
-	// SIGKILL. It does nothing in the foreground or on Windows.
+	// Tethered kills the child and all that it has started if this process dies
+	// first, even by SIGKILL. It does nothing in the foreground or on Windows.
 	Tethered bool
 }
 
@@ -63,18 +63,15 @@ func Run(ctx context.Context, command Command) (int, error) {
 		isolate(child)
 	}
 
-	var watch *watchdog
 	if command.Tethered && !command.Foreground {
-		if watch, err = startWatchdog(); err != nil {
+		watch, err := startWatchdog(child)
+		if err != nil {
 			return -1, err
 		}
-		defer watch.dismiss()
+		defer func() { watch.end(ctx.Err() != nil) }()
 	}
 
-	if err = child.Start(); err == nil {
-		watch.guard(child.Process)
-		err = child.Wait()
-	}
+	err = child.Run()
 	if child.Process != nil && !command.Foreground {
 		sweep(child.Process, ctx.Err() != nil)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -16,13 +17,21 @@ import (
 
 const ownerVariable = "PROC_TEST_OWNER"
 
+// escapes returns commands that leave the group and the session, where the watchdog can follow them.
+func escapes() string {
+	if runtime.GOOS != "linux" {
+		return ""
+	}
+	return `(timeout 90 sleep 90 &); setsid sleep 90 & `
+}
+
 // The test runs itself as the owner of a group, every member of which holds
 // a pipe. The pipe's end shows that all of them have died.
 func TestTetheredGroupDiesWithItsOwner(t *testing.T) {
 	if os.Getenv(ownerVariable) != "" {
 		_, err := Run(t.Context(), Command{
-			Args: Shell(`trap '' TERM HUP; sleep 600 & read -r _; echo $$; wait`),
-			Env:  os.Environ(), Stdin: strings.NewReader("go\n"), Stdout: os.Stdout, Tethered: true,
+			Args: Shell(`trap '' TERM HUP; sleep 600 & ` + escapes() + `echo $$; wait`),
+			Env:  os.Environ(), Stdout: os.Stdout, Tethered: true,
 		})
 		t.Fatalf("the group ended first: %v", err)
 	}
@@ -57,7 +66,7 @@ func TestTetheredCommandLeavesNoWatchdog(t *testing.T) {
 	if code, err := Run(t.Context(), Command{Args: Shell("exit 3"), Tethered: true}); code != 3 || err != nil {
 		t.Errorf("got %d, %v; want 3", code, err)
 	}
-	if _, err := Run(t.Context(), Command{Args: []string{"/no/such/program"}, Tethered: true}); err == nil {
+	if _, err := Run(t.Context(), Command{Args: []string{"no-such-program"}, Tethered: true}); err == nil {
 		t.Error("a missing program ran")
 	}
 	if _, err := syscall.Wait4(-1, nil, syscall.WNOHANG, nil); err != syscall.ECHILD {

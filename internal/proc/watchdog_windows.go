@@ -1,12 +1,10 @@
 package proc
 
-import "os"
+import "os/exec"
 
 // watchdog does nothing on Windows, which has no signal for a whole group.
 type watchdog struct{}
 
-func startWatchdog() (*watchdog, error) { return &watchdog{}, nil }
+func startWatchdog(*exec.Cmd) (*watchdog, error) { return &watchdog{}, nil }
 
-func (*watchdog) guard(*os.Process) {}
-
-func (*watchdog) dismiss() {}
+func (*watchdog) end(bool) {}
