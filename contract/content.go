@@ -24,7 +24,7 @@ func decode(content []byte) ([]byte, error) {
 	}
 	source, err := text.Decode(content)
 	if encoding, ok := errors.AsType[*text.EncodingError](err); ok {
-		return nil, refuse(problemAt(encoding.Line, "this is not UTF-8 text; save the file as UTF-8"))
+		return nil, refuse(problemAt(encoding.Line, "this is %s; save the file as UTF-8", encoding.Fault()))
 	}
 	return source, err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"unicode/utf8"
 
 	"flow/hygiene/internal/comments"
 	"flow/internal/text"
@@ -20,11 +21,20 @@ func (v *Version) isBinary() bool {
 }
 
 // text returns a version's content with LF line ends, or "" if it is absent, unread or binary.
+// Source in a wide encoding looks binary. Its ASCII, which is all that the rules go by, is what is left without the NULs.
 func (v *Version) text() string {
-	if v == nil || v.Kind != Regular || v.isBinary() {
+	if v == nil || v.Kind != Regular {
 		return ""
 	}
-	return string(text.Normalize(v.Content))
+	content := text.Normalize(v.Content)
+	if !v.isBinary() {
+		return string(content)
+	}
+	narrow := bytes.ReplaceAll(content, []byte{0}, nil)
+	if !comments.IsSource(v.Path) && !utf8.Valid(narrow) {
+		return ""
+	}
+	return string(text.Normalize(narrow))
 }
 
 // comments parses the version, which is costly. It may be absent.

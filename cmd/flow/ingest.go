@@ -2,14 +2,19 @@ package main
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/urfave/cli/v2"
 
 	"flow/internal/handler/intake"
+	"flow/internal/problem"
 	"flow/internal/project"
 	"flow/internal/task"
+	"flow/internal/text"
 	"flow/internal/tracker"
 )
+
+const encodingFlag = "encoding"
 
 func (a *app) ingestCommand() *cli.Command {
 	return &cli.Command{
@@ -25,6 +30,7 @@ func (a *app) ingestCommand() *cli.Command {
 			&cli.StringFlag{Name: "title", Usage: "the task's `TITLE`"},
 			&cli.StringFlag{Name: "file", Usage: "read the ticket's text from `FILE`, or from standard input for -"},
 			&cli.StringFlag{Name: "from", Usage: "take tickets from `SOURCE`: github:OWNER/REPO[#N], jira[:KEY], an issue's URL, or a CSV, JSON or Markdown file"},
+			&cli.StringFlag{Name: encodingFlag, Usage: "the `NAME` of the file's encoding, such as windows-1250, if it is not UTF-8"},
 			&cli.StringSliceFlag{Name: "label", Usage: "take only tickets with this `LABEL`; without --from, give it to the task"},
 			&cli.StringFlag{Name: "jql", Usage: "the `QUERY` for --from jira"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "say what --from would do, and write nothing"},
@@ -48,6 +54,8 @@ func (a *app) ingest(c *cli.Context) error {
 	switch {
 	case from != "" && (c.IsSet("title") || c.IsSet("file")):
 		return usage(c, "--from brings its own titles and texts, so leave out --title and --file")
+	case c.IsSet(encodingFlag) && (tracker.IsRemote(from) || c.IsSet("title") && !c.IsSet("file")):
+		return usage(c, "--encoding is for a file, given with --from or --file")
 	case from != "":
 		return a.ingestFrom(c, p, intake.Request{ID: id, Query: tracker.Query{From: from, Labels: c.StringSlice("label"), JQL: c.String("jql")}})
 	case c.IsSet("from") || c.IsSet("jql") || c.Bool("dry-run"):
@@ -59,7 +67,7 @@ func (a *app) ingest(c *cli.Context) error {
 		file = standardInput
 	}
 	if file != "" {
-		if ticket.Text, err = a.readText(c.Context, file, tracker.MaxText); err != nil {
+		if ticket.Text, err = a.readTicket(c, file); err != nil {
 			return err
 		}
 	}
@@ -68,7 +76,7 @@ func (a *app) ingest(c *cli.Context) error {
 
 func (a *app) ingestFrom(c *cli.Context, p *project.Project, request intake.Request) (err error) {
 	if !tracker.IsRemote(request.From) {
-		if request.Content, err = a.readFile(c.Context, request.From, tracker.MaxFile); err != nil {
+		if request.Content, err = a.readConverted(c, request.From, tracker.MaxFile); err != nil {
 			return err
 		}
 	}
@@ -80,6 +88,32 @@ func (a *app) ingestFrom(c *cli.Context, p *project.Project, request intake.Requ
 		return err
 	}
 	return cmp.Or(answer(a, report, a.out.Intake), err)
+}
+
+// readConverted reads a file, and converts it to UTF-8 if --encoding is given.
+func (a *app) readConverted(c *cli.Context, name string, limit int) ([]byte, error) {
+	content, err := a.readFile(c.Context, name, limit)
+	if err != nil || !c.IsSet(encodingFlag) {
+		return content, err
+	}
+	content, err = text.Convert(content, c.String(encodingFlag))
+	if err != nil {
+		return nil, problem.BadInput.InFile(name, err).WithHint(text.EncodingHint)
+	}
+	return content, nil
+}
+
+// readTicket reads the text of one ticket.
+func (a *app) readTicket(c *cli.Context, name string) ([]byte, error) {
+	content, err := a.readConverted(c, name, tracker.MaxText)
+	if err != nil {
+		return nil, err
+	}
+	content, err = text.Decode(content)
+	if bad, ok := errors.AsType[*text.EncodingError](err); ok {
+		return nil, problem.BadInput.Errorf("%s: line %d is %s", name, bad.Line, bad.Fault()).WithHint(text.EncodingHint)
+	}
+	return content, err
 }
 
 func placingFlags() []cli.Flag {

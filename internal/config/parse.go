@@ -20,7 +20,7 @@ func Parse(content []byte) (*Config, error) {
 	}
 	source, err := text.Decode(content)
 	if bad, ok := errors.AsType[*text.EncodingError](err); ok {
-		return nil, errorAt(bad.Line, "this is not UTF-8 text; save the file as UTF-8")
+		return nil, errorAt(bad.Line, "this is %s; save the file as UTF-8", bad.Fault())
 	} else if err != nil {
 		return nil, err
 	}

@@ -5,24 +5,19 @@ package text
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// Normalize returns a file's content as UTF-8 with LF line ends and no byte
-// order mark. It converts UTF-16 and leaves other bytes as they are.
-// The result may share memory with content.
+// Normalize returns a file's content with LF line ends and no byte order mark.
+// It converts UTF-16 that has such a mark to UTF-8, and leaves other bytes as they are.
 func Normalize(content []byte) []byte {
-	if order, ok := utf16Order(content); ok {
-		if decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(content); err == nil {
-			content = decoded
-		}
-	}
-	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
-	if !bytes.ContainsRune(content, '\r') { // as most files are; ReplaceAll would copy them
-		return slices.Clip(content)
+	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content) // it replaces what it cannot decode
+	// Most files have no CR, and ReplaceAll would copy them.
+	if !bytes.ContainsRune(content, '\r') {
+		return content
 	}
 	return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
 }
@@ -34,33 +29,27 @@ func Decode(content []byte) ([]byte, error) {
 	number := 0
 	for line := range bytes.Lines(content) {
 		number++
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, &EncodingError{Line: number}
+		if hasNUL := bytes.IndexByte(line, 0) >= 0; hasNUL || !utf8.Valid(line) {
+			return nil, &EncodingError{Line: number, hasNUL: hasNUL}
 		}
 	}
 	return content, nil
 }
 
-// EncodingError names the first line that is neither UTF-8 nor UTF-16.
-type EncodingError struct{ Line int }
-
-func (e *EncodingError) Error() string {
-	return fmt.Sprintf("line %d is not UTF-8 text; save the file as UTF-8", e.Line)
+// EncodingError names the first line that is not text.
+type EncodingError struct {
+	Line   int
+	hasNUL bool
 }
 
-// utf16Order recognises UTF-16 by its byte order mark, or by the NUL bytes of
-// two leading ASCII characters.
-func utf16Order(content []byte) (unicode.Endianness, bool) {
-	switch {
-	case bytes.HasPrefix(content, []byte{0xFF, 0xFE}):
-		return unicode.LittleEndian, true
-	case bytes.HasPrefix(content, []byte{0xFE, 0xFF}):
-		return unicode.BigEndian, true
-	case len(content) < 4:
-		return unicode.LittleEndian, false
-	case content[0] == 0 && content[1] != 0 && content[2] == 0 && content[3] != 0:
-		return unicode.BigEndian, true
-	default:
-		return unicode.LittleEndian, content[0] != 0 && content[1] == 0 && content[2] != 0 && content[3] == 0
+// Fault says what is wrong with the line, in words that follow "line 3 is".
+func (e *EncodingError) Fault() string {
+	if e.hasNUL {
+		return "not UTF-8 text: it has a NUL byte, as in a binary file or in UTF-16 without a byte order mark"
 	}
+	return "not UTF-8 text"
+}
+
+func (e *EncodingError) Error() string {
+	return fmt.Sprintf("line %d is %s; save the file as UTF-8", e.Line, e.Fault())
 }

@@ -9,18 +9,42 @@ import (
 
 func TestDecode(t *testing.T) {
 	for name, saved := range map[string]string{
-		"BOM and CRLF":      "\uFEFFab\r\né\r\n",
-		"CR":                "ab\ré\r",
-		"UTF-16LE":          "\xFF\xFEa\x00b\x00\n\x00\xE9\x00\n\x00",
-		"UTF-16BE, no mark": "\x00a\x00b\x00\n\x00\xE9\x00\n",
+		"BOM and CRLF": "\uFEFFab\r\né\r\n",
+		"CR":           "ab\ré\r",
+		"UTF-16LE":     "\xFF\xFEa\x00b\x00\n\x00\xE9\x00\n\x00",
+		"UTF-16BE":     "\xFE\xFF\x00a\x00b\x00\n\x00\xE9\x00\n",
 	} {
 		if got, err := Decode([]byte(saved)); err != nil || string(got) != "ab\né\n" {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 	}
-	_, err := Decode([]byte("ab\n\xE9\n"))
-	if bad, ok := errors.AsType[*EncodingError](err); !ok || bad.Line != 2 {
-		t.Errorf("Latin-1: got %v", err)
+	for saved, line := range map[string]int{"ab\n\xE9\n": 2, "\uFEFFab\n\xE9\n": 2, "a\x00b\x00\n\x00": 1} {
+		_, err := Decode([]byte(saved))
+		if bad, ok := errors.AsType[*EncodingError](err); !ok || bad.Line != line {
+			t.Errorf("%q: got %v", saved, err)
+		}
+	}
+}
+
+func TestConvert(t *testing.T) {
+	for _, test := range []struct{ name, saved, want string }{
+		{"windows-1250", "B\xB3\xB9d", "Błąd"},
+		{"CP1254", "\xFDl\xFDk", "ılık"},
+		{"cp850", "caf\x82", "café"},
+		{"shift_jis", "\x88\xEA", "一"},
+		{"utf-16le", "a\x00\xE9\x00", "aé"},
+		{"windows-1250", "\uFEFFé", "é"},
+		{"utf-8", "a\n\xE9", "line 2 is not utf-8 text"},
+		{"polish", "a", `there is no encoding named "polish"`},
+		{"utf-7", "a", `there is no encoding named "utf-7"`},
+	} {
+		got, err := Convert([]byte(test.saved), test.name)
+		if err != nil {
+			got = []byte(err.Error())
+		}
+		if string(got) != test.want {
+			t.Errorf("%q as %s: got %q, want %q", test.saved, test.name, got, test.want)
+		}
 	}
 }
 

@@ -137,15 +137,23 @@ func jsonRow(value json.RawMessage, where string) fileRow {
 	if members == nil {
 		return fileRow{where: where, fault: "it is not a JSON object"}
 	}
+	names := writtenNames(value)
 	if fields := membersOf(members["fields"]); fields != nil && members["key"] != nil { // as Jira's API gives it
+		names = append(names, writtenNames(members["fields"])...)
 		maps.Copy(members, fields)
 		members["issuekey"] = members["key"]
 	}
 	row := fileRow{where: where, fromGH: members["number"] != nil}
+	for _, written := range names {
+		row.spell(foldName(written), written)
+	}
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		value := members[name]
 		row.add(name, "")
 		if !isTicketPart(name) {
+			for _, text := range furtherTexts(name, value, 0) {
+				row.add(name, text)
+			}
 			continue
 		}
 		texts, ok := jsonTexts(value, 0)

@@ -74,6 +74,7 @@ func frontMatterRow(matter string) (fileRow, *problem.Error) {
 	}
 	for pairs := document.Content[0].Content; len(pairs) > 1; pairs = pairs[2:] {
 		name, value := foldName(pairs[0].Value), cmp.Or(pairs[1].Alias, pairs[1])
+		row.spell(name, pairs[0].Value)
 		items, add := []*yaml.Node{value}, row.addJoined
 		if value.Kind == yaml.SequenceNode {
 			items, add = value.Content, row.add

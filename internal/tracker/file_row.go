@@ -41,10 +41,11 @@ func isTicketPart(name string) bool {
 
 // fileRow is a would-be ticket in any format: a row, an object or a document.
 type fileRow struct {
-	where  string
-	fault  string              // why it cannot be a ticket, if the format already shows that
-	values map[string][]string // by folded name; a blank value leaves only its name
-	fromGH bool                // its number is a GitHub issue's
+	where   string
+	fault   string              // why it cannot be a ticket, if the format already shows that
+	values  map[string][]string // by folded name; a blank value leaves only its name
+	written map[string]string   // each folded name as the file spells it
+	fromGH  bool                // its number is a GitHub issue's
 }
 
 func (r *fileRow) add(name, value string) {
@@ -56,6 +57,14 @@ func (r *fileRow) add(name, value string) {
 		values = append(values, value)
 	}
 	r.values[name] = values
+}
+
+// spell notes how the file writes the name of a field.
+func (r *fileRow) spell(name, written string) {
+	if r.written == nil {
+		r.written = map[string]string{}
+	}
+	r.written[name] = written
 }
 
 // addJoined is add for a value that may be a list of labels in one string.
@@ -98,7 +107,7 @@ func (r *fileRow) first(names synonyms) string {
 func (r *fileRow) ticket(titles titleCount) (_ Ticket, why string) {
 	ticket := Ticket{
 		Title:    strings.Join(strings.Fields(r.first(titleNames)), " "),
-		Body:     strings.Join(r.all(bodyNames), "\n\n"),
+		Body:     r.text(),
 		URL:      r.first(urlNames),
 		Labels:   slices.Compact(slices.Sorted(slices.Values(r.all(labelNames)))),
 		Priority: r.first(priorityNames),
@@ -109,9 +118,6 @@ func (r *fileRow) ticket(titles titleCount) (_ Ticket, why string) {
 		return Ticket{}, r.fault
 	case ticket.Title == "":
 		return Ticket{}, "it has no title"
-	}
-	if criteria := r.first(criteriaNames); criteria != "" {
-		ticket.Body = trimBlank(ticket.Body + "\n\n## Acceptance criteria\n\n" + criteria)
 	}
 	if ticket.Source, ticket.Keys = r.identity(); ticket.Source == "" {
 		ticket.Source = titles.next(ticket.Title)

@@ -114,6 +114,7 @@ func (h tableHeader) read(record csvRecord, adrift bool) fileRow {
 	for i, name := range h.names {
 		if i < len(record.cells) {
 			row.addJoined(name, record.cells[i])
+			row.spell(name, h.cells[i])
 		} else {
 			row.add(name, "")
 		}

@@ -30,20 +30,18 @@ func savedAs(e encoding.Encoding, s string) string {
 }
 
 var savedForms = map[string]string{
-	"clean":            cleanCSV,
-	"BOM and CRLF":     "\uFEFF" + strings.ReplaceAll(cleanCSV, "\n", "\r\n"),
-	"fenced":           "```csv\n" + cleanCSV + "```\n",
-	"CR":               strings.ReplaceAll(cleanCSV, "\n", "\r"),
-	"UTF-16":           savedAs(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), cleanCSV),
-	"UTF-16, unmarked": savedAs(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "一覧\n"+cleanCSV),
-	"Windows-1252":     savedAs(charmap.Windows1252, cleanCSV),
-	"title rows":       "# Backlog,,\nSummary\n\n,,,\n" + cleanCSV + ",,,\nGenerated at Mon Oct 05 by Owner using Jira 9.4,,,\n",
-	"semicolons":       "sep=;\n;ID;SUMMARY;body;priority;Labels;Labels;Comment;Comment\n;A-1;Café;\"One, \"\"two\"\"\nthree\";High;ui;bug;x;y\n;A-2;Second\n",
-	"tabs":             "Key\tTitle\tDescription\tPriority\tTags\nA-1\t Café \t \"One, \"two\"\nthree\n\" \tHigh\tbug; ui\t\t\nA-2\tSecond",
-	"joined files":     strings.Replace(cleanCSV, "A-2,Second", "\uFEFFTitle,Key,Description,Priority,Labels\nSecond,A-2", 1),
-	"JSON":             `[{"KEY":"A-1","Title":"Café","body":"One, \"two\"\r\nthree\r\n","priority":{"name":"High"},"labels":[{"name":"ui"},"bug"]},{"key":"A-2","title":"Second","body":null}]`,
-	"JSON, wrapped":    `{"name":"Backlog","issues":[{"id":"A-1","title":"Café","body":"One, \"two\"\nthree","priority":"High","labels":"bug, ui"},{"id":"A-2","title":"Second"}]}`,
-	"JSON Lines":       `{"key":"A-1","title":"Café","body":"One, \"two\"\nthree","priority":"High","labels":{"nodes":[{"name":"bug"},{"name":"ui"}]}}` + "\n\n" + `{"key":"A-2","title":"Second"}`,
+	"clean":         cleanCSV,
+	"BOM and CRLF":  "\uFEFF" + strings.ReplaceAll(cleanCSV, "\n", "\r\n"),
+	"fenced":        "```csv\n" + cleanCSV + "```\n",
+	"CR":            strings.ReplaceAll(cleanCSV, "\n", "\r"),
+	"UTF-16":        savedAs(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), cleanCSV),
+	"title rows":    "# Backlog,,\nSummary\n\n,,,\n" + cleanCSV + ",,,\nGenerated at Mon Oct 05 by Owner using Jira 9.4,,,\n",
+	"semicolons":    "sep=;\n;ID;SUMMARY;body;priority;Labels;Labels;Comment;Comment\n;A-1;Café;\"One, \"\"two\"\"\nthree\";High;ui;bug;x;y\n;A-2;Second\n",
+	"tabs":          "Key\tTitle\tDescription\tPriority\tTags\nA-1\t Café \t \"One, \"two\"\nthree\n\" \tHigh\tbug; ui\t\t\nA-2\tSecond",
+	"joined files":  strings.Replace(cleanCSV, "A-2,Second", "\uFEFFTitle,Key,Description,Priority,Labels\nSecond,A-2", 1),
+	"JSON":          `[{"KEY":"A-1","Title":"Café","body":"One, \"two\"\r\nthree\r\n","priority":{"name":"High"},"labels":[{"name":"ui"},"bug"]},{"key":"A-2","title":"Second","body":null}]`,
+	"JSON, wrapped": `{"name":"Backlog","issues":[{"id":"A-1","title":"Café","body":"One, \"two\"\nthree","priority":"High","labels":"bug, ui"},{"id":"A-2","title":"Second"}]}`,
+	"JSON Lines":    `{"key":"A-1","title":"Café","body":"One, \"two\"\nthree","priority":"High","labels":{"nodes":[{"name":"bug"},{"name":"ui"}]}}` + "\n\n" + `{"key":"A-2","title":"Second"}`,
 }
 
 func TestFileFormsGiveTheSameTickets(t *testing.T) {
@@ -133,12 +131,32 @@ func TestMarkdownTitleAndBody(t *testing.T) {
 	}
 }
 
+func TestTextInFurtherFieldsIsKept(t *testing.T) {
+	const further = "Add it.\n\n## Details\n\nSemicolons\n\n## Test strategy\n\nCompare"
+	for content, want := range map[string]string{
+		`{"title":"T","testStrategy":"Compare","details":"Semicolons","description":"Add it.","status":"in progress"}`: further,
+		"Title,Description,DETAILS,Test_Strategy,Updated\nT,Add it.,Semicolons,Compare,5 Oct 2026 10:00 AM\n":          further,
+		"---\ntitle: T\ndescription: Add it.\ndetails: Semicolons\ntest-strategy: Compare\n---\n":                      further,
+		"Title,Description,Notes\nT,,Ask Ann\n":                                                  "## Notes\n\nAsk Ann",
+		"Title,Why,Comment,Owner\nT,Users ask.,I agree.,Ann Lee\n":                               "## Why\n\nUsers ask.",
+		`{"title":"T","body":"Same","body_text":"Same","milestone":{"description":"Not ours."}}`: "Same",
+		`{"title":"T","subtasks":[{"id":1,"title":"One","details":"How","status":"done"}]}`:      "## Subtasks\n\nOne\n\nHow",
+	} {
+		batch, err := ReadFile("-", []byte(content))
+		if err != nil || len(batch.Tickets) != 1 || batch.Tickets[0].Body != want {
+			t.Errorf("%q: got %+v, %v", content, batch, err)
+		}
+	}
+}
+
 func TestUnreadableFileNamesTheCause(t *testing.T) {
 	for content, want := range map[string]string{
 		" \n":                      "it is empty",
 		"PK\x03\x04\x14\x00":       ".xlsx",
 		"\x89PNG\r\n\x00\x00\x00a": "binary",
-		"Title\n" + savedAs(charmap.Windows1251, "Ошибка"): "line 2 is not UTF-8",
+		"Title\n" + savedAs(charmap.Windows1251, "Ошибка"):                     "line 2 is not UTF-8",
+		savedAs(charmap.Windows1252, cleanCSV):                                 "line 2 is not UTF-8",
+		savedAs(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), cleanCSV): "UTF-16 without a byte order mark",
 		"Owner,Due\nx,y\n":                     "no row names a Title",
 		"[\n{\"title\":\"a\"}\n{\"title\":1}]": "line 3 is not valid JSON",
 		"---\ntitle: a\n":                      "not closed",

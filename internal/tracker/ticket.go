@@ -16,6 +16,9 @@ const maxTaskID = 64
 // in lower case, jira:UP-412, or file: and a row's key or a digest of its title.
 type Source string
 
+// IsFromFile reports whether the source is a file's own key, and no tracker's.
+func (s Source) IsFromFile() bool { return strings.HasPrefix(string(s), "file:") }
+
 // IsRowNumber reports whether the source is a bare number from a file, which another file may use too.
 func (s Source) IsRowNumber() bool {
 	key, inFile := strings.CutPrefix(string(s), "file:")

@@ -90,6 +90,9 @@ func styles() []style {
 	}
 }
 
+// IsSource reports whether a file's name is that of a language whose comments are known.
+func IsSource(name string) bool { return len(styleOf(name, "").delimiters) > 0 }
+
 // styleOf returns a style without delimiters for prose, data and unknown files.
 func styleOf(name, source string) style {
 	base := strings.ToLower(path.Base(name))

@@ -31,6 +31,7 @@ type importer struct {
 	request Request
 
 	known knownTasks
+	sheet sheet
 	seen  map[tracker.Source]string // where each ticket of this request stood
 }
 
@@ -41,6 +42,7 @@ func (im *importer) importAll(ctx context.Context, tickets []tracker.Ticket, res
 		return fmt.Errorf("list the tasks: %w", err)
 	}
 	im.known, im.seen = newKnownTasks(listing), map[tracker.Source]string{}
+	im.sheet = newSheet(tickets, im.known, im.request)
 	for i, ticket := range tickets {
 		imported, err := im.importOne(ctx, ticket)
 		why, rejected := errors.AsType[rejection](err)
@@ -83,8 +85,8 @@ func (im *importer) importOne(ctx context.Context, ticket tracker.Ticket) (Impor
 		imported.ID, err = im.create(ctx, id, ticket)
 		return imported, err
 	}
-	if im.request.ID == "" && isAnotherRow(existing, ticket) {
-		return Imported{}, rejectf("the number %[1]s belongs to %[2]q, whose title and text are different; give the key a prefix, "+
+	if im.request.ID == "" && im.sheet.isAnotherTicket(existing, ticket) {
+		return Imported{}, rejectf("the number %[1]s belongs to %[2]q, and this row seems to be another ticket; give the file's keys a prefix, "+
 			"or if it is the same ticket, take it alone with: flow ingest %[1]s --from FILE", id, text.Shorten(existing.Title, 60))
 	}
 	imported.Result, err = im.update(ctx, existing, ticket)

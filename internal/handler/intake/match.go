@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"slices"
 	"strings"
 
 	"flow/internal/tracker"
@@ -65,17 +64,4 @@ func (k knownTasks) match(ticket tracker.Ticket, request Request) (*ledger.Task,
 		}
 	}
 	return nil, "", obstacle
-}
-
-// isAnotherRow reports whether a ticket shares no more than its row number with a task, as one from another sheet does.
-func isAnotherRow(existing *ledger.Task, ticket tracker.Ticket) bool {
-	return ticket.Source.IsRowNumber() && existing.Origin.Text != originOf(ticket).Text && !areAlike(existing.Title, ticket.Title)
-}
-
-// areAlike reports whether at least half of the shorter title's words are in the other.
-func areAlike(one, other string) bool {
-	words, others := strings.Fields(strings.ToLower(one)), strings.Fields(strings.ToLower(other))
-	fewest := min(len(words), len(others))
-	shared := slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(others, word) })
-	return 2*len(shared) >= fewest
 }

@@ -54,19 +54,36 @@ func TestMatchingTicketsToTasks(t *testing.T) {
 	}
 }
 
-func TestARowNumberAloneIdentifiesNothing(t *testing.T) {
-	existing := &ledger.Task{Title: "Fix the login page", Origin: ledger.Origin{Text: ledger.DigestOf([]byte("old"))}}
-	for _, test := range []struct {
-		ticket tracker.Ticket
-		want   bool
-	}{
-		{tracker.Ticket{Source: "file:7", Title: "Export as CSV", Body: "new"}, true},
-		{tracker.Ticket{Source: "file:7", Title: "Export as CSV", Body: "old"}, false},
-		{tracker.Ticket{Source: "file:7", Title: "LOGIN fails", Body: "new"}, false},
-		{tracker.Ticket{Source: "file:UP-7", Title: "Export as CSV", Body: "new"}, false},
+func TestASecondSheetIsToldFromANewExport(t *testing.T) {
+	read := func(rows string) []tracker.Ticket {
+		batch, err := tracker.ReadFile("-", []byte("ID,Title,Text\n"+strings.ReplaceAll(rows, "|", "\n")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return batch.Tickets
+	}
+	const week = "1,Fix login page,a|2,Add export button,b|3,Update packages,c"
+	for _, test := range []struct{ name, first, second, refused string }{
+		{"alike titles", week, "1,Fix signup page,x|2,Add import button,y|4,New,z", "1 2"},
+		{"one title recurs", week, "1,Fix signup page,x|2,Dark mode,y|3,Update packages,z", "1 2 3"},
+		{"a row was inserted", week, "1,Dark mode,x|2,Fix login page,a|3,Add export button,b", "1 2 3"},
+		{"no texts", "1,Fix login page,|2,Add export,", "1,Fix signup page,|2,Dark mode,", "1 2"},
+		{"the same filler", "1,Login,TBD|2,Export,TBD", "1,Signup,TBD|2,Import,TBD", "1 2"},
+		{"prefixed keys", "T-1,Login,a|T-2,Export,b", "T-1,Signup,x|T-2,Import,y", "T-1 T-2"},
+		{"a number was used again", week, "1,Fix login page,a|2,Add export button,b|3,Dark mode,x", "3"},
+		{"new texts", week, "1,Fix login page,x|2,Add export button,y|3,update packages,z", ""},
+		{"new titles", week, "1,Sign-in,a|2,CSV,b|3,Upgrades,c", ""},
+		{"one row edited", week, "1,Fix sign-in page,x|2,Add export button,b", ""},
+		{"a longer title", week, "1,Fix the login page,x", ""},
+		{"a keyed ticket rewritten", "T-1,Login,a", "T-1,Sign-in,x", ""},
 	} {
-		if got := intake.IsAnotherRow(existing, test.ticket); got != test.want {
-			t.Errorf("IsAnotherRow(%+v) = %v", test.ticket, got)
+		var listing ledger.Listing
+		for _, ticket := range read(test.first) {
+			origin := ledger.Origin{Source: string(ticket.Source), Text: ledger.DigestOf([]byte(ticket.Body))}
+			listing.Tasks = append(listing.Tasks, ledger.Task{ID: ledger.TaskID(ticket.Keys[0]), Title: ticket.Title, Origin: origin})
+		}
+		if got := strings.Join(intake.OtherTickets(listing, read(test.second)), " "); got != test.refused {
+			t.Errorf("%s: refused %q, want %q", test.name, got, test.refused)
 		}
 	}
 }
