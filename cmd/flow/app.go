@@ -23,15 +23,25 @@ const (
 
 // app is one run of the command: its streams, its environment and its answer.
 type app struct {
-	stdin, stdout *os.File
-	out, err      ui.Screen
-	env           proc.Env
-	json          bool
-	document      []byte // what --json will print
+	stdin    *os.File
+	stdout   *checkedOutput
+	out, err ui.Screen
+	env      proc.Env
+	json     bool
+	document []byte // what --json will print
 }
 
 func newApp(stdin, stdout, stderr *os.File, env proc.Env) *app {
-	return &app{stdin: stdin, stdout: stdout, out: screenOn(stdout, env), err: screenOn(stderr, env), env: env}
+	a := &app{stdin: stdin, stdout: &checkedOutput{file: stdout}, err: screenOn(stderr, env), env: env}
+	a.out = a.outputScreen()
+	return a
+}
+
+// outputScreen returns the screen on standard output, at the size that its window has now.
+func (a *app) outputScreen() ui.Screen {
+	screen := screenOn(a.stdout.file, a.env)
+	screen.Out = a.stdout
+	return screen
 }
 
 func screenOn(file *os.File, env proc.Env) ui.Screen {

@@ -41,11 +41,12 @@ func (a *app) board(c *cli.Context) error {
 	frames := ui.Frames{Screen: a.out}
 	draw := func() error {
 		board, err := status.BoardOf(c.Context, p)
-		if err == nil {
-			frames.Screen = screenOn(a.stdout, a.env) // the window may have been resized
-			frames.Show(c.Bool("watch"), func(s ui.Screen) { s.Board(board, c.Bool("all")) })
+		if err != nil {
+			return err
 		}
-		return err
+		frames.Screen = a.outputScreen()
+		frames.Show(c.Bool("watch"), func(s ui.Screen) { s.Board(board, c.Bool("all")) })
+		return a.stdout.err()
 	}
 	if c.Bool("watch") {
 		return status.Watch(c.Context, draw)

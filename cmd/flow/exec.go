@@ -39,7 +39,7 @@ func (a *app) execCommand() *cli.Command {
 				ctx, stop = signal.NotifyContext(context.WithoutCancel(ctx), syscall.SIGTERM, syscall.SIGHUP)
 				defer stop()
 			}
-			code, err := workspace.Exec(ctx, task.NewStore(p), id, args[dashes+1:], workspace.Streams{In: a.stdin, Out: a.out.Out, Err: a.err.Out})
+			code, err := workspace.Exec(ctx, task.NewStore(p), id, args[dashes+1:], workspace.Streams{In: a.stdin, Out: a.stdout.file, Err: a.err.Out})
 			if err != nil {
 				return err
 			}

@@ -56,7 +56,7 @@ func (a *app) logCommand() *cli.Command {
 func (a *app) printEvents(events []ledger.Event) error {
 	if !a.json {
 		a.out.Log(events)
-		return nil
+		return a.stdout.err()
 	}
 	for _, event := range events {
 		line, err := text.JSON(event, "")

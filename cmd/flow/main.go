@@ -41,7 +41,10 @@ func run(args []string) (code int) {
 	}()
 	err := a.run(ctx, args)
 	if child, ok := errors.AsType[childExit](err); ok {
-		return int(child)
+		if child != 0 || a.stdout.err() == nil {
+			return int(child)
+		}
+		err = a.stdout.err()
 	}
 	if code = a.finish(err); code == exitCodes[problem.BadInput] && len(args) > 0 && args[0] == "hook" {
 		return 1 // an agent's client reads 2 as a block, and a mistake must not trap it
@@ -50,16 +53,20 @@ func run(args []string) (code int) {
 }
 
 // finish prints the problem, if any, and the JSON document, and picks the exit code.
+// Output that could not be written outranks any other outcome.
 func (a *app) finish(err error) int {
 	var trouble *problem.Error
 	if err != nil {
 		trouble = problem.Explain(err)
 		a.err.Problem(trouble)
 	}
-	if a.json {
-		if err := a.printDocument(trouble); err != nil {
-			return exitCodes[problem.CannotRun]
-		}
+	unwritten := a.stdout.err()
+	if a.json && unwritten == nil {
+		unwritten = a.printDocument(trouble)
+	}
+	if unwritten != nil && !errors.Is(err, unwritten) {
+		trouble = problem.Explain(unwritten)
+		a.err.Problem(trouble)
 	}
 	if trouble == nil {
 		return 0

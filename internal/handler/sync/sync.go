@@ -64,7 +64,10 @@ func Sync(ctx context.Context, s *task.Store, request Request) (*Report, error) 
 			result.Unapproved = append(result.Unapproved, one.Task)
 		}
 	}
-	if failed, ok := errors.AsType[*ledger.RemoteError](err); ok && ctx.Err() == nil {
+	if ctx.Err() != nil {
+		return result.afterInterruption(), ctx.Err()
+	}
+	if failed, ok := errors.AsType[*ledger.RemoteError](err); ok {
 		return result, problem.CannotRun.Errorf("cannot sync with %s: %s", result.Remote, redactor.Text(failed.Error())).
 			WithHint("Check that it can be reached and written to, and that `flow audit` passes here. Then run the command again.")
 	}
