@@ -28,7 +28,7 @@ type Runner struct {
 // Result is where a task stopped.
 type Result struct {
 	*ledger.Task
-	Stopped *problem.Error `json:"stopped,omitempty"` // nil if it is committed or closed
+	Stopped *problem.Error `json:"stopped,omitempty"` // nil if it got to committed, or was closed already
 	Next    next.Step      `json:"-"`
 
 	waitsForSlot bool

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
+	"flow/internal/handler/land"
 	"flow/internal/handler/status"
 	"flow/internal/problem"
 	"flow/internal/projecttest"
@@ -137,5 +139,35 @@ func TestARunStartsNoTaskUnlessItCanClaimAll(t *testing.T) {
 	r.Configure("require_label: ready")
 	if _, err := newRunner(r).Run(t.Context(), []ledger.TaskID{"A"}); err == nil || !strings.Contains(err.Error(), "lacks the label") {
 		t.Errorf("without the label the error is %v", err)
+	}
+}
+
+func TestAbandoningATaskEndsItsAgentFirst(t *testing.T) {
+	t.Parallel()
+	r := withDeveloper(t, "trap 'echo last words >late.txt; exit' TERM; touch started; sleep 600 & wait", "")
+	worktree := r.TaskIn("A", sm.Developing).Worktree
+	run := newRunner(r)
+	ended := make(chan []runner.Result, 1)
+	go func() {
+		results, _ := run.Run(t.Context(), []ledger.TaskID{"A"})
+		ended <- results
+	}()
+	for len(ended) == 0 {
+		if _, err := os.Stat(filepath.Join(worktree, "started")); err == nil {
+			break
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+
+	outcome, err := land.Abandon(t.Context(), r.Store(), "A", "the wrong way")
+	r.Must(err)
+	if saved := r.Git(r.Dir, "show", outcome.Task.SavedRef+":late.txt"); saved != "last words" {
+		t.Errorf("what the agent wrote as it ended was saved as %q", saved)
+	}
+	if verdict := runner.Verdict(<-ended); verdict == nil || !strings.Contains(verdict.Message, "closed as abandoned") {
+		t.Errorf("the run ended with %v", verdict)
+	}
+	if step := r.Load("A").History.RunningStep; step != "" {
+		t.Errorf("the end of %s is not on record", step)
 	}
 }

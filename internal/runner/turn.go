@@ -2,8 +2,10 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
+	"flow/internal/agentrun"
 	"flow/internal/handler/advance"
 	"flow/internal/next"
 	"flow/internal/problem"
@@ -26,8 +28,13 @@ func (r *Runner) inTurn(ctx context.Context, id ledger.TaskID, use func(*task.Se
 // The error is of the kind Blocked whenever the task needs a person.
 func (r *Runner) turn(ctx context.Context, id ledger.TaskID) (task.Outcome, error) {
 	var due *assignment
+	var wanted context.Context
+	var agentHasGone func()
 	opening, err := r.inTurn(ctx, id, func(t *task.Session) (err error) {
 		due, err = r.openTurn(ctx, t)
+		if err == nil && due != nil {
+			wanted, agentHasGone, err = agentrun.WhileWanted(ctx, t)
+		}
 		return err
 	})
 	if err != nil {
@@ -38,9 +45,16 @@ func (r *Runner) turn(ctx context.Context, id ledger.TaskID) (task.Outcome, erro
 	}
 
 	// The task's lock is free while the agent works, for its own flow commands.
-	answer, agentErr := due.agent.Ask(ctx, r.Store.Project.World, opening.Task, due.step, due.folder, due.request)
+	answer, agentErr := due.agent.Ask(wanted, r.Store.Project.World, opening.Task, due.step, due.folder, due.request)
+	agentHasGone()
+	if errors.Is(context.Cause(wanted), agentrun.ErrEnded) {
+		r.awaitTask(ctx, id)
+	}
 
 	closing, err := r.inTurn(context.WithoutCancel(ctx), id, func(t *task.Session) error {
+		if t.Record.State == sm.Closed {
+			return due.finishClosed(ctx, t, answer.Run)
+		}
 		return due.finish(ctx, t, answer.Run, agentErr)
 	})
 	closing.Events = append(opening.Events, closing.Events...)

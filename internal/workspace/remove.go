@@ -37,6 +37,9 @@ func Remove(ctx context.Context, t *task.Session, removal Removal) {
 	}
 	warnOfLeftovers(t)
 	_ = os.RemoveAll(trialLogsDir(t.Project, t.ID)) // nothing reads them any more
+	if err := pruneLogs(ctx, t.Project); err != nil {
+		t.Project.Warnf("old logs are kept: %v", err)
+	}
 }
 
 func removeWorktree(ctx context.Context, t *task.Session, removal Removal) error {

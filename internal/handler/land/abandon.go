@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"flow/internal/agentrun"
 	"flow/internal/git"
 	"flow/internal/problem"
 	"flow/internal/task"
@@ -19,6 +20,9 @@ func Abandon(ctx context.Context, s *task.Store, id ledger.TaskID, reason string
 	}
 	return s.WithLock(ctx, id, func(t *task.Session) error {
 		if err := t.May(sm.TaskAbandoned); err != nil {
+			return err
+		}
+		if err := agentrun.End(ctx, t); err != nil {
 			return err
 		}
 		workspace.DiscardScratch(ctx, t)
