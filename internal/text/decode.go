@@ -26,17 +26,20 @@ func Normalize(content []byte) []byte {
 // lone CR as a line end, and refuses what is not text with an *EncodingError.
 func Decode(content []byte) ([]byte, error) {
 	content = bytes.ReplaceAll(Normalize(content), []byte("\r"), []byte("\n"))
+	if before, _, hasNUL := bytes.Cut(content, []byte{0}); hasNUL {
+		return nil, &EncodingError{Line: 1 + bytes.Count(before, []byte("\n")), hasNUL: true}
+	}
 	number := 0
 	for line := range bytes.Lines(content) {
 		number++
-		if hasNUL := bytes.IndexByte(line, 0) >= 0; hasNUL || !utf8.Valid(line) {
-			return nil, &EncodingError{Line: number, hasNUL: hasNUL}
+		if !utf8.Valid(line) {
+			return nil, &EncodingError{Line: number}
 		}
 	}
 	return content, nil
 }
 
-// EncodingError names the first line that is not text.
+// EncodingError names a line that is not text.
 type EncodingError struct {
 	Line   int
 	hasNUL bool
