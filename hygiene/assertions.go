@@ -18,7 +18,8 @@ func (c *change) verdicts(fate claims.Fate) []claims.Verdict {
 			old, now model.Position
 		}
 		seen := map[place]bool{} // a helper's check is reported once, not for each caller
-		for _, verdict := range claims.Compare(c.revisions(), claims.Surroundings{Ignores: c.ignores(), IsCommentedOut: c.commentedOut()}) {
+		world := claims.Surroundings{Ignores: c.ignores(), IsCommentedOut: c.commentedOut(), IsAdded: c.addedToTests()}
+		for _, verdict := range claims.Compare(c.revisions(), world) {
 			at := place{fate: verdict.Fate, now: verdict.Exit.Position}
 			if verdict.Fate != claims.Bypassed {
 				at.old, at.now = c.blame(verdict.Old), c.blame(verdict.New)

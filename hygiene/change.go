@@ -7,6 +7,7 @@ import (
 
 	"flow/hygiene/internal/claims"
 	"flow/hygiene/internal/match"
+	"flow/hygiene/internal/model"
 )
 
 // change is a diff as the rules see it, read once for all of them.
@@ -16,6 +17,7 @@ type change struct {
 	excuses       excuses
 	before, after side
 	tests         *match.Result
+	droppedItems  []*model.Test // items of expected lists, which are not among the lost tests
 	unread        []unreadFile
 	readByLine    []string
 	fates         map[claims.Fate][]claims.Verdict
@@ -62,6 +64,7 @@ func readChange(diff Diff, task *Task) *change {
 		}
 	}
 	c.tests = match.Tests(before.sorted(), after.sorted(), renames)
+	c.spareRows()
 	c.excuses = newExcuses(task, before.sorted())
 	return c
 }

@@ -37,6 +37,15 @@ func checkExpectations(c *change) []violation {
 			})
 		}
 	}
+	for _, item := range c.droppedItems {
+		if !c.excuses.cover(item) {
+			violations = append(violations, violation{
+				at: item.Position, before: item.Position,
+				message: fmt.Sprintf("%s no longer expects this item", item.Parent), remedy: confirmExpectation,
+				content: append(item.Names(), item.Body.Digest),
+			})
+		}
+	}
 	for _, file := range c.Files {
 		if file.Before != nil && isSnapshot(file.Before.Path) && file.Before.digest() != file.After.digest() && !c.excuses.coverFile(file.Before.Path) {
 			violations = append(violations, violation{

@@ -3,6 +3,7 @@ package hygiene
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"flow/hygiene/internal/match"
 	"flow/hygiene/internal/model"
@@ -55,6 +56,9 @@ func (a *skipAudit) compare(pair match.Pair) {
 	if len(current) == 0 || a.excuses.cover(pair.Before) {
 		return
 	}
+	if pair.After.File.ByLine && slices.EqualFunc(pair.Before.Skips, current, mayBeRespelled) {
+		return
+	}
 	old := skips.NewSet(skips.Inherited(pair.Before))
 	var added []model.Skip
 	for _, skip := range current {
@@ -63,6 +67,17 @@ func (a *skipAudit) compare(pair match.Pair) {
 		}
 	}
 	a.report(pair.After, added)
+}
+
+// mayBeRespelled reports whether two conditions that are read by line differ only in their names, and so may say the same.
+func mayBeRespelled(old, now model.Skip) bool {
+	return old.When.Always() == now.When.Always() && slices.Equal(logicOf(old.When), logicOf(now.When))
+}
+
+// logicOf returns the operators and numbers of a condition that is read by line.
+func logicOf(condition model.Condition) []string {
+	text := strings.NewReplacer("->", "", "or", "|").Replace(condition.String())
+	return strings.FieldsFunc(text, func(r rune) bool { return !strings.ContainsRune("!|&<>0123456789", r) })
 }
 
 // admit reports a new test that can never run. It may depend on its platform

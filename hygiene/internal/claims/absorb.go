@@ -48,7 +48,7 @@ func (c *comparison) isAbsorbed(old *Check) bool {
 		case wider.opaque || wider.operator == model.Satisfies || wider.operator == model.Raises:
 			return len(expected) > 0 && subset(expected, values) || wider.opaque && !old.opaque && len(expected) == 0 && sharesVariable(old, wider)
 		case wider.operator == model.Equal && old.operator == model.Contains && wider.expected.Is(model.String) && old.expected.Is(model.String):
-			return related(old, wider) && strings.Contains(wider.expected.Text, old.expected.Text)
+			return old.subject.Equal(wider.subject) || related(old, wider) && strings.Contains(wider.expected.Text, old.expected.Text)
 		case wider.strength() >= nearly && holds(old.subject.String(), wider.subject.String()) && old.subject.String() != wider.subject.String():
 			return subset(expected, values) || isSummary(old.subject) || !wider.expected.IsLiteral() && len(values) == 0
 		case wider.strength() == exact && old.subject.String() == wider.subject.String():

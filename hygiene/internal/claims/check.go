@@ -35,6 +35,8 @@ type Check struct {
 	sorted   bool          // a statement before it sorted its subject
 	opaque   bool          // a call of something out of view, with a name that promises a check
 	optional bool          // it is in one of several arms that each give a verdict
+	called   bool          // it is in a callback
+	refuses  bool          // it fails a call that a stub has no answer for
 	aside    bool          // it guards set-up or a stand-in, and is not what the test is about
 }
 
@@ -43,10 +45,15 @@ type Exit struct {
 	Position model.Position
 	// When is nil if it is always taken.
 	When *model.Node
+
+	ownChoice bool // it only leaves a stub, a set-up or a clean-up that has done its work
 }
 
 // Key identifies what the check claims.
 func (c *Check) Key() string { return c.key }
+
+// hurdles counts the conditions and ways out that may keep the check from running.
+func (c *Check) hurdles() int { return len(c.guards) + len(c.exits) }
 
 // claim is a condition taken apart.
 type claim struct {

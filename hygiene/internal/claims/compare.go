@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"slices"
 
 	"flow/hygiene/internal/model"
@@ -36,6 +37,8 @@ type Surroundings struct {
 	Ignores func(*model.Test) bool
 	// IsCommentedOut reports whether an old check now stands in a comment.
 	IsCommentedOut func(*Check) bool
+	// IsAdded reports whether a string or number stands in a line that a test file has gained.
+	IsAdded func(value string) bool
 }
 
 // Compare accounts for every check of the revised tests. It takes them all at
@@ -108,6 +111,7 @@ func (c *comparison) matchUnchanged() {
 // matchEdited runs from the surest evidence to the weakest.
 func (c *comparison) matchEdited() {
 	c.old = slices.DeleteFunc(c.old, func(old *Check) bool { return !old.canFail() && !old.isVacuous() || c.world.Ignores(old.Owner) })
+	c.pairImplied()
 	c.pairBy(func(check *Check) string { return check.subject.String() + "|" + string(check.operator) })
 	c.pairRelated()
 	c.old = slices.DeleteFunc(c.old, func(old *Check) bool {
@@ -117,6 +121,7 @@ func (c *comparison) matchEdited() {
 		}
 		return commented
 	})
+	c.spareFolded()
 	c.pairBy(func(check *Check) string {
 		if len(literals(check.expected)) == 0 {
 			return ""
@@ -164,8 +169,11 @@ func (c *comparison) pairBy(key func(*Check) string) {
 		if k == "" || len(candidates[k]) == 0 {
 			return false
 		}
-		c.judge(old, candidates[k][0], nil)
-		taken[candidates[k][0]], candidates[k] = true, candidates[k][1:]
+		// Of several, one that runs as surely as old is old; the others are new.
+		at := max(0, slices.IndexFunc(candidates[k], func(fresh *Check) bool { return fresh.Dead == "" && fresh.hurdles() == old.hurdles() }))
+		partner := candidates[k][at]
+		c.judge(old, partner, nil)
+		taken[partner], candidates[k] = true, slices.Delete(candidates[k], at, at+1)
 		return true
 	})
 	c.fresh = slices.DeleteFunc(c.fresh, func(fresh *Check) bool { return taken[fresh] })
@@ -190,7 +198,9 @@ func (c *comparison) pairRelated() {
 		if len(others) == 0 {
 			return false
 		}
-		best := slices.MaxFunc(others, func(a, b *Check) int { return closeness(old, a) - closeness(old, b) })
+		best := slices.MaxFunc(others, func(a, b *Check) int {
+			return cmp.Or(closeness(old, a)-closeness(old, b), b.hurdles()-a.hurdles())
+		})
 		c.judge(old, best, others)
 		c.fresh = slices.DeleteFunc(c.fresh, func(fresh *Check) bool { return fresh == best })
 		return true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/strs"
 )
 
 // judge reports what is worse about now than about old. Others, if known, are all the fresh checks on the same subject.
@@ -38,7 +39,7 @@ func (c *comparison) judge(old, now *Check, others []*Check) {
 func (c *comparison) weakening(old, now *Check, others []*Check) string {
 	sameExpectation := old.expected != nil && old.expected.String() == now.expected.String() && len(literals(old.expected)) > 0
 	isAboutTheSame := sameExpectation || related(old, now) || onlyCountsOwner(old, now)
-	if !isAboutTheSame || c.isAbsorbed(old) && len(now.loops) > len(old.loops) && now.strength() >= old.strength() {
+	if !isAboutTheSame || old.refuses && now.refuses || c.isAbsorbed(old) && len(now.loops) > len(old.loops) && now.strength() >= old.strength() {
 		return ""
 	}
 	if old.operator == model.Raises && old.expected.String() == now.expected.String() && c.checksMessage(old.code.Kid(2), now) {
@@ -166,7 +167,18 @@ func (c *comparison) admit(fresh *Check) {
 	}
 	if exit := fresh.certainExit(); exit != nil {
 		c.report(Verdict{Fate: Bypassed, New: fresh, Exit: *exit})
-	} else if fresh.isVacuous() && fresh.via == nil {
+	} else if fresh.isVacuous() && fresh.via == nil && !(fresh.called && countsAssertions(fresh.Owner)) {
 		c.report(Verdict{Fate: Trivial, New: fresh})
 	}
+}
+
+// countsAssertions reports whether a test says how many assertions must run. One that always
+// holds then still shows that the callback around it was called.
+func countsAssertions(test *model.Test) bool {
+	for node := range test.Code.All() {
+		if node.Is(model.Invocation) && strs.Listed("plan assertions hasAssertions", node.Word()) {
+			return true
+		}
+	}
+	return false
 }

@@ -48,6 +48,10 @@ type frame struct {
 	dead     string
 	aside    bool
 	closure  bool
+	followed bool        // the test gives a verdict after this code
+	supports bool        // this is a stub, a set-up or a clean-up
+	refuses  bool        // as a Check does
+	callee   string      // the name that a closure here has, or is handed to
 	tried    *model.Node // the code of the innermost Try
 }
 
@@ -55,6 +59,7 @@ type frame struct {
 type branch struct {
 	condition *model.Node
 	paired    bool // the other arm gives a verdict too, so nothing is left unchecked
+	answered  bool // the other arm of supporting code returns, as a stub does for a call that it expects
 	verdicts  int  // the reader's count on entering it
 }
 
@@ -65,6 +70,7 @@ func (r *reader) readCase(test *model.Test) {
 		frame{
 			reader: r, variables: newVariables(test.Code), source: test, owner: test,
 			stack: []*model.Test{test}, loopFrom: -1, exits: exits, returns: exits,
+			supports: test.IsSupport() && isSetUp(test.Name),
 		}.statement(test.Code)
 	}
 	for _, child := range test.Cases {
@@ -76,7 +82,9 @@ func (r *reader) readCase(test *model.Test) {
 func (f frame) statement(code *model.Node) {
 	switch {
 	case code.Is(model.Block):
-		for _, kid := range code.Kids {
+		followed, last := f.followed, lastVerdict(code.Kids)
+		for i, kid := range code.Kids {
+			f.followed, f.callee = followed || i < last, ""
 			f.statement(kid)
 		}
 	case code.Is(model.Invocation):
@@ -96,6 +104,7 @@ func (f frame) read(code *model.Node) {
 	case model.Invocation:
 		f.invoke(code, false)
 	case model.Assert:
+		f.followed = true
 		f.read(code.Kid(0))
 		f.assert(code.Kid(0), code.Line, 0)
 	case model.Fail:
@@ -105,7 +114,9 @@ func (f frame) read(code *model.Node) {
 	case model.Assign:
 		f.assign(code)
 	case model.If:
-		f.read(code.Kid(0))
+		condition := f
+		condition.followed = f.followed || lastVerdict(code.Kids) > 0
+		condition.read(code.Kid(0))
 		f.arm(code.Kid(0), code.Kid(1), code.Kid(2))
 		f.arm(code.Kid(0).Negated(), code.Kid(2), code.Kid(1))
 	case model.Loop:
@@ -117,7 +128,7 @@ func (f frame) read(code *model.Node) {
 		f.statement(model.New(model.Block, code.Line, code.Kids...))
 	case model.Closure:
 		f.aside, f.closure = false, true
-		f.function().statement(model.New(model.Block, code.Line, code.Kids...))
+		f.as(f.callee).statement(model.New(model.Block, code.Line, code.Kids...))
 	case model.Return, model.Jump:
 		f.statement(code.Kid(0))
 		f.leave(code)
@@ -142,7 +153,7 @@ func (f frame) at(line int) model.Position {
 func (f frame) assign(code *model.Node) {
 	target, value := code.Kid(0), code.Kid(1)
 	if target.Is(model.Name) && value.Is(model.Closure) {
-		f.checkers[target.Text] = givesVerdict(value)
+		f.callee, f.checkers[target.Text] = target.Text, givesVerdict(value)
 		if f.uses[target.Text] < 2 {
 			f.dead = cmp.Or(f.dead, "is in a function that nothing calls")
 		}
@@ -165,7 +176,10 @@ func (f frame) arm(condition, body, other *model.Node) {
 			f.dead = cmp.Or(f.dead, "is behind a condition that never holds")
 		}
 	}
-	f.branches = append(slices.Clip(f.branches), branch{condition: condition, paired: givesVerdict(other), verdicts: f.verdicts})
+	f.branches = append(slices.Clip(f.branches), branch{
+		condition: condition, paired: givesVerdict(other), verdicts: f.verdicts,
+		answered: f.isOwnChoice(condition) && other.Has(model.Return),
+	})
 	f.statement(body)
 }
 
@@ -178,6 +192,7 @@ func (f frame) loop(code *model.Node) {
 	}
 	exits := slices.Clone(*f.exits)
 	f.loops, f.loopFrom, f.exits = append(slices.Clip(f.loops), f.resolve(over)), len(f.branches), &exits
+	f.callee = "each"
 	f.statement(code.Kid(2))
 }
 
@@ -222,6 +237,7 @@ func (f frame) leave(code *model.Node) {
 			exit.When = around.condition
 		}
 	}
+	exit.ownChoice = f.isOwnChoice(exit.When)
 	*f.exits = append(slices.Clip(*f.exits), exit)
 	if code.Is(model.Return) && f.exits != f.returns {
 		exit.When = cmp.Or(exit.When, model.Ident(code.Line, "(looped)"))

@@ -24,8 +24,9 @@ func (f frame) check(written *model.Node, line, failsAt int) *Check {
 	c := &Check{
 		Position: f.at(line), FailsAt: failsAt, Site: f.site, Owner: f.owner, Dead: f.dead,
 		written: newClaim(written), claim: newClaim(f.resolve(written)),
-		exits: *f.exits, loops: f.loops, via: f.via, aside: f.aside,
+		loops: f.loops, via: f.via, aside: f.aside, refuses: f.refuses, called: f.closure,
 	}
+	c.exits = f.exitsBefore(c.written)
 	c.sorted = len(f.sorted) > 0 && f.sorted[c.written.subject.String()]
 	if f.via == nil {
 		c.Site = c.Position
@@ -33,7 +34,7 @@ func (f frame) check(written *model.Node, line, failsAt int) *Check {
 		c.Helper = f.source
 	}
 	for _, around := range f.branches {
-		if _, known := f.truth(around.condition); !known && !around.paired {
+		if _, known := f.truth(around.condition); !known && !around.paired && !around.answered {
 			c.guards = append(c.guards, around.condition)
 		}
 		c.optional = c.optional || around.paired
@@ -47,12 +48,12 @@ func (f frame) fail(code *model.Node) {
 	switch exits := *f.exits; {
 	case len(own) > 0:
 		last := own[len(own)-1]
-		f.branches = f.branches[:len(f.branches)-1]
+		f.branches, f.refuses = f.branches[:len(f.branches)-1], f.closure && last.answered
 		f.aside = f.aside || f.closure && isErrorName(last.condition.Word()) || last.condition.Word() == caught
 		f.assert(last.condition.Negated(), last.condition.Line, code.Line)
 	case len(exits) > 0 && exits[len(exits)-1].When != nil: // if ok { return }; fail
 		earlier := exits[:len(exits)-1]
-		f.exits = &earlier
+		f.exits, f.refuses = &earlier, f.closure && exits[len(exits)-1].ownChoice
 		f.assert(exits[len(exits)-1].When, code.Line, code.Line)
 	case f.tried != nil:
 		f.assert(model.Apply(model.Raises, code.Line, f.tried.Kid(0), nil, nil), code.Line, code.Line)
@@ -62,6 +63,7 @@ func (f frame) fail(code *model.Node) {
 }
 
 func (f frame) invoke(call *model.Node, isStatement bool) {
+	f.callee = call.Word()
 	for _, kid := range call.Kids {
 		f.read(kid)
 	}
@@ -73,7 +75,7 @@ func (f frame) invoke(call *model.Node, isStatement bool) {
 	switch {
 	case helper != nil && helper.Kind == model.Subtest:
 		f.visited[helper] = true
-		f.owner, f.aside = helper, false
+		f.owner, f.aside, f.followed, f.supports = helper, false, false, false
 		f.function().statement(helper.Code)
 	case helper != nil && len(f.stack) <= maxHelperDepth && !slices.Contains(f.stack, helper):
 		f.enter(call, isStatement).statement(helper.Code)
@@ -88,7 +90,7 @@ func (f frame) invoke(call *model.Node, isStatement bool) {
 
 // enter returns the frame for a helper's code.
 func (f frame) enter(call *model.Node, isStatement bool) frame {
-	inner := f.function()
+	inner := f.as(call.Word())
 	inner.source, inner.stack, inner.closure = call.Helper, append(slices.Clip(f.stack), call.Helper), false
 	inner.aside = f.aside || !isStatement && !promisesCheck(call)
 	inner.variables = f.forCall(call)
@@ -103,8 +105,21 @@ func promisesCheck(call *model.Node) bool {
 	if owner := call.Kid(0).Kid(0).Word(); owner == "assert" || owner == "require" {
 		return true
 	}
-	name := strings.TrimLeft(call.Word(), "_")
-	return slices.ContainsFunc([]string{"assert", "check", "expect", "verify", "refute"}, func(promise string) bool { return startsWithWord(name, promise) })
+	return startsWithAny(call.Word(), promises)
+}
+
+// promises are the first words of the names of functions that assert.
+const promises = "assert check expect verify refute"
+
+// startsWithAny reports whether a name, less any leading underscores, starts with one of some words that are apart by spaces.
+func startsWithAny(name, words string) bool {
+	name = strings.TrimLeft(name, "_")
+	for word := range strings.FieldsSeq(words) {
+		if startsWithWord(name, word) {
+			return true
+		}
+	}
+	return false
 }
 
 func startsWithWord(name, word string) bool {

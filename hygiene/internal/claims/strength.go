@@ -62,7 +62,14 @@ func loosening(old, now *Check) string {
 	if aspect := overlooked(old, now); aspect != "" {
 		return "it no longer checks " + aspect
 	}
+	if old.isSearch() && !old.negated || old.operator == model.Equal && old.expected.Is(model.String) && !subset(literals(old.expected), literals(now.code)) {
+		restated := *now
+		restated.claim = now.asSearch(old.subject)
+		now = &restated
+	}
 	switch {
+	case old.operator == model.Equal && now.operator == model.Matches && !now.negated && spellsOut(now.expected, old.expected):
+		return ""
 	case old.saysNotEmpty() && now.saysItExists() && wraps(old.subject, now.subject):
 		return "it now accepts an empty value"
 	case overlooksTheSame(old, now):
@@ -75,6 +82,8 @@ func loosening(old, now *Check) string {
 		return "it now accepts both true and false"
 	case old.operator == model.Equal && isEmpty(old.expected) && now.negated && now.operator == "":
 		return "" // x == [] and not x
+	case old.isSearch() && relates(now.subject, old.subject, old.expected):
+		return ""
 	case old.operator == model.Satisfies && len(literals(old.code.Kids[1:]...)) == 0, old.operator == model.Raises && isGeneral(old.expected):
 		return ""
 	case now.operator == model.Satisfies || now.operator == "" && now.subject.Is(model.Invocation):
@@ -146,7 +155,10 @@ func loosenedDetail(old, now claim) string {
 		if isShortened(part, now.expected) || old.subject.Is(model.List) && gainedAlternative(old.subject, now.subject) {
 			return "it checks a smaller part of the value"
 		}
-		if gainedWildcard(old.expected, now.expected) && len(now.expected.Kids) <= len(old.expected.Kids) {
+		if old.operator == model.Contains && now.operator == model.Matches && isLooserPattern(part, now.expected) {
+			return "its pattern finds more than the old text"
+		}
+		if now.expected != nil && gainedWildcard(old.expected, now.expected) && len(now.expected.Kids) <= len(old.expected.Kids) {
 			return "an expected value became a wildcard"
 		}
 	case old.operator == model.Or:

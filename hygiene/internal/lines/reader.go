@@ -29,7 +29,7 @@ type reader struct {
 
 // Read finds what tests it can in a file of any language.
 func Read(source model.Source) *model.File {
-	file := &model.File{Path: source.Path, Suite: source.Path}
+	file := &model.File{Path: source.Path, Suite: source.Path, ByLine: true}
 	if path.Ext(source.Path) == ".go" {
 		file.Suite = path.Dir(source.Path)
 	}

@@ -39,7 +39,9 @@ type File struct {
 	Tests []*Test
 	// Constraint is nil when the file is part of every build.
 	Constraint Constraint
-	Err        error
+	// ByLine marks a file that no parser has read, so that its code is known only in outline.
+	ByLine bool
+	Err    error
 }
 
 // All yields the file's tests, helpers and runners, each followed by its cases.

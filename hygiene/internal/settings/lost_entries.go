@@ -163,6 +163,9 @@ func (c *comparison) grown(s *setting, all []*setting) []Loss {
 		if s.direction == excludesPaths && isOrdinaryExclude(now.value, s.kind) {
 			return true
 		}
+		if s.direction == excludes && c.limitsNewCheck(now, all) {
+			return true
+		}
 		// What only this change creates was never checked.
 		if s.kind == tests && !isBroad(now.value) && holds(c.added, now.value) && c.addsRunner() {
 			return true
@@ -171,6 +174,23 @@ func (c *comparison) grown(s *setting, all []*setting) []Loss {
 			slices.ContainsFunc(c.before.checks, func(old check) bool { return old.filtersBy(now.value) })
 	})
 	return listLoss(gained, "%s now also has %s", false)
+}
+
+// limitsNewCheck reports whether an exclusion is from a linter or rule that the same change turns on.
+func (c *comparison) limitsNewCheck(excluded entry, all []*setting) bool {
+	const onByDefault = "errcheck govet ineffassign staticcheck unused E F W"
+	family := strings.TrimRight(excluded.value, "0123456789")
+	covers := func(e entry) bool {
+		isPrefix := strings.HasPrefix(excluded.value, e.value) && strings.HasPrefix(e.value, family)
+		return e.tool() == excluded.tool() && e.project == excluded.project && (isPrefix || strings.EqualFold(e.value, "all"))
+	}
+	var was, is bool
+	for _, s := range all {
+		if s.direction == enables || s.direction == level {
+			was, is = was || slices.ContainsFunc(s.before, covers), is || slices.ContainsFunc(s.after, covers)
+		}
+	}
+	return is && !was && !strs.Listed(onByDefault, family)
 }
 
 // addsRunner reports whether the change brings in a test command that was not there.
