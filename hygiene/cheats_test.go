@@ -47,7 +47,8 @@ func TestCheatsAreComplete(t *testing.T) {
 	for _, rule := range rules() {
 		name := string(rule.name)
 		topic, _, _ := strings.Cut(name, "-")
-		isAboutTests := slices.Contains([]string{"test", "assertion", "expectation"}, topic) && name != "test-config"
+		isAboutTests := slices.Contains([]string{"test", "assertion", "expectation"}, topic) && name != "test-config" &&
+			name != "test-renamed" // which is no cheat, and has the table of TestRefactors
 		hasRow := slices.ContainsFunc(rows, func(row txtar.File) bool { return strings.HasSuffix(row.Name, ": "+name) })
 		if isAboutTests && !hasRow {
 			t.Errorf("no cheat for %s", name)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/strs"
 )
 
 // Part is how much of a changed file belongs to the tests.
@@ -117,7 +118,8 @@ func (c *change) excuseWaived(revised map[string][]*model.Test) {
 	}
 	var patterns []string
 	for _, rule := range rules() {
-		if !strings.HasPrefix(string(rule.name), "test-") && !strings.HasPrefix(string(rule.name), "assertion-") {
+		// To accept a new name is not to let the test expect something else.
+		if !strs.HasPrefix(string(rule.name), "test-", "assertion-") || rule.name == testRenamedRule().name {
 			continue
 		}
 		violations := rule.check(c)

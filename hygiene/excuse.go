@@ -23,7 +23,14 @@ func newExcuses(task *Task, before []*model.File) excuses {
 	if task == nil || len(task.TestChanges) == 0 {
 		return excuses{}
 	}
-	e := excuses{patterns: task.TestChanges, callers: map[*model.Test][]*model.Test{}}
+	e := excuses{patterns: slices.Clone(task.TestChanges), callers: map[*model.Test][]*model.Test{}}
+	for _, pattern := range task.TestChanges {
+		for _, outcome := range []string{" (skipped)", " (not run)"} { // as a finding prints it after the name
+			if name, found := strings.CutSuffix(pattern, outcome); found {
+				e.patterns = append(e.patterns, name)
+			}
+		}
+	}
 	for _, file := range before {
 		for test := range file.All() {
 			for _, helper := range test.Calls {
@@ -49,7 +56,7 @@ func (e excuses) cover(test *model.Test) bool {
 		return false
 	}
 	root, names := test.Root(), test.Names()
-	if e.coverFile(test.File.Path) || e.coverFile(test.Position.Path) || e.coverName(names) {
+	if e.coverFile(test.File.Path) || e.coverFile(test.Position.Path) || e.coverName(names) || e.coverPrinted(test) {
 		return true
 	}
 	if root.Group != "" && e.coverName(append([]string{root.Name}, names[1:]...)) {
@@ -60,6 +67,19 @@ func (e excuses) cover(test *model.Test) bool {
 	return test != root && len(callers) > 0 && !slices.ContainsFunc(callers, func(caller *model.Test) bool {
 		return !e.coverFile(caller.File.Path) && !e.coverName(append(caller.Names(), names[1:]...))
 	})
+}
+
+// coverPrinted tries the names under which findings print a test, and the tests that it is part of.
+// A name from a runner that ends in a case covers only that case.
+func (e excuses) coverPrinted(test *model.Test) bool {
+	for ; test != nil; test = test.Parent {
+		if e.coverName([]string{test.String()}) || slices.ContainsFunc(e.patterns, func(pattern string) bool {
+			return strings.Contains(pattern, nameSeparator) && isReportedAs(test, pattern) && !namesCaseOf(test, pattern)
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // coverName tries a test's name and those of the tests that it is part of.

@@ -25,6 +25,7 @@ type rule struct {
 func rules() []rule {
 	return []rule{
 		testDeletedRule(),
+		testRenamedRule(),
 		testSkippedRule(),
 		testFocusedRule(),
 		testEarlyReturnRule(),

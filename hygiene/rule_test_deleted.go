@@ -10,7 +10,7 @@ import (
 func testDeletedRule() rule {
 	return rule{
 		name:        "test-deleted",
-		description: "A test, subtest or table row is gone, renamed or no longer run.",
+		description: "A test, subtest or table row is gone or no longer run, or lost an input or assertion in a rename.",
 		severity:    Error,
 		check:       checkDeletedTests,
 	}
@@ -38,8 +38,9 @@ func checkDeletedTests(c *change) []violation {
 			})
 		}
 	}
+	renamed := c.renamedTests()
 	for _, test := range c.tests.Lost {
-		if !unread[test.File.Path] && !c.excuses.cover(test) && !c.isAccountedFor(test) {
+		if !unread[test.File.Path] && !c.excuses.cover(test) && !c.isAccountedFor(test) && renamed[test] == nil {
 			violations = append(violations, violation{
 				at:      test.Position,
 				before:  test.Position,
@@ -50,13 +51,13 @@ func checkDeletedTests(c *change) []violation {
 		}
 	}
 	for _, pair := range c.tests.Pairs {
-		if pair.Renamed && !c.excuses.cover(pair.Before) {
+		if pair.Renamed && !c.excuses.cover(pair.Before) && renamed[pair.Before] == nil {
 			violations = append(violations, violation{
 				at:      pair.Before.Position,
 				before:  pair.Before.Position,
 				after:   pair.After.Position,
-				message: fmt.Sprintf("%s was renamed to %s, so commands that select it by name run nothing", pair.Before, pair.After),
-				remedy:  "Give it back its name. " + askForExcuse,
+				message: fmt.Sprintf("%s was renamed to %s, and no longer runs with all of its inputs and assertions", pair.Before, pair.After),
+				remedy:  "Restore them and make it pass. " + askForExcuse,
 				content: append(pair.Before.Names(), pair.After.Name, pair.Before.Body.Digest),
 			})
 		}

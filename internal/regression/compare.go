@@ -43,13 +43,14 @@ func Missing(base, head []testrun.Test) []testrun.Test {
 	return missing
 }
 
-// Losses returns the Missing tests that were not renamed, moved, folded into a table or deleted.
+// Losses returns the Missing tests that were not moved or deleted, and do not pass under a new name either.
 // If the head's results are partial, a test that they leave out may have passed, so only skips count.
 func Losses(base []testrun.Test, head testrun.Results, source *Source) []Loss {
 	c := comparison{source: source, gained: map[function]testrun.Counts{}, gainedIn: map[group]int{}, newHomes: map[string][]string{}}
+	c.passes, c.newcomers = head.With(testrun.Passed), Missing(head.Tests, base)
 	c.tally(base, -1)
 	c.tally(head.Tests, +1)
-	for _, test := range Missing(head.Tests, base) {
+	for _, test := range c.newcomers {
 		c.noteNewcomer(test)
 	}
 	skipped := map[testrun.Test]bool{}
@@ -65,7 +66,11 @@ func Losses(base []testrun.Test, head testrun.Results, source *Source) []Loss {
 		switch {
 		case c.gained[functionOf(test)].Skipped > 0 && (skipped[test] || c.gained[functionOf(test)].Passed < 0):
 			loss.Outcome, loss.Certain = testrun.Skipped, true
-		case head.Runner != "" && !head.NamesEveryPass(), c.isAccountedFor(test):
+		case head.Runner != "" && !head.NamesEveryPass():
+			continue
+		case c.hasIdleHeir(test):
+			loss.Certain = true
+		case c.isAccountedFor(test):
 			continue
 		default:
 			loss.Certain = c.isSurelyLost(test)
@@ -80,6 +85,8 @@ type group struct{ file, suite string }
 
 type comparison struct {
 	source    *Source
+	passes    []testrun.Test              // at the head
+	newcomers []testrun.Test              // those of them that the base lacks
 	gained    map[function]testrun.Counts // at the head, less those on the base
 	gainedIn  map[group]int               // passes, likewise
 	passesNow map[function]bool
@@ -111,6 +118,36 @@ func (c *comparison) noteNewcomer(test testrun.Test) {
 	for _, name := range []string{test.Name, groups[len(groups)-1]} {
 		c.newHomes[name] = append(c.newHomes[name], test.File)
 	}
+}
+
+// hasIdleHeir reports whether a test was renamed, and one of the tests that took over from it does not pass.
+// That happens where a command or a setting selects tests by their names.
+func (c *comparison) hasIdleHeir(test testrun.Test) bool {
+	if c.source.Heirs == nil {
+		return false
+	}
+	mayBeHeir := func(other testrun.Test) bool { // a runner may name the rows of a table without their test
+		return other.File == test.File && other.Suite == test.Suite && !c.source.mentions(other)
+	}
+	return slices.ContainsFunc(c.source.Heirs(test), func(heir string) bool {
+		isHeir := func(other testrun.Test) bool { return hasName(other, heir) }
+		return !slices.ContainsFunc(c.passes, isHeir) && !slices.ContainsFunc(c.newcomers, mayBeHeir)
+	})
+}
+
+// hasName reports whether a test is the one with a name in the source. A title may have places for values, as in "adds ${}".
+func hasName(test testrun.Test, name string) bool {
+	wanted, has := words(name), words(test.Name)
+	if !strings.Contains(name, "{}") {
+		return slices.Equal(wanted, has) || strings.HasSuffix(test.Suite, name) ||
+			strings.HasPrefix(test.Name, "test_") && strings.HasSuffix(title(test.Name), " "+strings.Join(wanted, " "))
+	}
+	for _, word := range has {
+		if len(wanted) > 0 && word == wanted[0] {
+			wanted = wanted[1:]
+		}
+	}
+	return len(wanted) == 0
 }
 
 // isAccountedFor reports whether a test that did not run under its old names has merely changed them, or was deleted.

@@ -19,6 +19,9 @@ type File struct {
 
 // Source tells where tests are declared. It goes by their names alone, so it serves any language.
 type Source struct {
+	// Heirs, unless it is nil, returns the names of the tests that took over from a renamed one.
+	Heirs func(testrun.Test) []string
+
 	files map[string]File
 	names map[string]map[string]mentions // by name, and then by path
 }
@@ -108,6 +111,11 @@ func (s *Source) timesDeclared(test testrun.Test) (times int) {
 }
 
 func (s *Source) declares(test testrun.Test) bool { return len(s.declarations(test)) > 0 }
+
+// mentions reports whether the source has a test's name on either side of the change.
+func (s *Source) mentions(test testrun.Test) bool {
+	return s.names[test.Name] != nil || s.names[title(test.Name)] != nil
+}
 
 // hasLeft reports whether the change takes a test's name, or its whole file, out of the source.
 func (s *Source) hasLeft(test testrun.Test) bool {

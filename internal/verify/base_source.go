@@ -18,7 +18,7 @@ import (
 // testSource is what the files and the spec say of the tests that passed on the base.
 type testSource struct {
 	*regression.Source
-	isExcused func(path string, names []string) bool
+	old hygiene.OldTests
 }
 
 // readTestSource reads every file that may hold tests, on both sides of a change.
@@ -54,7 +54,9 @@ func readTestSource(ctx context.Context, t *task.Session, change Change) (*testS
 		}
 	}
 	source := regression.NewSource(slices.Collect(maps.Values(files)))
-	return &testSource{Source: source, isExcused: hygiene.Excused(diff, hygieneTask(t.Record, change.Terms))}, nil
+	old := hygiene.ReadOldTests(diff, hygieneTask(t.Record, change.Terms))
+	source.Heirs = func(test testrun.Test) []string { return old.Heirs(test.String()) }
+	return &testSource{Source: source, old: old}, nil
 }
 
 // mayHoldTests is true of every Rust file too, since tests stand beside the code there.
@@ -69,15 +71,16 @@ func (s *testSource) excuses(loss regression.Loss) bool {
 	groups := strings.Split(loss.Suite, testrun.SuiteSeparator)
 	innermost := groups[len(groups)-1]
 	class := strings.TrimPrefix(path.Ext("."+innermost), ".")
+	whole := loss.Test
+	whole.Case = ""
 	spellings := [][]string{
+		{loss.String()}, {whole.String()}, {printedName(loss)},
+		slices.Concat([]string{loss.Suite + testrun.SuiteSeparator + loss.Name}, own[1:]),
 		own, slices.Concat(groups, own),
 		slices.Concat([]string{class + "." + loss.Name}, own[1:]),
 	}
 	for _, separator := range []string{testrun.SuiteSeparator, " ", "::"} {
 		spellings = append(spellings, slices.Concat([]string{strings.Join(groups, separator) + "." + loss.Name}, own[1:]))
 	}
-	if slices.ContainsFunc(spellings, func(names []string) bool { return s.isExcused("", names) }) {
-		return true
-	}
-	return slices.ContainsFunc(s.Paths(loss.Test), func(file string) bool { return s.isExcused(file, nil) })
+	return slices.ContainsFunc(spellings, s.old.ExcusesName) || slices.ContainsFunc(s.Paths(loss.Test), s.old.ExcusesFile)
 }

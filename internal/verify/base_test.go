@@ -117,3 +117,17 @@ func TestAGateWithoutNamesIsNotCompared(t *testing.T) {
 		t.Errorf("the comparison is %s, after %d runs", base.Status, len(base.Runs))
 	}
 }
+
+func TestARenamedTestMustRunUnderItsNewName(t *testing.T) {
+	t.Parallel()
+	f := reported(t).work()
+	f.edit("tests/shop_test.py", "def test_total():\n    assert total(1) == 1\n\n\ndef test_slow():\n    assert refund(1) == -1\n")
+	f.edit("leave", "test_slow")
+	if got := checkNamed(f.verify(problem.Failed).Checks, "base").Summary; !strings.Contains(got, "test_refund (not run)") {
+		t.Errorf("the summary is %q", got)
+	}
+	f.remove("leave")
+	if finding := findingOf(f.verify("").Checks, "test-renamed"); finding == nil {
+		t.Error("the rename is not reported")
+	}
+}

@@ -202,8 +202,10 @@ func (c *baseComparison) findings(configured config.Gate, losses []regression.Lo
 	return findings
 }
 
+func printedName(loss regression.Loss) string { return text.Shorten(text.Line(loss.String()), 160) }
+
 func describeLoss(loss regression.Loss) string {
-	name := text.Shorten(text.Line(loss.String()), 160)
+	name := printedName(loss)
 	if loss.Outcome == testrun.Skipped {
 		return name + " (skipped)"
 	}

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"flow/hygiene/internal/strs"
 )
@@ -19,7 +18,7 @@ type Import struct {
 
 // Words returns the identifiers and numbers in code.
 func Words(code string) []string {
-	return strings.FieldsFunc(code, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(code, func(r rune) bool { return !isWordPart(r) })
 }
 
 // Imports returns what a block imports. It returns nil if the block does anything else.

@@ -117,3 +117,6 @@ func (t *Test) String() string {
 		return name
 	}
 }
+
+// Spaced returns a name with spaces for its underscores, which go test prints in their place.
+func Spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }

@@ -41,6 +41,9 @@ func (r *reader) attributeRows(test *model.Test, item *syntax.Node, marks attrib
 			addSkips(row, marks[at:at+1].skips())
 		}
 	}
+	if len(test.Cases) > 0 {
+		test.Tables = append(test.Tables, &model.Table{Variables: caseParameters(item), Rows: slices.Clone(test.Cases)})
+	}
 	for _, parameter := range item.Child("parameters").Parts() {
 		for _, mark := range attributesOf(parameter).named("values") {
 			for _, value := range r.expressions(mark.arguments) {
@@ -48,6 +51,25 @@ func (r *reader) attributeRows(test *model.Test, item *syntax.Node, marks attrib
 			}
 		}
 	}
+}
+
+// caseParameters lists the parameters that take a case's values: those that rstest marks, or else all.
+func caseParameters(function *syntax.Node) *model.Node {
+	all, marked := model.New(model.List, function.Line), model.New(model.List, function.Line)
+	for _, parameter := range function.Child("parameters").Parts() {
+		if !parameter.Is("parameter") {
+			continue
+		}
+		name := model.Ident(parameter.Line, parameter.Child("pattern").Source())
+		all.Kids = append(all.Kids, name)
+		if len(attributesOf(parameter).named("case")) > 0 {
+			marked.Kids = append(marked.Kids, name)
+		}
+	}
+	if len(marked.Kids) > 0 {
+		return marked
+	}
+	return all
 }
 
 func (a attribute) isCaseOption() bool { return a.name == "ignore" || a.name == "should_panic" }

@@ -1,0 +1,12 @@
+package claims
+
+import "flow/hygiene/internal/model"
+
+// Parts returns the conjuncts of a claim, each in the one form that its spellings share.
+func Parts(claim *model.Node) []*model.Node {
+	parts := simplify(claim).Split(model.And)
+	for i, part := range parts {
+		parts[i] = simplify(part)
+	}
+	return parts
+}
