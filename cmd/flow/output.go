@@ -44,6 +44,7 @@ type outcomeDocument struct {
 	*ledger.Task
 	Events  []ledger.Event `json:"events"`
 	Checks  []ledger.Check `json:"checks,omitempty"`
+	Claims  []ledger.Claim `json:"claims,omitempty"`
 	Reused  bool           `json:"reused,omitempty"`
 	Remarks []string       `json:"remarks,omitempty"`
 }
@@ -53,7 +54,10 @@ func (a *app) report(outcome task.Outcome, err error) error {
 	if outcome.Task == nil {
 		return err
 	}
-	document := outcomeDocument{Task: outcome.Task, Events: append([]ledger.Event{}, outcome.Events...), Checks: outcome.Checks, Reused: outcome.Reused, Remarks: outcome.Remarks}
+	document := outcomeDocument{
+		Task: outcome.Task, Events: append([]ledger.Event{}, outcome.Events...), Checks: outcome.Checks,
+		Claims: ledger.ClaimsOf(outcome.Checks), Reused: outcome.Reused, Remarks: outcome.Remarks,
+	}
 	return cmp.Or(answer(a, document, func(outcomeDocument) { a.out.Outcome(outcome, err == nil) }), err)
 }
 

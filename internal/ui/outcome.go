@@ -31,6 +31,7 @@ func (s Screen) Outcome(outcome task.Outcome, succeeded bool) {
 		}
 	}
 	s.Events(outcome.Events)
+	s.unshownClaims(ledger.ClaimsOf(outcome.Checks))
 	moved := slices.ContainsFunc(outcome.Events, func(event ledger.Event) bool {
 		return event.Name != sm.Noted && event.Name != sm.ContractDrafted && event.Name != sm.SpecImported
 	})
@@ -39,6 +40,24 @@ func (s Screen) Outcome(outcome task.Outcome, succeeded bool) {
 	}
 	if succeeded && (moved || len(outcome.Events)+len(outcome.Remarks) == 0) {
 		s.line("%s is %s. %s", task.ID, task.Standing(), text.Block(outcome.Next.String()))
+	}
+}
+
+// unshownClaims says what a pass does not stand for. Claims that lack the same evidence share a line.
+func (s Screen) unshownClaims(claims []ledger.Claim) {
+	var reasons []string
+	statements := map[string][]string{}
+	for _, claim := range claims {
+		if claim.Shown {
+			continue
+		}
+		if statements[claim.Why] == nil {
+			reasons = append(reasons, claim.Why)
+		}
+		statements[claim.Why] = append(statements[claim.Why], "that "+claim.Statement)
+	}
+	for _, why := range reasons {
+		s.line("  %s %s: %s", s.paint(caution, "Not shown"), strings.Join(statements[why], ", or "), text.Line(why))
 	}
 }
 
