@@ -8,6 +8,7 @@ import (
 	"flow/hygiene/internal/claims"
 	"flow/hygiene/internal/match"
 	"flow/hygiene/internal/model"
+	"flow/internal/redact"
 )
 
 // change is a diff as the rules see it, read once for all of them.
@@ -23,6 +24,7 @@ type change struct {
 	fates         map[claims.Fate][]claims.Verdict
 	byPath        map[string][]File // under both ends of a rename
 	sourceLines   map[*Version][]string
+	redactor      *redact.Redactor
 }
 
 // unreadFile is a changed test file of which one side could not be read.

@@ -1,6 +1,6 @@
 package hygiene
 
-// MaxFileSize is the largest file, in bytes, whose content the rules read.
+// MaxFileSize is the largest file, in bytes, whose content the rules read. Version.Sift takes a larger one.
 const MaxFileSize = 4 << 20
 
 // Diff is a change to judge: the files that differ and the commits that made them so.
@@ -27,6 +27,8 @@ type Version struct {
 	// Content is nil when Size exceeds MaxFileSize, and for submodules.
 	Content []byte
 	Size    int64
+
+	sifted []byte // what Sift has kept of one that is too large
 }
 
 // FileKind says what a path holds.

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"flow/hygiene/internal/model"
-	"flow/hygiene/internal/secrets"
 	"flow/internal/text"
 )
 
@@ -77,8 +76,8 @@ func (c *change) publish(name RuleName, severity Severity, violations []violatio
 			Severity:    severity,
 			Path:        v.at.Path,
 			Line:        v.at.Line,
-			Message:     text.Line(secrets.Mask(v.at.Path, v.message)), // it may quote a command or a test's name
-			Remedy:      text.Line(v.remedy),
+			Message:     text.Line(c.redactor.Text(v.message)), // it may quote a command or a test's name
+			Remedy:      text.Line(c.redactor.Document(v.remedy)),
 			Fingerprint: hex.EncodeToString(sum[:6]),
 			Before:      c.quote(v.before, File.before),
 			After:       c.quote(v.after, File.after),

@@ -6,8 +6,10 @@
 package hygiene
 
 import (
+	"cmp"
 	"slices"
 
+	"flow/internal/redact"
 	"flow/internal/text"
 )
 
@@ -32,6 +34,8 @@ type Options struct {
 	Task *Task
 	// Severities overrides the rules' defaults.
 	Severities map[RuleName]Severity
+	// Redactor takes the secrets out of findings, and alters no verdict. Without one, only their shapes are known.
+	Redactor *redact.Redactor
 }
 
 // Report is the outcome of Check.
@@ -68,6 +72,7 @@ func (r Report) Remarks() []string {
 // Check runs every rule that is not off.
 func Check(diff Diff, options Options) Report {
 	change := readChange(diff, options.Task)
+	change.redactor = cmp.Or(options.Redactor, redact.New(nil))
 	report := Report{Findings: []Finding{}, Unread: change.unreadPaths(), ReadByLine: change.readByLine}
 	for _, rule := range rules() {
 		switch severity := rule.severityUnder(options); {

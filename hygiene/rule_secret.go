@@ -7,13 +7,13 @@ import (
 	"sync"
 
 	"flow/hygiene/internal/model"
-	"flow/hygiene/internal/secrets"
+	"flow/internal/secrets"
 )
 
 func secretRule() rule {
 	return rule{
 		name:        "secret",
-		description: "A credential is added, in the tree or in any commit of the change.",
+		description: "A credential is added, in the tree, in any commit of the change or in its message.",
 		severity:    Error,
 		check:       checkSecrets,
 	}
@@ -45,6 +45,24 @@ func checkSecrets(c *change) []violation {
 					"Rewrite that commit without it. If it is real, revoke it."))
 			}
 		}
+		violations = append(violations, leaksInMessage(commit)...)
+	}
+	return violations
+}
+
+// leaksInMessage objects even to a secret that a file has too, since mending the file leaves the message as it is.
+func leaksInMessage(commit Commit) []violation {
+	var lines []int
+	for range strings.Lines(commit.Message) {
+		lines = append(lines, len(lines)+1)
+	}
+	var violations []violation
+	for _, found := range secrets.Find("", commit.Message, lines, func(string) bool { return false }) {
+		violations = append(violations, violation{
+			message: fmt.Sprintf("the message of commit %.7s holds a secret (%s)", commit.ID, found.Kind),
+			remedy:  "Reword it: git commit --amend for the last commit, git rebase -i for an earlier one. If it is real, revoke it.",
+			content: []string{found.Digest},
+		})
 	}
 	return violations
 }
@@ -67,6 +85,7 @@ func leaksIn(files []File, isOld func(value string) bool) []leak {
 			}
 			continue
 		}
+		file = file.withSifted()
 		var added []int
 		for _, line := range file.addedLines() {
 			added = append(added, line.number)
@@ -83,7 +102,7 @@ func heldBefore(files []File) func(value string) bool {
 	old := sync.OnceValue(func() string {
 		var all strings.Builder
 		for _, file := range files {
-			all.WriteString(secrets.Compact(file.Before.text()) + "\n")
+			all.WriteString(secrets.Compact(file.withSifted().Before.text()) + "\n")
 		}
 		return all.String()
 	})
@@ -103,5 +122,5 @@ func (c *change) maskSecrets(path, line string) string {
 			sources = append(sources, c.Unchanged[i].text())
 		}
 	}
-	return secrets.Mask(path, line, sources...)
+	return c.redactor.Output(secrets.Mask(path, line, sources...))
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"flow/internal/redact"
 )
 
 // These are made up, and joined here so that no scanner takes this file for a leak.
@@ -89,13 +91,47 @@ func TestHistoryIsReportedOnce(t *testing.T) {
 	}
 }
 
+func TestSecretsInLargeFiles(t *testing.T) {
+	large := func(content string) *Version {
+		version := &Version{Path: "dump.sql", Size: MaxFileSize + 1}
+		if err := version.Sift(strings.NewReader(content)); err != nil {
+			t.Fatal(err)
+		}
+		return version
+	}
+	rows := strings.Repeat("row number nine\n", 1<<16-1) // a line short of the first chunk's end
+	leaking := large(rows + "('" + madeUpToken + "')\n" + rows + pemKey(madeUpBody+"\n"+madeUpBody))
+	for name, test := range map[string]struct {
+		file File
+		want string
+	}{
+		"added":         {File{After: leaking}, "dump.sql:65536 dump.sql:131072"},
+		"already there": {File{leaking, large(madeUpToken + "\n")}, ""},
+		"on one line":   {File{After: large(strings.Repeat("0,", 1<<20) + madeUpToken + ",0")}, "dump.sql:1"},
+		"binary":        {File{After: large(strings.Repeat("\x00", 100) + madeUpToken)}, ""},
+	} {
+		if _, got := findingsOf("secret", Diff{Files: []File{test.file}}, nil); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestASecretInACommitMessage(t *testing.T) {
+	commits := []Commit{{ID: "aaaaaaaaaa", Message: "Retry\n\nI tried " + madeUpToken + ".\n"}, {ID: "bbbbbbbbbb", Message: "Rotate the API key"}}
+	findings, _ := findingsOf("secret", Diff{Commits: commits}, nil)
+	if len(findings) != 1 || findings[0].Message != "the message of commit aaaaaaa holds a secret (github-pat)" {
+		t.Errorf("got %+v", findings)
+	}
+}
+
 func TestMaskSecrets(t *testing.T) {
-	c := &change{Diff: Diff{Files: []File{newFile("a.py", pemKey(madeUpBody+"\nQw==")+"secret = '"+madeUpOpaque+"'\nassert x == '"+madeUpOpaque+"'\n")}}}
+	c := &change{redactor: redact.New(nil), Diff: Diff{Files: []File{newFile("a.py", pemKey(madeUpBody+"\nQw==")+"secret = '"+madeUpOpaque+"'\nassert x == '"+madeUpOpaque+"'\n")}}}
 	for line, want := range map[string]string{
 		"f('" + madeUpToken + "', '" + madeUpToken + "')": "f('[redacted]', '[redacted]')",
 		"assert x == '" + madeUpOpaque + "'":              "assert x == '[redacted]'",
 		madeUpBody:                                        "[redacted]",
 		"Qw==":                                            "[redacted]",
+		"connect('mysql://app:swordfish@db')":             "connect('mysql://app:[redacted]@db')",
 		"key = tokens[0]":                                 "key = tokens[0]",
 		"":                                                "",
 	} {

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"flow/hygiene/internal/secrets"
 	"flow/internal/text"
 )
 
@@ -28,7 +27,7 @@ func checkTicketRefs(c *change) []violation {
 		}
 		subject, _, _ := strings.Cut(strings.TrimSpace(commit.Message), "\n")
 		violations = append(violations, violation{
-			message: fmt.Sprintf("commit %.10s (%s) does not name %s", commit.ID, text.Shorten(secrets.Mask("", subject), 60), c.task.ID),
+			message: fmt.Sprintf("commit %.10s (%s) does not name %s", commit.ID, text.Shorten(c.redactor.Text(subject), 60), c.task.ID),
 			remedy:  fmt.Sprintf("Add %s to its message: git commit --amend for the last commit, git rebase -i for an earlier one.", c.task.ID),
 			// Not the commit's id, which a rebase changes.
 			content: []string{commit.Message},

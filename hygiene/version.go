@@ -14,9 +14,12 @@ func (v *Version) tooLarge() bool { return v != nil && v.Size > MaxFileSize }
 
 func (v *Version) isReadable() bool { return v != nil && v.Kind == Regular && !v.tooLarge() }
 
+// binaryProbe is how many bytes of a file tell whether it is binary.
+const binaryProbe = 8000
+
 // isBinary goes by NUL bytes, as git does, but a stray one does not make a long source file binary.
 func (v *Version) isBinary() bool {
-	start := text.Normalize(v.Content[:min(len(v.Content), 8000)])
+	start := text.Normalize(v.Content[:min(len(v.Content), binaryProbe)])
 	return bytes.Count(start, []byte{0})*1000 > len(start)
 }
 

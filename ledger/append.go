@@ -13,7 +13,7 @@ import (
 
 const maxSummaryLength = 200
 
-// Append adds events to a task's log. If the rules refuse one of them, it returns the
+// Append adds events to a task's log, less any secrets in their free text. If the rules refuse one of them, it returns the
 // *statemachine.Refusal and writes nothing, as it does with a *DamageError for a log that does not extend its trace.
 func (l *Ledger) Append(ctx context.Context, id TaskID, entries ...Entry) (*Record, error) {
 	return l.appendTo(ctx, id, l.Load, entries)
@@ -55,6 +55,7 @@ func (l *Ledger) appendTo(
 	if err := l.takeIn(record); err != nil {
 		return nil, err
 	}
+	l = l.knowing(record.Worktree)
 	whole := record.size
 	lines, err := l.extend(record, entries)
 	if err != nil {
@@ -77,6 +78,10 @@ func (l *Ledger) appendTo(
 func (l *Ledger) extend(record *Record, entries []Entry) ([]byte, error) {
 	var lines []byte
 	for _, entry := range entries {
+		entry, err := entry.redacted(l.redactor)
+		if err != nil {
+			return nil, err
+		}
 		event, err := l.stamp(record, entry)
 		if err != nil {
 			return nil, err
@@ -105,9 +110,6 @@ func (l *Ledger) extend(record *Record, entries []Entry) ([]byte, error) {
 
 // stamp makes an entry the record's next event, which as yet lacks its state.
 func (l *Ledger) stamp(record *Record, entry Entry) (*Event, error) {
-	if entry.Detail == nil {
-		return nil, errNoDetail
-	}
 	if err := checkActors(entry.Actor, entry.By, l.options.Prefixes); err != nil {
 		return nil, err
 	}
@@ -143,15 +145,14 @@ func (l *Ledger) setAsideTorn(record *Record, whole int64) error {
 	}
 	// The digest keeps a second tear at the same place from replacing the first.
 	name := fmt.Sprintf("%s/torn-%s-%.8s.txt", artifactsDir, record.LastEvent, DigestOf(record.torn))
-	kept, err := l.Save(record.ID, name, record.torn)
-	if err != nil {
+	if err := l.Keep(record.ID, name, record.torn); err != nil {
 		return err
 	}
 	if err := l.disk.Truncate(l.path(record.ID, eventsFile), whole); err != nil {
 		return fmt.Errorf("cut the torn line off the log of %s: %w", record.ID, err)
 	}
 	record.torn = nil
-	l.options.Warn(fmt.Sprintf("%s: a torn last line of the log was set aside in %s", record.ID, record.Path(kept.Path)))
+	l.options.Warn(fmt.Sprintf("%s: a torn last line of the log was set aside in %s", record.ID, record.Path(name)))
 	return nil
 }
 

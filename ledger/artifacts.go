@@ -9,27 +9,43 @@ import (
 	"strings"
 )
 
-// Save durably writes a file in a task's folder. Call it before appending the
-// event that mentions the file.
+// Save durably writes a file in a task's folder. Call it before appending the event that mentions the file.
+// It leaves out any secret, unless the file is one that people edit: the trace does that for those.
 func (l *Ledger) Save(id TaskID, name string, content []byte) (Evidence, error) {
+	if !isEditable(name) {
+		worktree := ""
+		if task, _ := l.Task(id); task != nil { // Keep tells of a task that is missing
+			worktree = task.Worktree
+		}
+		content = withoutSecrets(content, l.knowing(worktree).redactor)
+	}
+	if err := l.Keep(id, name, content); err != nil {
+		return Evidence{}, err
+	}
+	return Evidence{Path: name, SHA256: DigestOf(content)}, nil
+}
+
+// Keep is Save for a copy of somebody's file, which must stay whole.
+// No event can vouch for it, so the trace has it without its secrets.
+func (l *Ledger) Keep(id TaskID, name string, content []byte) error {
 	if !filepath.IsLocal(filepath.FromSlash(name)) {
-		return Evidence{}, fmt.Errorf("save %q: not inside the task's folder", name)
+		return fmt.Errorf("save %q: not inside the task's folder", name)
 	}
 	if err := l.refuseMissing(id); err != nil {
-		return Evidence{}, err
+		return err
 	}
 	path := l.path(id, name)
 	if strings.EqualFold(path, l.path(id, eventsFile)) {
-		return Evidence{}, fmt.Errorf("save %q: the log is append-only", name)
+		return fmt.Errorf("save %q: the log is append-only", name)
 	}
 	err := l.disk.MakeDir(filepath.Dir(path))
 	if err == nil {
 		err = l.disk.Replace(path, content)
 	}
 	if err != nil {
-		return Evidence{}, fmt.Errorf("save %s: %w", path, err)
+		return fmt.Errorf("save %s: %w", path, err)
 	}
-	return Evidence{Path: name, SHA256: DigestOf(content)}, nil
+	return nil
 }
 
 // NewFolder makes an empty folder for the files of one occasion, such as

@@ -29,6 +29,7 @@ func (l *Ledger) Create(ctx context.Context, id TaskID, first Entry, ticket []by
 	if err := l.refuseNewer(l.indexPath()); err != nil {
 		return nil, err
 	}
+	ticket = []byte(l.redactor.Text(string(ticket)))
 	if ingested, ok := first.Detail.(Ingested); ok && len(ticket) > 0 {
 		ingested.Evidence = []Evidence{{Path: TicketFile, SHA256: DigestOf(ticket)}}
 		first.Detail = ingested

@@ -21,6 +21,7 @@ import (
 	"flow/internal/disk"
 	"flow/internal/git"
 	"flow/internal/lock"
+	"flow/internal/redact"
 	"flow/internal/seam"
 	"flow/statemachine"
 )
@@ -40,6 +41,8 @@ type Ledger struct {
 	options Options
 	disk    disk.Disk
 	taken   map[string]ExistsError // by id in lower case; set only in a Batch
+
+	redactor *redact.Redactor // all that is appended, saved or traced passes through it
 }
 
 // Options is the world outside a Ledger. Every field may be left out.
@@ -50,6 +53,9 @@ type Options struct {
 	LockWait time.Duration        // how long to wait for another writer; 30 s by default
 	Warn     func(message string) // hears of trouble that did not stop a write
 	Disk     seam.Disk            // for flow's own tests; its type cannot be named outside
+
+	// Redactor knows the secrets of a task's worktree, or of none for "". The default knows only the shapes of tokens.
+	Redactor func(worktree string) *redact.Redactor
 }
 
 // Open returns the ledger of the repository around dir, which may be any of
@@ -80,8 +86,11 @@ func In(main *git.Repo, options Options) *Ledger {
 	if options.Warn == nil {
 		options.Warn = func(string) {}
 	}
+	if options.Redactor == nil {
+		options.Redactor = func(string) *redact.Redactor { return redact.New(nil) }
+	}
 	return &Ledger{
-		repo: main, dir: filepath.Join(main.Dir, DirName), options: options,
+		repo: main, dir: filepath.Join(main.Dir, DirName), options: options, redactor: options.Redactor(""),
 		locks: lock.In(main.CommonDir, options.LockWait), disk: disk.Disk(options.Disk),
 	}
 }

@@ -17,6 +17,10 @@ import (
 type SyncRequest struct {
 	Remote string // a name, URL or path
 	Choice Choice
+	// Cleared is a task that a person lets go to the remote although it holds a secret.
+	Cleared TaskID
+	// StaysHere reports whether a person has chosen never to send a task. It may be nil.
+	StaysHere func(TaskID) bool
 	// Hold keeps other commands from a task while its files change. It does not wait.
 	Hold func(TaskID) (release func(), err error)
 	// Commands sums up what a contract would run, and is empty if that is nothing.
@@ -53,13 +57,15 @@ const (
 
 // Synced is a task that a sync has something to say about.
 type Synced struct {
-	Task    TaskID     `json:"task"` // as the remote spells it, so perhaps no valid id if there is Trouble
-	Change  Change     `json:"change,omitempty"`
-	Sent    bool       `json:"sent"`
-	Ours    string     `json:"ours,omitempty"` // the refs that keep the two lines
-	Theirs  string     `json:"theirs,omitempty"`
-	Copies  []KeptCopy `json:"copies,omitempty"`
-	Trouble string     `json:"trouble,omitempty"` // why it was skipped
+	Task      TaskID     `json:"task"` // as the remote spells it, so perhaps no valid id if there is Trouble
+	Change    Change     `json:"change,omitempty"`
+	Sent      bool       `json:"sent"`
+	Ours      string     `json:"ours,omitempty"` // the refs that keep the two lines
+	Theirs    string     `json:"theirs,omitempty"`
+	Copies    []KeptCopy `json:"copies,omitempty"`
+	Trouble   string     `json:"trouble,omitempty"`    // why it was skipped
+	Secret    string     `json:"secret,omitempty"`     // where it holds one, for which it was not sent
+	StaysHere bool       `json:"stays_here,omitempty"` // a person has chosen not to send it
 }
 
 // KeptCopy is a local file that no trace held, and that a sync had to replace.
@@ -113,7 +119,7 @@ func (l *Ledger) Sync(ctx context.Context, request SyncRequest) ([]Synced, error
 	var results []Synced
 	changed := false
 	for _, id := range slices.Sorted(maps.Keys(s.results)) {
-		if result := s.results[id]; result.Change != "" || result.Sent || result.Trouble != "" {
+		if result := s.results[id]; result.Change != "" || result.Sent || result.Trouble != "" || result.Secret != "" || result.StaysHere {
 			results = append(results, *result)
 			changed = changed || result.Change != ""
 		}
@@ -191,7 +197,7 @@ func (s *syncer) settleAll(ctx context.Context) (due map[git.Ref]git.Hash, err e
 			s.results[id] = &Synced{Task: id}
 		}
 		task := &taskSync{syncer: s, id: id, result: s.results[id]}
-		task.result.Trouble = ""
+		task.result.Trouble, task.result.Secret = "", ""
 		var tip git.Hash
 		_, err := ParseTaskID(string(id))
 		// A task that both sides have goes on, whatever else the remote has gained.
@@ -201,9 +207,13 @@ func (s *syncer) settleAll(ctx context.Context) (due map[git.Ref]git.Hash, err e
 		if err == nil {
 			tip, err = task.settle(ctx, theirs[id])
 		}
+		isDue := err == nil && tip != theirs[id]
+		if isDue {
+			isDue, err = task.maySend(ctx, tip, theirs[id])
+		}
 		if err != nil {
 			task.result.Trouble = err.Error()
-		} else if tip != theirs[id] {
+		} else if isDue {
 			due[traceRef(id)] = tip
 		}
 	}

@@ -197,9 +197,10 @@ func (t *taskSync) vacate(log Evidence, next *taskLine) error {
 }
 
 func (t *taskSync) keepCopy(name string, content []byte) error {
-	kept, err := t.Save(t.id, fmt.Sprintf("%s/kept-%.8s/%s", artifactsDir, DigestOf(content), path.Base(name)), content)
+	kept := fmt.Sprintf("%s/kept-%.8s/%s", artifactsDir, DigestOf(content), path.Base(name))
+	err := t.Keep(t.id, kept, content)
 	if err == nil {
-		t.result.Copies = append(t.result.Copies, KeptCopy{File: name, Copy: t.path(t.id, kept.Path)})
+		t.result.Copies = append(t.result.Copies, KeptCopy{File: name, Copy: t.path(t.id, kept)})
 	}
 	return err
 }

@@ -31,6 +31,7 @@ func (l *Ledger) trace(ctx context.Context, record *Record) error {
 	if err := l.enrollCheckFiles(record.ID, folder); err != nil {
 		return err
 	}
+	redactFolder(folder, record, l.redactor)
 	splitLongLog(folder)
 	last := record.Events[len(record.Events)-1]
 	message := fmt.Sprintf("%s: %s by %s\n\n%s\n", record.ID, last.Name, last.Actor, last.Summary)

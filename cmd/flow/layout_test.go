@@ -11,8 +11,8 @@ import (
 // A name stands for the packages under it too.
 var rows = []string{
 	"statemachine schemas",
-	"internal/text internal/problem internal/seam internal/proc internal/git internal/shell internal/redact " +
-		"internal/disk internal/lock internal/clone internal/ports",
+	"internal/text internal/problem internal/seam internal/proc internal/git internal/shell " +
+		"internal/envfile internal/secrets internal/redact internal/disk internal/lock internal/clone internal/ports",
 	"internal/host",
 	"ledger contract hygiene worktree",
 	"internal/config internal/testrun internal/regression internal/gate internal/stack internal/agent " +
@@ -34,15 +34,17 @@ var only = map[string]string{
 	"internal/proc":       "",
 	"internal/git":        "internal/proc",
 	"internal/shell":      "",
-	"internal/redact":     "",
-	"ledger":              "statemachine schemas internal/git internal/seam internal/disk internal/lock internal/clone",
+	"internal/envfile":    "",
+	"internal/secrets":    "",
+	"internal/redact":     "internal/secrets",
+	"ledger":              "statemachine schemas internal/git internal/seam internal/disk internal/lock internal/clone internal/redact",
 	"contract":            "schemas",
-	"hygiene":             "internal/shell internal/host",
+	"hygiene":             "internal/shell internal/host internal/envfile internal/secrets internal/redact",
 	"worktree":            "internal/git internal/proc",
 	"internal/config":     "schemas hygiene internal/host",
 	"internal/testrun":    "internal/shell",
 	"internal/gate":       "ledger contract hygiene internal/proc internal/redact internal/testrun",
-	"internal/stack":      "internal/proc",
+	"internal/stack":      "internal/proc internal/envfile",
 	"internal/agent":      "internal/proc internal/host",
 	"internal/review":     "ledger schemas",
 	"internal/tracker":    "internal/proc",
@@ -59,11 +61,13 @@ var only = map[string]string{
 
 // doors lists the only packages that may import a library, with those under them.
 var doors = map[string]string{
-	"github.com/urfave/cli":  "cmd/flow",
-	"github.com/go-git":      "internal/git",
-	"github.com/gofrs/flock": "internal/lock",
-	"mvdan.cc/sh":            "internal/shell",
-	"os/exec":                "internal/proc cmd/flow/internal internal/projecttest",
+	"github.com/urfave/cli":    "cmd/flow",
+	"github.com/go-git":        "internal/git",
+	"github.com/gofrs/flock":   "internal/lock",
+	"github.com/joho/godotenv": "internal/envfile",
+	"github.com/zricethezav":   "internal/secrets",
+	"mvdan.cc/sh":              "internal/shell",
+	"os/exec":                  "internal/proc cmd/flow/internal internal/projecttest",
 }
 
 func TestImportDirections(t *testing.T) {

@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"flow/internal/problem"
+	"flow/internal/redact"
+	"flow/ledger"
 )
 
 var exitCodes = map[problem.Kind]int{
@@ -57,7 +59,7 @@ func run(args []string) (code int) {
 func (a *app) finish(err error) int {
 	var trouble *problem.Error
 	if err != nil {
-		trouble = problem.Explain(err)
+		trouble = ledger.Redacted(problem.Explain(err), redact.New(a.env).Document) // it may quote any input
 		a.err.Problem(trouble)
 	}
 	unwritten := a.stdout.err()

@@ -19,7 +19,8 @@ func (a *app) syncCommand() *cli.Command {
 			"  flow sync\n  flow sync --task UP-412 --keep theirs",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "keep", Usage: "the `LINE` that goes on: ours or theirs"},
-			&cli.StringFlag{Name: "task", Usage: "the `ID` of the task that --keep is for"},
+			&cli.StringFlag{Name: "secret", Usage: "the `CHOICE` for a task that holds a secret: keep it here, or send it"},
+			&cli.StringFlag{Name: "task", Usage: "the `ID` of the task that --keep or --secret is for"},
 		},
 		Action: func(c *cli.Context) error {
 			args, err := positional(c, 1)
@@ -33,7 +34,9 @@ func (a *app) syncCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			report, err := sync.Sync(c.Context, task.NewStore(p), sync.Request{Remote: cmp.Or(args...), Keep: c.String("keep"), Task: c.String("task")})
+			report, err := sync.Sync(c.Context, task.NewStore(p), sync.Request{
+				Remote: cmp.Or(args...), Keep: c.String("keep"), Secret: c.String("secret"), Task: c.String("task"),
+			})
 			if report == nil {
 				return err
 			}

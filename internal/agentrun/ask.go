@@ -11,7 +11,6 @@ import (
 	"flow/internal/gate"
 	"flow/internal/problem"
 	"flow/internal/project"
-	"flow/internal/redact"
 	"flow/internal/task"
 	"flow/ledger"
 	sm "flow/statemachine"
@@ -36,12 +35,12 @@ func (a Agent) Ask(
 	}
 	defer func() { _ = log.Close() }() // nothing depends on the log
 	request.Log = log
-	return a.askObserved(ctx, world, owner.ID, run, request)
+	return a.askObserved(ctx, world, owner, run, request)
 }
 
 // AskOffTheRecord is Ask for a run whose output belongs in no task's folder.
 func (a Agent) AskOffTheRecord(
-	ctx context.Context, world project.World, id ledger.TaskID, step ledger.AgentStep, request agent.Request,
+	ctx context.Context, world project.World, owner *ledger.Task, step ledger.AgentStep, request agent.Request,
 ) (Answer, error) {
 	log, err := os.CreateTemp("", "flow-"+string(step)+"-*.log")
 	if err != nil {
@@ -52,15 +51,17 @@ func (a Agent) AskOffTheRecord(
 		_ = os.Remove(log.Name())
 	}()
 	request.Log = log
-	return a.askObserved(ctx, world, id, ledger.AgentRun{Step: step}, request)
+	return a.askObserved(ctx, world, owner, ledger.AgentRun{Step: step}, request)
 }
 
 // askObserved runs the agent, shows it at work as a check would be, and fills in what the run took.
+// Every prompt leaves here, and so it is here that it loses its secrets.
 func (a Agent) askObserved(
-	ctx context.Context, world project.World, id ledger.TaskID, run ledger.AgentRun, request agent.Request,
+	ctx context.Context, world project.World, owner *ledger.Task, run ledger.AgentRun, request agent.Request,
 ) (Answer, error) {
+	request.Prompt = a.redactorOf(owner.Worktree).Document(request.Prompt)
 	request.Env = a.environment(request.Env)
-	world.Observer.Started(id, gate.Step{Name: string(run.Step), Command: string(a.Actor)}, request.Log.Name())
+	world.Observer.Started(owner.ID, gate.Step{Name: string(run.Step), Command: string(a.Actor)}, request.Log.Name())
 	started := world.Now()
 	reply, err := a.CLI.Ask(ctx, request)
 	run.DurationMS = world.Now().Sub(started).Milliseconds()
@@ -73,7 +74,7 @@ func (a Agent) askObserved(
 	if err != nil {
 		shown.Status, shown.Summary = ledger.Errored, string(a.Actor)+" could not run"
 	}
-	world.Observer.Finished(id, shown)
+	world.Observer.Finished(owner.ID, shown)
 	return Answer{Text: reply.Text, Run: run}, err
 }
 
@@ -83,7 +84,7 @@ func (a Agent) RecordError(
 	ctx context.Context, t *task.Session, run ledger.AgentRun, cause error, evidence ...ledger.Evidence,
 ) error {
 	explained := problem.Explain(cause)
-	why := redact.New(t.Project.World.Env).Text(explained.Message)
+	why := t.Redactor().Output(explained.Message)
 	if errors.Is(cause, context.Canceled) {
 		why = ledger.Interrupted
 	}

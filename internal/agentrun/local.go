@@ -46,12 +46,13 @@ func Local(p *project.Project, tell func(news string)) (*LocalModel, error) {
 	if err != nil {
 		return nil, problem.BadInput.Errorf("%s: %w", source, err).WithHint("Write it as HOST, HOST:PORT or http://HOST:PORT.")
 	}
+	redactor := p.Redactor("")
 	client := &localmodel.Client{
 		Model: configured.Model, Endpoint: endpoint, Key: strings.TrimSpace(env.Get(localmodel.KeyVariable)),
-		Context: configured.Context, Timeout: configured.Timeout, Tell: tell,
+		Context: configured.Context, Timeout: configured.Timeout, Tell: tell, Redact: redactor.Document,
 	}
 	now := p.World.Now
-	return &LocalModel{Actor: actor, Client: client, Redactor: redact.New(env), now: now, started: now()}, nil
+	return &LocalModel{Actor: actor, Client: client, Redactor: redactor, now: now, started: now()}, nil
 }
 
 // Explain names the model in an error of its Client, and redacts that.
@@ -60,7 +61,7 @@ func (m *LocalModel) Explain(err error) error {
 	if !ok {
 		return err
 	}
-	return problem.CannotRun.Errorf("%s could not run: %s", m.Actor, m.Redactor.Text(failure.Message)).
+	return problem.CannotRun.Errorf("%s could not run: %s", m.Actor, m.Redactor.Output(failure.Message)).
 		WithHint("%s\nNothing was recorded.", failure.Hint)
 }
 

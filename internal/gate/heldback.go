@@ -10,7 +10,7 @@ import (
 
 // blankRecord returns the record of a step that has not run.
 func (r *Runner) blankRecord(step Step) ledger.Check {
-	check := ledger.Check{Name: step.Name, Kind: step.Kind, Command: r.Redactor.Text(step.Command), HeldBack: step.HeldBack}
+	check := ledger.Check{Name: step.Name, Kind: step.Kind, Command: r.Redactor.Output(step.Command), HeldBack: step.HeldBack}
 	if step.HeldBack {
 		check.Command = contract.HeldCommand
 	}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,7 @@ type Place struct {
 	Dir       string
 	Env       proc.Env          // the whole environment of a command
 	Variables map[string]string // the part of it that flow set
+	PassedOn  map[string]string // what is recorded in place of those that come from the user's shell
 	Redactor  *redact.Redactor
 }
 
@@ -109,7 +111,7 @@ func (r *Runner) run(ctx context.Context, step Step, check *ledger.Check) {
 	check.Findings = append(check.Findings, step.Warnings...)
 	check.Log, check.LogSHA256 = name, output.digest
 	r.keepResults(check, result.tests)
-	check.Excerpt = excerpt(r.Redactor.Text(output.ends), check.Status == ledger.Passed)
+	check.Excerpt = excerpt(r.Redactor.Output(output.ends), check.Status == ledger.Passed)
 }
 
 func (r *Runner) command(ctx context.Context, step Step, log *os.File) Result {
@@ -127,9 +129,9 @@ func (r *Runner) command(ctx context.Context, step Step, log *os.File) Result {
 }
 
 func (r *Runner) fill(check *ledger.Check, result Result) {
-	check.Status, check.Findings, check.Runs = result.Status, result.Findings, result.Runs
-	check.ExitCode, check.Cause, check.Seed, check.Replay = result.exitCode, result.cause, result.seed, r.Redactor.Text(result.replay)
-	check.Summary, check.NextAction = r.Redactor.Text(result.Summary), r.Redactor.Text(result.NextAction)
+	check.Status, check.Findings, check.Runs = result.Status, ledger.Redacted(result.Findings, r.Redactor.Text), result.Runs
+	check.ExitCode, check.Cause, check.Seed, check.Replay = result.exitCode, result.cause, result.seed, r.Redactor.Output(result.replay)
+	check.Summary, check.NextAction = r.Redactor.Output(result.Summary), r.Redactor.Output(result.NextAction)
 }
 
 func unrun(err error) Result {
@@ -144,7 +146,7 @@ func (r *Runner) dir(step Step) string { return filepath.Join(r.Dir, filepath.Fr
 func (r *Runner) environment(step Step) *ledger.Environment {
 	variables := map[string]string{}
 	for name, value := range r.Variables {
-		variables[name] = r.Redactor.Value(name, value)
+		variables[name] = r.Redactor.Value(name, cmp.Or(r.PassedOn[name], value))
 	}
 	return &ledger.Environment{Platform: runtime.GOOS + "/" + runtime.GOARCH, Flow: r.Version, Dir: r.dir(step), Variables: variables}
 }

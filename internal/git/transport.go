@@ -107,3 +107,19 @@ func (c Checkout) CatchUp(ctx context.Context, to Hash) error {
 	_, err := c.run(ctx, "merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", string(to))
 	return err
 }
+
+// FilesSince returns each version of a file that tip's history has and that of known lacks. known may be empty.
+func (c Checkout) FilesSince(ctx context.Context, tip, known Hash) ([]Entry, error) {
+	args := []string{"rev-list", "--objects", "--filter=object:type=blob", string(tip)}
+	if known != "" {
+		args = append(args, "^"+string(known))
+	}
+	output, err := c.run(ctx, args...)
+	var files []Entry
+	for line := range strings.SplitSeq(output, "\n") {
+		if hash, path, isFile := strings.Cut(line, " "); isFile {
+			files = append(files, Entry{Path: path, Hash: Hash(hash)})
+		}
+	}
+	return files, err
+}

@@ -25,7 +25,7 @@ const maxDeniedAction = 2000
 
 // denialOf returns the record of an action that a guard refused, redacted and cut short.
 func denialOf(env proc.Env, guard, action string) ledger.Denied {
-	return ledger.Denied{Guard: guard, Action: text.Shorten(redact.New(env).Text(action), maxDeniedAction)}
+	return ledger.Denied{Guard: guard, Action: text.Shorten(redact.New(env).Output(action), maxDeniedAction)}
 }
 
 // logDenial records a denial in a task's log.

@@ -37,6 +37,7 @@ type Client struct {
 	Context  int           // in tokens
 	Timeout  time.Duration // of one answer
 	Tell     func(progress string)
+	Redact   func(prompt string) string // takes the secrets out; nil sends a prompt as it is
 
 	InputTokens, OutputTokens int64 // so far
 }
@@ -48,6 +49,9 @@ func noAnswer(message, hint string) error {
 
 // chat returns the model's whole answer to one prompt.
 func (c *Client) chat(ctx context.Context, q question, prompt string) (string, error) {
+	if c.Redact != nil {
+		prompt = c.Redact(prompt)
+	}
 	messages := []message{{Role: "system", Content: q.instructions}, {Role: "user", Content: prompt}}
 	status, body, err := c.post(ctx, c.request(messages, q.schema, true))
 	// Not every OpenAI-compatible server knows how to be told not to think.

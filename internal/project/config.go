@@ -61,7 +61,7 @@ func (p *Project) Trackers(tell func(news string)) tracker.Client {
 	settings := p.Config.Trackers
 	return tracker.Client{
 		GitHubURL: settings.GitHubURL, JiraURL: settings.JiraURL, JiraEmail: settings.JiraEmail,
-		Timeout: settings.Timeout, Env: p.World.Env, Tell: tell,
+		Timeout: settings.Timeout, Env: p.World.Env, Tell: tell, Redact: p.Redactor("").Document,
 	}
 }
 

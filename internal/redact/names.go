@@ -9,14 +9,14 @@ import (
 // isSecretName judges by whole words, so that BYPASS_CACHE and MAX_TOKENS are
 // not secrets.
 func isSecretName(name string) bool {
-	words := strings.FieldsFunc(strings.ToUpper(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	words := wordsOf(name)
 	if len(words) == 0 || name == "GOOGLE_APPLICATION_CREDENTIALS" { // a file's path
 		return false
 	}
 	switch words[len(words)-1] {
 	case "FILE", "PATH", "DIR", "SOCK", "HELPER":
 		return false
-	case "AUTH", "AUTHORIZATION", "COOKIE", "PAT":
+	case "AUTH", "AUTHORIZATION", "COOKIE", "PAT", "PW", "SALT", "PEPPER":
 		return true
 	case "PWD": // MYSQL_PWD, but not the working directory
 		return len(words) > 1
@@ -28,6 +28,19 @@ func isSecretName(name string) bool {
 	}
 	return slices.ContainsFunc(words, isSecretWord) ||
 		containsAny(strings.Join(words, ""), "APIKEY", "PRIVATEKEY", "ACCESSKEY", "SECRETKEY", "WEBHOOKURL")
+}
+
+// isPublicName reports whether a variable names or counts something, so that its value is no secret however it looks.
+func isPublicName(name string) bool {
+	words := wordsOf(name)
+	return len(words) > 0 && slices.Contains(strings.Fields(
+		"ID NAME USER USERNAME EMAIL HOST HOSTNAME DOMAIN REGION BUCKET PROJECT DB DATABASE MODEL IMAGE TAG VERSION "+
+			"SHA COMMIT REVISION BRANCH DIGEST CHECKSUM FILE PATH DIR HOME CLASS MODULE",
+	), words[len(words)-1])
+}
+
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(strings.ToUpper(name), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func isSecretWord(word string) bool {

@@ -4,25 +4,22 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"flow/internal/secrets"
 )
 
-// pattern finds a secret within one line.
+// pattern finds a secret by what stands before it in its line. The shapes of tokens are package secrets'.
 type pattern struct {
-	hints  []string                 // in lower case; a line with none of them is not searched
-	regexp func() *regexp.Regexp    // whichever of its groups matches is the secret
-	accept func(secret string) bool // nil accepts every match
+	certainty certainty
+	what      string                   // names the secret in a refusal
+	hints     []string                 // in lower case; a line with none of them is not searched
+	regexp    func() *regexp.Regexp    // whichever of its groups matches is the secret
+	accept    func(secret string) bool // nil accepts every match
 }
 
-func newPattern(hints, expression string) pattern {
-	return pattern{
-		hints:  strings.Fields(hints),
-		regexp: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) }),
-	}
-}
-
-func (p pattern) only(accept func(secret string) bool) pattern {
-	p.accept = accept
-	return p
+// lazily returns an expression that is compiled when it is first used.
+func lazily(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 // Pieces of an assignment. A bare "pass" is no key: test runners print it.
@@ -33,46 +30,44 @@ const (
 	quoted = `"((?:[^"\\]|\\.)+)"?|'([^']+)'?|\\"([^"\\]+)`
 	bare   = `([^\s"'\\=:&][^\s"'&]*)`
 	sign   = `[ \t]*(?::=|=>|[:=])[ \t]*`
-
-	// start is \b, but for a colour code or a written \n that precedes a token.
-	start = `(?:\b|_|\[[0-9;]*m|\\[nt])`
 )
 
 var patterns = sync.OnceValue(func() []pattern {
+	const inAddress, inHeader = "a password in an address", "an Authorization header"
+	const header = `(?i)authorization\\?["']?` + sign + `\[?\\?["']?`
+	keys, slashes, authorization := strings.Fields(keyHints), []string{"://"}, []string{"authorization"}
+	address := lazily(`://[^\s:/?#"']*:([^\s/"]+)@`)
+	withScheme := lazily(header + `(?:basic|bearer|token|negotiate|ntlm|apikey) +([^\s"'\x60\\\]\[]+)`)
+	assignment := lazily(key + `(?:\\?["'])?` + sign + `(?:` + quoted + `|` + bare + `)`)
 	return []pattern{
-		newPattern("://", `://[^\s:/?#"']*:([^\s/"]+)@`),
-		newPattern("authorization", `(?i)authorization\\?["']?`+sign+`\[?\\?["']?(?:basic|bearer|token|negotiate|ntlm|apikey) +([^\s"'\\\]\[]+)`),
-		newPattern("authorization", `(?i)authorization\\?["']?`+sign+`\[?\\?["']?(?:[\w-]+ +)??([\w.~+/=-]{12,})(?:$|[\s"'\\\]])`).only(looksRandom),
-		newPattern("bearer", `(?i)bearer +([\w.~+/-]{8,}=*)`).only(looksRandom),
+		{certain, inAddress, slashes, address, isOpaqueLiteral},
+		{certain, inHeader, authorization, withScheme, isOpaqueLiteral},
 
-		// password=x, "password": "x" and a line of YAML are assignments for certain.
-		newPattern(keyHints, key+`=(?:`+quoted+`|`+bare+`)`),
-		newPattern(keyHints, key+`\\?["']`+sign+`(?:`+quoted+`)`),
-		newPattern(keyHints, `^[\s+-]*[\w.-]*`+key+`(?::[ \t]+| = )(\w\S*)\s*$`),
+		{likely, "", slashes, address, isLiteral},
+		{likely, "", authorization, withScheme, func(secret string) bool { return isLiteral(secret) && !isPhrase(secret) }},
+		{likely, "", authorization, lazily(header + `(?:[\w-]+ +)??([\w.~+/=-]{12,})(?:$|[\s"'\\\]])`), looksRandom},
+		{likely, "", []string{"bearer"}, lazily(`(?i)bearer +([\w.~+/-]{8,}=*)`), looksRandom},
+		{likely, "", keys, assignment, looksLikePassword},
+		{likely, "", []string{"--"}, lazily(`--[\w-]*` + key + ` +` + bare), looksRandom},
+
+		// In a program's output, password=x, "password": "x" and a line of YAML are assignments whatever the value.
+		{possible, "", authorization, withScheme, nil},
+		{possible, "", keys, lazily(key + `=(?:` + quoted + `|` + bare + `)`), nil},
+		{possible, "", keys, lazily(key + `\\?["']` + sign + `(?:` + quoted + `)`), nil},
+		{possible, "", keys, lazily(`^[\s+-]*[\w.-]*` + key + `(?::[ \t]+| = )(\w[^\s(\[]*)\s*$`), nil},
 		// With spaces or a colon it may be prose, as in "unexpected token: comma".
-		newPattern(keyHints, key+sign+`(?:`+quoted+`)`).only(func(secret string) bool { return len(secret) >= minSecretLength }),
-		newPattern(keyHints, key+sign+bare).only(looksRandom),
-		newPattern("--", `--[\w-]*`+key+` +`+bare).only(looksRandom),
-
-		newPattern("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", start+`(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})`),
-		newPattern("glpat- npm_", start+`(glpat-[\w-]{20,}|npm_[A-Za-z0-9]{36,})`),
-		newPattern("akia asia", start+`((?:AKIA|ASIA)[A-Z0-9]{16})\b`),
-		newPattern("xox xapp-", start+`((?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,})`),
-		newPattern("hooks.slack.com", `hooks\.slack\.com/\w+/([\w/]{20,})`),
-		newPattern("k_live_ k_test_ whsec_", start+`((?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,})`),
-		newPattern("sk-", start+`(sk-(?:ant|proj|svcacct|admin)-[\w-]{20,}|sk-[A-Za-z0-9]{20,})`),
-		newPattern("aiza ya29. gocspx-", start+`(AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,})`),
-		newPattern("eyj", start+`(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
+		{possible, "", keys, lazily(key + sign + `(?:` + quoted + `)`), func(secret string) bool { return len(secret) >= minSecretLength }},
+		{possible, "", keys, assignment, looksRandom},
 	}
 })
 
-func findPatterns(s string) []span {
+func findPatterns(s string, least certainty) []span {
 	var spans []span
 	offset := 0
 	for line := range strings.Lines(s) {
 		lower := strings.ToLower(line)
 		for _, p := range patterns() {
-			if containsAny(lower, p.hints...) {
+			if p.certainty >= least && containsAny(lower, p.hints...) {
 				spans = append(spans, p.find(strings.TrimRight(line, "\r\n"), offset)...)
 			}
 		}
@@ -87,7 +82,7 @@ func (p pattern) find(line string, offset int) []span {
 		for group := 2; group < len(match); group += 2 {
 			from, to := match[group], match[group+1]
 			if from >= 0 && (p.accept == nil || p.accept(line[from:to])) {
-				spans = append(spans, span{offset + from, offset + to})
+				spans = append(spans, span{offset + from, offset + to, p.what})
 			}
 		}
 	}
@@ -96,9 +91,26 @@ func (p pattern) find(line string, offset int) []span {
 
 // looksRandom tells a credential from a word, a call or a file position.
 func looksRandom(secret string) bool {
-	const digits = "0123456789"
 	if len(secret) < minSecretLength || strings.ContainsAny(secret, "(:") {
 		return false
 	}
 	return strings.ContainsAny(secret, digits) || len(secret) >= 20 && !strings.Contains(secret, ".")
+}
+
+// isLiteral tells a value from what stands for one, such as $PASSWORD, <token>, {password} or %s.
+func isLiteral(secret string) bool {
+	return !strings.ContainsAny(secret[:1], "$<{%*[") && !isCommonDefault(secret)
+}
+
+func isOpaqueLiteral(secret string) bool {
+	return isLiteral(secret) && isOpaque(secret) && !secrets.IsPlaceholder(secret)
+}
+
+// codeName matches what code would assign: a number, a name such as oauth2_token, a member, an element or a call.
+var codeName = lazily(`^[\d_.]+\W*$|^[a-zA-Z]\w*[.(\[]\w|^[a-z]+\d*(?:_[a-z]+\d*)+\W*$|^u?(?:int|float)\d+\W*$|\(\)`)
+
+// looksLikePassword is strict enough for source code, and for prose about it.
+func looksLikePassword(secret string) bool {
+	return len(secret) >= minSecretLength && strings.ContainsAny(secret, digits) && !strings.ContainsAny(secret, " \t") &&
+		isLiteral(secret) && !codeName().MatchString(secret)
 }

@@ -15,14 +15,13 @@ var (
 	partKeyLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[\s…])[A-Za-z0-9+/=]+\s*$`) })
 )
 
-// findPrivateKeys finds PEM blocks, and what is left of one that lost an end.
+// findPrivateKeys finds what is left of a PEM block that an excerpt or a diff has cut, which no shape fits.
 func findPrivateKeys(s string) []span {
 	if !strings.Contains(s, "PRIVATE KEY") {
 		return nil
 	}
 	var spans []span
 	markers := keyMarker().FindAllStringIndex(s, -1)
-	begins := func(i int) bool { return strings.HasPrefix(s[markers[i][0]:], "-----BEGIN") }
 	for i, marker := range markers {
 		before, after := 0, len(s)
 		if i > 0 {
@@ -31,16 +30,16 @@ func findPrivateKeys(s string) []span {
 		if i+1 < len(markers) {
 			after = markers[i+1][0]
 		}
-		switch {
-		case begins(i):
-			lines := strings.Split(s[marker[1]:after], "\n")
-			spans = append(spans, span{marker[0], marker[1] + keyLength(lines)})
-		case i > 0 && begins(i-1):
-			spans = append(spans, span{before, marker[1]})
-		default:
+		key := span{start: marker[0], end: marker[1]}
+		if strings.HasPrefix(s[marker[0]:], "-----BEGIN") {
+			key.end += keyLength(strings.Split(s[marker[1]:after], "\n"))
+		} else {
 			lines := strings.Split(s[before:marker[0]], "\n")
 			slices.Reverse(lines)
-			spans = append(spans, span{marker[0] - keyLength(lines), marker[1]})
+			key.start -= keyLength(lines)
+		}
+		if fullKeyLine().MatchString(s[key.start:key.end]) { // code may name a marker, and hold no key
+			spans = append(spans, key)
 		}
 	}
 	return spans

@@ -1,15 +1,18 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
 
 // fake builds a token at run time, so that no scanner finds one in this file.
-func fake(prefix string, length int) string { return prefix + strings.Repeat("A1B2", length)[:length] }
+func fake(prefix string, length int) string {
+	return prefix + strings.Repeat("Zq8Lm3Vt7Rk2Wn9Xc4"+"Bj6Hd1Fs5Gy0PaUeTo", length)[:length]
+}
 
 // expectHidden checks a text in which «» surround what must go.
-func expectHidden(t *testing.T, r *Redactor, marked string) {
+func expectHidden(t *testing.T, hide func(string) string, marked string) {
 	t.Helper()
 	var input, want strings.Builder
 	for piece := range strings.SplitSeq(marked, "»") {
@@ -20,11 +23,11 @@ func expectHidden(t *testing.T, r *Redactor, marked string) {
 			want.WriteString(mask)
 		}
 	}
-	got := r.Text(input.String())
+	got := hide(input.String())
 	if got != want.String() {
 		t.Errorf("\n got %q\nwant %q", got, want.String())
 	}
-	if again := r.Text(got); again != got {
+	if again := hide(got); again != got {
 		t.Errorf("a second pass turns %q into %q", got, again)
 	}
 }
@@ -43,7 +46,7 @@ func TestEnvironment(t *testing.T) {
 		"«/slash/first»",
 		"true /srv/app /srv/agent secret.txt /srv/tls/key.pem",
 	} {
-		expectHidden(t, r, marked)
+		expectHidden(t, r.Text, marked)
 	}
 }
 
@@ -65,18 +68,62 @@ func TestAssignmentsAndHeaders(t *testing.T) {
 		"login --password «hunter2» --verbose",
 		`password="«cut off»`,
 	} {
-		expectHidden(t, New(nil), marked)
+		expectHidden(t, New(nil).Output, marked)
 	}
 }
 
 func TestTokenShapes(t *testing.T) {
+	const hex = "9f3b7c1e5a2d8046" + "b1c9e7f3a5d20864"
 	for _, token := range []string{
-		fake("gh"+"p_", 36), fake("github"+"_pat_", 60), fake("glp"+"at-", 20), fake("np"+"m_", 36), fake("AK"+"IA", 16),
-		fake("xo"+"xb-12-", 24), fake("sk"+"_live_", 24), fake("s"+"k-", 48), fake("sk"+"-ant-api03-", 80), fake("sk"+"-proj-", 80),
-		fake("AI"+"za", 35), fake("ya"+"29.", 40), fake("ey"+"J", 20) + fake(".ey"+"J", 20) + fake(".", 30),
+		fake("gh"+"p_", 36), fake("gh"+"p_", 40), fake("github"+"_pat_", 82), fake("glp"+"at-", 20), fake("np"+"m_", 36),
+		"AK" + "IAQ7RT2WN5XC4BJ6HD", fake("xo"+"xb-1829473650-9182736450-", 24), fake("sk"+"_live_", 24),
+		fake("s"+"k-", 20) + fake("T3Bl"+"bkFJ", 20), fake("sk"+"-ant-api03-", 93) + "AA", fake("AI"+"za", 35),
+		fake("ey"+"J", 20) + fake(".ey"+"J", 20) + fake(".", 30),
+		"h" + "f_qWeRtYuIoPaSdFgHjKlZxCvBnMqAzWsXeD", "sh" + "pat_" + hex, "do" + "p_v1_" + hex + hex,
 	} {
-		expectHidden(t, New(nil), "saw «"+token+"», then \x1b[31m«"+token+"»\x1b[0m")
+		for _, around := range []string{"saw X, then", "(X)", "\x1b[31mX\x1b[0m", `"a\nX\"b"`, "/x?t=X&y", "**X**"} {
+			expectHidden(t, New(nil).Document, strings.Replace(around, "X", "«"+token+"»", 1))
+		}
 	}
+}
+
+func TestSettings(t *testing.T) {
+	r := From(func() Variables {
+		return Variables{Process: []string{"SESSION=shellValue4411"}, Settings: []string{
+			"ANYTHING=someValue8811", "DB_PW=swordfish", `MAIL_PASSWORD=k"9$mP!v`, "DATABASE_URL=postgres://app:p%40ssw0rd@db:5432/shop",
+			"ERRORS=https://dsnValue4455@errors.example.com/1", "DEBUG=true", "HOST=localhost", "PORT=543210", "NODE_ENV=development",
+			"POSTGRES_PASSWORD=postgres", "REGION=eu-central-1", "GIT_SHA=9fceb02d0ae598e9", "API_URL=http://localhost:8080/api/v1",
+			"API_TOKEN=${OTHER_TOKEN}", "APP_SECRET=changeme", "IMAGE=postgres16",
+		}}
+	})
+	for _, marked := range []string{
+		`«someValue8811» «swordfish» «k"9$mP!v» «k\"9$mP!v» «p@ssw0rd» «p%40ssw0rd» «dsnValue4455»`,
+		"true localhost 543210 development postgres eu-central-1 9fceb02d0ae598e9 http://localhost:8080/api/v1",
+		"${OTHER_TOKEN} changeme postgres16 shellValue4411 errors.example.com",
+	} {
+		expectHidden(t, r.Text, marked)
+	}
+	got := r.Find("spec.md", "A swordfish\nand someValue8811, someValue8811\n\n"+fake("gh"+"p_", 36))
+	if want := []Leak{{2, "the value of ANYTHING"}, {4, "github-pat"}}; !slices.Equal(got, want) {
+		t.Errorf("found %v", got)
+	}
+}
+
+func TestFreeTextKeepsItsWordsAndCode(t *testing.T) {
+	for _, marked := range []string{
+		"Fix token=undefined in the URL", "password: required", "+token = get_token()", "connect(user=user, password=password)",
+		"secret = sha256_digest", "api_key = self.oauth2_key", "token := tokens2[0]", "max_token: 100000", "token: uint64,",
+		"postgres://user:password@localhost/db postgres://app:${DB_PW}@db", "Authorization: Bearer $TOKEN",
+		`header = "-----BEGIN RSA PRIV` + `ATE KEY-----"; run()`,
+		`PASSWORD = "«hunter2x»"`, "tried password=«hunter2» twice", "mysql://app:«swordfish»@db", "Authorization: Basic «dXNlcjpwdzE=»",
+	} {
+		expectHidden(t, New(nil).Text, marked)
+	}
+}
+
+func TestASpecKeepsItsExamples(t *testing.T) {
+	const spec = `Post {"password": "Secret123"} with "Authorization: Bearer abc123" to postgres://app:app@localhost/test.`
+	expectHidden(t, New(nil).Document, spec+" But not to postgres://app:«hunter2Value77»@db.")
 }
 
 func TestPrivateKeys(t *testing.T) {
@@ -90,7 +137,7 @@ func TestPrivateKeys(t *testing.T) {
 		"«B2\n" + line + "\nAB==\n" + end + "»\nok",
 		"(12 lines cut)\n«+" + line + "\n+AB==\n+" + end + "»",
 	} {
-		expectHidden(t, New(nil), marked)
+		expectHidden(t, New(nil).Output, marked)
 	}
 }
 
@@ -114,7 +161,7 @@ task-0123456789abcdef0123456789 sk-learn-pipeline-integration-tests
 
 func TestOrdinaryOutputStays(t *testing.T) {
 	for line := range strings.Lines(ordinaryOutput) {
-		expectHidden(t, New(nil), line)
+		expectHidden(t, New(nil).Output, line)
 	}
 }
 
@@ -141,6 +188,6 @@ func BenchmarkText(b *testing.B) {
 	r, log := New(nil), strings.Repeat(ordinaryOutput, 100)
 	b.SetBytes(int64(len(log)))
 	for b.Loop() {
-		r.Text(log)
+		r.Output(log)
 	}
 }

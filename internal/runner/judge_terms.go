@@ -28,7 +28,7 @@ func judgeSpec(ctx context.Context, t *task.Session) error {
 // judgeContract tries the checks that an agent wrote on the base, before a person is asked to read them.
 // refusal, unless it is nil, says which of its check files could not be taken in.
 func judgeContract(ctx context.Context, t *task.Session, refusal error) error {
-	proposed, err := terms.ReadProposed(t.Task(), terms.Quiet)
+	proposed, err := terms.ReadProposed(t.Project, t.Task(), terms.Quiet)
 	err = cmp.Or(refusal, err)
 	if err == nil {
 		_, err = verify.RedFirst(ctx, t, proposed)
@@ -51,10 +51,10 @@ func rejectIfFaulty(ctx context.Context, t *task.Session, err error, rejection f
 // freezeOrPause freezes the task's terms, unless they are a person's to accept.
 func freezeOrPause(ctx context.Context, t *task.Session) error {
 	specPath, contractPath := t.Record.Path(ledger.SpecFile), t.Record.Path(ledger.ContractFile)
-	if spec, _, err := terms.ReadSpec(t.Task(), terms.Quiet); err == nil && len(spec.Unsettled) > 0 {
+	if spec, _, err := terms.ReadSpec(t.Project, t.Task(), terms.Quiet); err == nil && len(spec.Unsettled) > 0 {
 		return waitForPerson(t.ID, "has an open question in its spec", specPath+": "+spec.Unsettled[0].String())
 	}
-	proposed, err := terms.ReadProposed(t.Task(), terms.Quiet)
+	proposed, err := terms.ReadProposed(t.Project, t.Task(), terms.Quiet)
 	if err != nil && t.Record.Developed {
 		return waitForPerson(t.ID, "is back at specified", problem.Explain(err).Message+"\n"+t.Next().String())
 	}

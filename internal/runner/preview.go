@@ -43,7 +43,7 @@ func PreviewOf(ctx context.Context, p *project.Project, id ledger.TaskID, render
 		preview.Step, preview.Command = ledger.ReviewWork, reviewer.CLI.CommandLine(agent.Judge)
 		return preview, nil
 	}
-	preview.Step = skipToDeveloper(record)
+	preview.Step = skipToDeveloper(p, record)
 	if preview.Step == "" {
 		return preview, nil
 	}
@@ -61,9 +61,9 @@ func PreviewOf(ctx context.Context, p *project.Project, id ledger.TaskID, render
 
 // skipToDeveloper moves a record, in memory, to the first state in which the developer is needed, and returns that step.
 // It returns "" for a task that is yet to be triaged, or is past developing.
-func skipToDeveloper(record *ledger.Record) ledger.AgentStep {
+func skipToDeveloper(p *project.Project, record *ledger.Record) ledger.AgentStep {
 	onward := map[sm.State]sm.State{sm.Triaged: sm.Specified, sm.Specified: sm.Contracted, sm.Contracted: sm.Developing}
-	for onward[record.State] != "" && stepForAgent(record) == "" {
+	for onward[record.State] != "" && stepForAgent(p, record) == "" {
 		record.State = onward[record.State]
 	}
 	return next.ForAuthor(&record.Task)

@@ -21,6 +21,7 @@ func TestWhatARunAsksOfAnAgentNext(t *testing.T) {
 	t.Parallel()
 	r := projecttest.New(t, "")
 	written := r.Triaged("WRITTEN").Dir
+	p := r.Project()
 	blank := t.TempDir()
 	specOnly := t.TempDir()
 	r.Write(filepath.Join(specOnly, ledger.SpecFile), projecttest.Spec)
@@ -59,7 +60,7 @@ func TestWhatARunAsksOfAnAgentNext(t *testing.T) {
 		record := &ledger.Record{History: test.history, Task: ledger.Task{
 			ID: "WRITTEN", Status: sm.Status{State: test.state}, Dir: test.dir, Setback: test.setback, Developed: test.developed,
 		}}
-		if got := runner.StepForAgent(record); got != test.want {
+		if got := runner.StepForAgent(p, record); got != test.want {
 			t.Errorf("%s: the step is %q, want %q", test.name, got, test.want)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"flow/internal/handler/advance"
 	"flow/internal/next"
 	"flow/internal/problem"
+	"flow/internal/project"
 	"flow/internal/task"
 	"flow/internal/terms"
 	"flow/internal/verify"
@@ -77,7 +78,7 @@ func (r *Runner) openTurn(ctx context.Context, t *task.Session) (*assignment, er
 			return nil, err
 		}
 	}
-	step := stepForAgent(t.Record)
+	step := stepForAgent(t.Project, t.Record)
 	reviewerIsDue := t.Record.State == sm.Verifying && !t.Next().Person
 	spent, limit := t.Record.History.CostUSD, r.Limits.Cost
 	if (step != "" || reviewerIsDue) && limit > 0 && spent >= limit {
@@ -90,31 +91,31 @@ func (r *Runner) openTurn(ctx context.Context, t *task.Session) (*assignment, er
 }
 
 // stepForAgent returns what an agent must write before a task can move on, or "".
-func stepForAgent(record *ledger.Record) ledger.AgentStep {
+func stepForAgent(p *project.Project, record *ledger.Record) ledger.AgentStep {
 	step := next.ForAuthor(&record.Task)
 	// What an agent left unfinished may parse, and yet be half of the whole.
 	if record.State.Before(sm.Contracted) && record.History.UnfinishedStep == step {
 		return step
 	}
-	if isWritten(record) {
+	if isWritten(p, record) {
 		return ""
 	}
 	return step
 }
 
 // isWritten reports whether what a task's state asks of its author is there to be judged, or is a person's to write.
-func isWritten(record *ledger.Record) bool {
+func isWritten(p *project.Project, record *ledger.Record) bool {
 	switch record.State {
 	case sm.Triaged:
-		_, _, err := terms.ReadSpec(&record.Task, terms.Quiet)
+		_, _, err := terms.ReadSpec(p, &record.Task, terms.Quiet)
 		return err == nil
 	case sm.Specified:
-		spec, _, err := terms.ReadSpec(&record.Task, terms.Quiet)
+		spec, _, err := terms.ReadSpec(p, &record.Task, terms.Quiet)
 		needsPerson := err != nil || len(spec.Unsettled) > 0 || record.Developed
 		if needsPerson {
 			return true
 		}
-		_, err = terms.ReadProposed(&record.Task, terms.Quiet)
+		_, err = terms.ReadProposed(p, &record.Task, terms.Quiet)
 		return err == nil && !record.History.ContractStandsRejected
 	case sm.Developing:
 		return record.History.AwaitsVerdict

@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"flow/internal/proc"
-	"flow/internal/text"
+	"flow/internal/envfile"
 )
 
 // StalePort is a setting that sends tests on the host to a port that the task's stack is not on.
@@ -24,7 +23,7 @@ func (m *Model) StalePorts(ports Ports) (stale []StalePort) {
 	local := regexp.MustCompile(`(?i)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host\.docker\.internal):(\d+)|\bport=(\d+)`)
 	remapped := m.remapped(ports)
 	for _, file := range m.envFiles() {
-		for _, assignment := range ReadEnvFile(filepath.Join(m.source.Dir, file)) {
+		for _, assignment := range envfile.Read(filepath.Join(m.source.Dir, file)) {
 			variable, value, _ := strings.Cut(assignment, "=")
 			var named []string
 			if strings.Contains(strings.ToUpper(variable), "PORT") {
@@ -51,22 +50,4 @@ func (m *Model) envFiles() []string {
 	return slices.DeleteFunc(files, func(file string) bool {
 		return slices.Contains([]string{".example", ".sample", ".template", ".dist"}, filepath.Ext(file))
 	})
-}
-
-// ReadEnvFile returns the assignments in a .env file, unexpanded. One that cannot be read has none.
-func ReadEnvFile(path string) (env proc.Env) {
-	content, _ := os.ReadFile(path)
-	for line := range strings.Lines(string(text.Normalize(content))) {
-		name, value, found := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		if value = strings.TrimSpace(value); !found || strings.HasPrefix(name, "#") {
-			continue
-		}
-		if value != "" && (value[0] == '"' || value[0] == '\'') {
-			value, _, _ = strings.Cut(value[1:], value[:1])
-		} else {
-			value, _, _ = strings.Cut(value, " #")
-		}
-		env = append(env, strings.TrimSpace(name)+"="+value)
-	}
-	return env
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"flow/internal/envfile"
 	"flow/internal/proc"
 )
 
@@ -71,7 +72,7 @@ func (s Search) Locate() *Source {
 
 // listed returns the files in COMPOSE_FILE, with those of the main checkout as relative paths.
 func (s Search) listed() (names []string) {
-	env := append(ReadEnvFile(s.find(".env")), s.Env...)
+	env := append(proc.Env(envfile.Read(s.find(".env"))), s.Env...)
 	separator := cmp.Or(env.Get("COMPOSE_PATH_SEPARATOR"), string(filepath.ListSeparator))
 	for name := range strings.SplitSeq(env.Get("COMPOSE_FILE"), separator) {
 		if inside, err := filepath.Rel(s.Main, name); err == nil && filepath.IsLocal(inside) {

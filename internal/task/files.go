@@ -20,7 +20,7 @@ func (t *Session) NewFolder(occasion string) (string, error) {
 	return folder, nil
 }
 
-// Save writes a file in the task's folder, and returns what an event needs to vouch for it.
+// Save writes a file in the task's folder, less its secrets, and returns what an event needs to vouch for it.
 func (t *Session) Save(name string, content []byte) (ledger.Evidence, error) {
 	saved, err := t.ledger.Save(t.ID, name, content)
 	if err != nil {
@@ -38,6 +38,19 @@ func (t *Session) SaveInNewFolder(occasion, name string, content []byte) (ledger
 	return t.Save(path.Join(folder, name), content)
 }
 
+// KeepCopy saves somebody's file as it is, in a new folder, and returns the copy's full path.
+func (t *Session) KeepCopy(occasion, name string, content []byte) (string, error) {
+	folder, err := t.NewFolder(occasion)
+	if err != nil {
+		return "", err
+	}
+	kept := path.Join(folder, path.Base(name))
+	if err := t.ledger.Keep(t.ID, kept, content); err != nil {
+		return "", fmt.Errorf("keep a copy of %s: %w", name, err)
+	}
+	return t.Record.Path(kept), nil
+}
+
 // ReplaceKeepingCopy writes a file in the task's folder. It first keeps a copy of different content that is there.
 func (t *Session) ReplaceKeepingCopy(name string, content []byte) error {
 	old, err := os.ReadFile(t.Record.Path(name))
@@ -45,11 +58,11 @@ func (t *Session) ReplaceKeepingCopy(name string, content []byte) error {
 		return fmt.Errorf("read the earlier %s: %w", path.Base(name), err)
 	}
 	if err == nil && !bytes.Equal(old, content) {
-		kept, err := t.SaveInNewFolder("replaced", path.Base(name), old)
+		kept, err := t.KeepCopy("replaced", name, old)
 		if err != nil {
 			return err
 		}
-		t.Remarkf("The earlier %s is kept as %s", path.Base(name), t.Record.Path(kept.Path))
+		t.Remarkf("The earlier %s is kept as %s", path.Base(name), kept)
 	}
 	_, err = t.Save(name, content)
 	return err

@@ -7,6 +7,7 @@ import (
 	"flow/internal/lock"
 	"flow/internal/next"
 	"flow/internal/project"
+	"flow/internal/redact"
 	"flow/ledger"
 	sm "flow/statemachine"
 	"flow/worktree"
@@ -29,6 +30,9 @@ func (t *Session) Task() *ledger.Task { return &t.Record.Task }
 
 // Worktree returns the task's worktree, which need not exist.
 func (t *Session) Worktree() worktree.Worktree { return t.Project.WorktreeOf(t.Task()) }
+
+// Redactor returns a redactor that knows the task's secrets as they are now.
+func (t *Session) Redactor() *redact.Redactor { return t.Project.Redactor(t.Record.Worktree) }
 
 // Next returns the task's next step.
 func (t *Session) Next() next.Step { return next.For(t.Project, t.Task()) }

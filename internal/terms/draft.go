@@ -38,7 +38,7 @@ func DraftForAgent(ctx context.Context, t *task.Session) error {
 }
 
 func draft(ctx context.Context, t *task.Session) error {
-	spec, _, err := ReadSpec(t.Task(), t.Project.World.Warn)
+	spec, _, err := ReadSpec(t.Project, t.Task(), t.Project.World.Warn)
 	if err != nil {
 		return err
 	}

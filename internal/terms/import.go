@@ -27,6 +27,9 @@ func ImportSpec(ctx context.Context, s *task.Store, id ledger.TaskID, source str
 		if err != nil {
 			return err
 		}
+		if err := refuseSecrets(t.Redactor(), contract.File{Path: source, Content: bundle.Spec}); err != nil {
+			return err
+		}
 		spec, err := contract.ParseSpec(bundle.Spec)
 		if err != nil {
 			return problem.BadInput.InFile(source, err).

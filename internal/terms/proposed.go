@@ -30,7 +30,7 @@ const specForm = `### R1: What must be true
 What happens in that case.`
 
 // ReadSpec reads a task's spec as it is now, and returns it with its source.
-func ReadSpec(owner *ledger.Task, warn Warn) (*contract.Spec, []byte, error) {
+func ReadSpec(p *project.Project, owner *ledger.Task, warn Warn) (*contract.Spec, []byte, error) {
 	path := owner.Path(ledger.SpecFile)
 	source, err := text.ReadDocument(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -39,6 +39,9 @@ func ReadSpec(owner *ledger.Task, warn Warn) (*contract.Spec, []byte, error) {
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("read the spec: %w", err)
+	}
+	if err := refuseSecrets(p.Redactor(owner.Worktree), contract.File{Path: path, Content: source}); err != nil {
+		return nil, nil, err
 	}
 	spec, err := contract.ParseSpec(source)
 	if err != nil {
@@ -49,13 +52,13 @@ func ReadSpec(owner *ledger.Task, warn Warn) (*contract.Spec, []byte, error) {
 }
 
 // ReadProposed reads a task's terms as they are now, and checks that the spec and the contract fit each other.
-func ReadProposed(owner *ledger.Task, warn Warn) (Terms, error) {
-	spec, specSource, err := ReadSpec(owner, warn)
+func ReadProposed(p *project.Project, owner *ledger.Task, warn Warn) (Terms, error) {
+	spec, specSource, err := ReadSpec(p, owner, warn)
 	if err != nil {
 		return Terms{}, err
 	}
 	path := owner.Path(ledger.ContractFile)
-	proposed, _, err := readContract(owner)
+	proposed, source, err := readContract(owner)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Terms{}, problem.Refused.Errorf("%s has no contract: %s is missing", owner.ID, path).
 			WithHint("Start one with: flow contract draft %s", owner.ID)
@@ -74,6 +77,13 @@ func ReadProposed(owner *ledger.Task, warn Warn) (Terms, error) {
 	warn.of(path, warnings)
 	files, err := ReadCheckFiles(owner.Dir)
 	if err != nil {
+		return Terms{}, err
+	}
+	written := []contract.File{{Path: path, Content: source}}
+	for _, file := range InFolders(files) {
+		written = append(written, contract.File{Path: owner.Path(file.Path), Content: file.Content})
+	}
+	if err := refuseSecrets(p.Redactor(owner.Worktree), written...); err != nil {
 		return Terms{}, err
 	}
 	if len(files.Held) > 0 && !proposed.HoldsBack() {
@@ -115,7 +125,7 @@ func CheckContract(ctx context.Context, p *project.Project, id ledger.TaskID) (*
 	if err != nil {
 		return nil, err
 	}
-	proposed, err := ReadProposed(&record.Task, p.World.Warn)
+	proposed, err := ReadProposed(p, &record.Task, p.World.Warn)
 	if err != nil {
 		return nil, err
 	}

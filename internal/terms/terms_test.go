@@ -32,7 +32,7 @@ func expectProblem(t *testing.T, err error, kind problem.Kind, words string) {
 
 func mayFreeze(t *testing.T, store *task.Store) error {
 	_, err := store.WithoutLock(t.Context(), "T-1", func(s *task.Session) error {
-		proposed, err := terms.ReadProposed(s.Task(), terms.Quiet)
+		proposed, err := terms.ReadProposed(s.Project, s.Task(), terms.Quiet)
 		if err != nil {
 			return err
 		}

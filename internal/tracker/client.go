@@ -12,9 +12,18 @@ import (
 // Client reaches the trackers.
 type Client struct {
 	GitHubURL, JiraURL, JiraEmail string
-	Timeout                       time.Duration     // of one request
-	Env                           proc.Env          // has the tokens
-	Tell                          func(news string) // of pages and waits
+	Timeout                       time.Duration            // of one request
+	Env                           proc.Env                 // has the tokens
+	Tell                          func(news string)        // of pages and waits
+	Redact                        func(text string) string // takes the secrets out of what is posted
+}
+
+// redacted returns a text as it may be posted.
+func (c Client) redacted(text string) string {
+	if c.Redact == nil {
+		return text
+	}
+	return c.Redact(text)
 }
 
 // Query is what the user asked for.

@@ -28,7 +28,7 @@ func (c Client) Comment(ctx context.Context, source Source, text string) (url st
 	if err != nil {
 		return "", err
 	}
-	return service.comment(ctx, ref, text)
+	return service.comment(ctx, ref, c.redacted(text))
 }
 
 // IsDeclined reports whether Comment failed in a way that surely left nothing behind. After any other error, the
@@ -62,7 +62,7 @@ func (c Client) FindComment(ctx context.Context, source Source, text string, pat
 	}
 	const pause = 2 * time.Second
 	for ; ; patience -= pause {
-		if url, found, err = service.findComment(ctx, ref, text); found || err != nil || patience <= 0 {
+		if url, found, err = service.findComment(ctx, ref, c.redacted(text)); found || err != nil || patience <= 0 {
 			return url, found, err
 		}
 		c.tell("the earlier try may still arrive; looking for another %s", patience.Round(time.Second))

@@ -43,6 +43,7 @@ func (c Client) OpenPullRequest(ctx context.Context, repository, head, base, tit
 	if err != nil {
 		return "", err
 	}
+	title, body = c.redacted(title), c.redacted(body)
 	if open, err := g.findPullRequest(ctx, repository, head); err != nil {
 		return "", err
 	} else if open != nil {

@@ -29,6 +29,12 @@ func (s Screen) Sync(report *sync.Report, succeeded bool) {
 		if task.Sent {
 			words = append(words, "sent")
 		}
+		if task.Secret != "" {
+			words = append(words, s.paint(caution, "not sent: ")+"a secret is in "+text.Line(task.Secret))
+		}
+		if task.StaysHere {
+			words = append(words, "stays on this machine")
+		}
 		if task.Trouble != "" {
 			words = append(words, s.paint(bad, "skipped: ")+text.Line(task.Trouble))
 		}

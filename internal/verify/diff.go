@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -36,14 +37,22 @@ func readDiff(ctx context.Context, repo git.Checkout, change Change) (hygiene.Di
 		return hygiene.Diff{}, fmt.Errorf("read the changed files: %w", err)
 	}
 
-	diff := hygiene.Diff{Files: filesOf(change.Files, blobs)}
+	diff := hygiene.Diff{}
+	diff.Files, err = siftedFilesOf(ctx, repo, change.Files, blobs)
+	if err != nil {
+		return hygiene.Diff{}, err
+	}
 	for _, neighbour := range neighbours {
 		diff.Unchanged = append(diff.Unchanged, *versionOf(&neighbour, blobs))
 	}
 	for _, commit := range commits {
+		files, err := siftedFilesOf(ctx, repo, changesOf[commit.Hash], blobs)
+		if err != nil {
+			return hygiene.Diff{}, err
+		}
 		diff.Commits = append(diff.Commits, hygiene.Commit{
 			ID: string(commit.Hash), Message: commit.Message, Merge: len(commit.Parents) > 1,
-			Files: filesOf(changesOf[commit.Hash], blobs),
+			Files: files,
 		})
 	}
 	return diff, nil
@@ -76,6 +85,23 @@ func unchangedNeighbours(ctx context.Context, repo git.Checkout, change Change) 
 		return nil, fmt.Errorf("list the files: %w", err)
 	}
 	return slices.DeleteFunc(files, func(file git.Entry) bool { return !wanted(file.Path) }), nil
+}
+
+// siftedFilesOf is filesOf, and also streams each version that was too large to load past the rule for secrets.
+func siftedFilesOf(ctx context.Context, repo git.Checkout, changes git.Changes, blobs map[git.Hash]git.Blob) ([]hygiene.File, error) {
+	files := filesOf(changes, blobs)
+	sift := func(entry *git.Entry, version *hygiene.Version) error {
+		if version == nil || version.Size <= hygiene.MaxFileSize {
+			return nil
+		}
+		return repo.ReadBlob(ctx, entry.Hash, version.Sift)
+	}
+	for i, change := range changes {
+		if err := errors.Join(sift(change.Before, files[i].Before), sift(change.After, files[i].After)); err != nil {
+			return nil, fmt.Errorf("read a large file: %w", err)
+		}
+	}
+	return files, nil
 }
 
 func filesOf(changes git.Changes, blobs map[git.Hash]git.Blob) []hygiene.File {

@@ -61,7 +61,8 @@ func Inspect(ctx context.Context, world project.World, baseRevision, headRevisio
 	if err != nil {
 		return hygiene.Report{}, err
 	}
-	return hygiene.Check(diff, hygiene.Options{Severities: settings.Hygiene.Rules}), nil
+	redactor := project.RedactorOf(world, settings, "", checkout.Dir)
+	return hygiene.Check(diff, hygiene.Options{Severities: settings.Hygiene.Rules, Redactor: redactor}), nil
 }
 
 // openToInspect returns the repository around the command's folder. A bare one will do

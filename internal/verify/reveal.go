@@ -11,7 +11,6 @@ import (
 
 	"flow/internal/project"
 	"flow/internal/terms"
-	"flow/internal/workspace"
 	"flow/ledger"
 )
 
@@ -24,10 +23,7 @@ func Reveal(p *project.Project, owner *ledger.Task, checks []ledger.Check) []led
 	if !slices.ContainsFunc(checks, func(check ledger.Check) bool { return check.HeldBack }) {
 		return checks
 	}
-	redactor, err := workspace.RedactorOf(p, owner)
-	if err != nil {
-		return checks
-	}
+	redactor := p.Redactor(owner.Worktree)
 	commands := map[string]string{}
 	if frozen, _ := terms.FrozenContract(owner); frozen != nil {
 		for _, requirement := range frozen.Requirements {
@@ -40,9 +36,9 @@ func Reveal(p *project.Project, owner *ledger.Task, checks []ledger.Check) []led
 			continue
 		}
 		if command, found := commands[check.Name]; found {
-			revealed[i].Command = redactor.Text(command)
+			revealed[i].Command = redactor.Output(command)
 		}
-		revealed[i].Excerpt = redactor.Text(endOfOutput(owner, check))
+		revealed[i].Excerpt = redactor.Output(endOfOutput(owner, check))
 	}
 	return revealed
 }

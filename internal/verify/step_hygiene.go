@@ -67,7 +67,7 @@ func checkHygiene(ctx context.Context, t *task.Session, change Change, coverage 
 	}
 	judged := hygieneTask(t.Record, change.Terms)
 	judged.Coverage = coverage
-	report := hygiene.Check(diff, hygiene.Options{Task: judged, Severities: t.Project.Config.Hygiene.Rules})
+	report := hygiene.Check(diff, hygiene.Options{Task: judged, Severities: t.Project.Config.Hygiene.Rules, Redactor: t.Redactor()})
 	return withCheckFilesInScope(report, diff, change.Work), nil
 }
 

@@ -11,8 +11,6 @@ import (
 	"flow/internal/gate"
 	"flow/internal/problem"
 	"flow/internal/project"
-	"flow/internal/redact"
-	"flow/internal/stack"
 	"flow/internal/task"
 	"flow/ledger"
 )
@@ -63,14 +61,7 @@ func PlaceOf(p *project.Project, id ledger.TaskID, in ledger.Workspace) (gate.Pl
 		Without(func(name string) bool { return name == project.ActorVariable }).
 		With(variables).
 		With(map[string]string{project.InsideVariable: "gate"})
-	secrets := append(stack.ReadEnvFile(filepath.Join(p.Main.Dir, ".env")), env...)
-	return gate.Place{Dir: in.Worktree, Env: env, Variables: variables, Redactor: redact.New(secrets)}, nil
-}
-
-// RedactorOf returns a redactor of the secrets that a task's gates could see.
-func RedactorOf(p *project.Project, owner *ledger.Task) (*redact.Redactor, error) {
-	place, err := PlaceOf(p, owner.ID, owner.Workspace)
-	return place.Redactor, err
+	return gate.Place{Dir: in.Worktree, Env: env, Variables: variables, PassedOn: p.PassedOn(), Redactor: p.Redactor(in.Worktree)}, nil
 }
 
 // identityVariables returns the variables that name a task, its Compose project and its ports.

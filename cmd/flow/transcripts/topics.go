@@ -29,7 +29,7 @@ var topics = map[string]string{
 	"review":    "review*",
 	"run":       "run_*",
 	"setup":     "demo doctor* init repositories",
-	"sync":      "sync*",
+	"sync":      "secrets sync*",
 	"verify":    "attempts concurrent could_not_run flaky killed large_output reuse stale unsettled untouched verify* voided watched",
 	"workspace": "moved no_docker ports ready_* slots worktrees",
 }

@@ -84,7 +84,7 @@ func ConfirmState(ctx context.Context, t *task.Session) error {
 
 // AcceptSpec takes a task with a valid spec to specified.
 func AcceptSpec(ctx context.Context, t *task.Session) error {
-	spec, _, err := terms.ReadSpec(t.Task(), t.Project.World.Warn)
+	spec, _, err := terms.ReadSpec(t.Project, t.Task(), t.Project.World.Warn)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 
 	"flow/contract"
 	"flow/internal/problem"
-	"flow/internal/redact"
 	"flow/internal/task"
 	"flow/internal/terms"
 	"flow/internal/text"
@@ -94,7 +93,7 @@ func currentTerms(ctx context.Context, t *task.Session) (terms.Terms, error) {
 	if t.Record.ContractSHA != "" {
 		return terms.FrozenOrSendBack(ctx, t)
 	}
-	return terms.ReadProposed(t.Task(), t.Project.World.Warn)
+	return terms.ReadProposed(t.Project, t.Task(), t.Project.World.Warn)
 }
 
 // approvals collects what one command approves.
@@ -118,7 +117,7 @@ func (a *approvals) addCheck(check contract.Check) {
 
 func (a *approvals) record(ctx context.Context, t *task.Session) error {
 	for _, check := range a.mayRun {
-		t.Remarkf("%s may now run: %s", check.ID, redact.New(t.Project.World.Env).Text(check.Command))
+		t.Remarkf("%s may now run: %s", check.ID, t.Redactor().Output(check.Command))
 	}
 	return t.Append(ctx, t.Decision(text.List(a.subjects), ledger.Approved{Approvals: a.approvals}))
 }

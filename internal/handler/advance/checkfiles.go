@@ -3,7 +3,6 @@ package advance
 import (
 	"context"
 	"os"
-	"path"
 	"path/filepath"
 
 	"flow/contract"
@@ -52,11 +51,11 @@ func keepAuthorsVersions(t *task.Session, files []contract.File) error {
 		if file.Matches(content) {
 			continue
 		}
-		kept, err := t.SaveInNewFolder("overwritten", path.Base(file.Path), content)
+		kept, err := t.KeepCopy("overwritten", file.Path, content)
 		if err != nil {
 			return err
 		}
-		t.Remarkf("The worktree's earlier %s is kept as %s", file.Path, t.Record.Path(kept.Path))
+		t.Remarkf("The worktree's earlier %s is kept as %s", file.Path, kept)
 	}
 	return nil
 }

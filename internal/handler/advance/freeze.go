@@ -20,7 +20,7 @@ func freeze(ctx context.Context, t *task.Session) error {
 	if err := t.May(sm.ContractFrozen); err != nil {
 		return err
 	}
-	proposed, err := terms.ReadProposed(t.Task(), t.Project.World.Warn)
+	proposed, err := terms.ReadProposed(t.Project, t.Task(), t.Project.World.Warn)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func writeFrozen(t *task.Session, proposed terms.Terms) (copies []ledger.Evidenc
 	if err != nil {
 		return nil, err
 	}
-	if !wouldFreezeAs(t.Task(), contractSource) {
+	if !wouldFreezeAs(t, contractSource) {
 		return nil, problem.Refused.Errorf("%s: the spec or the contract was edited while its checks ran", t.ID).
 			WithHint("Nothing was frozen. Run: flow advance %s", t.ID)
 	}
@@ -92,8 +92,8 @@ func writeFrozen(t *task.Session, proposed terms.Terms) (copies []ledger.Evidenc
 
 // wouldFreezeAs reports whether the task's files, as they are now, give this frozen contract.
 // That takes in the hashes of the spec and the check files.
-func wouldFreezeAs(owner *ledger.Task, contractSource []byte) bool {
-	now, err := terms.ReadProposed(owner, terms.Quiet)
+func wouldFreezeAs(t *task.Session, contractSource []byte) bool {
+	now, err := terms.ReadProposed(t.Project, t.Task(), terms.Quiet)
 	if err != nil {
 		return false
 	}

@@ -28,7 +28,7 @@ func SendComment(ctx context.Context, s *task.Store, id ledger.TaskID, confirm f
 		if err := t.May(sm.CommentSent); err != nil {
 			return err
 		}
-		comment, err = readDraft(t.Task())
+		comment, err = readDraft(t)
 		if err != nil {
 			return err
 		}
@@ -49,7 +49,9 @@ func SendComment(ctx context.Context, s *task.Store, id ledger.TaskID, confirm f
 	return comment, err
 }
 
-func readDraft(owner *ledger.Task) (*Comment, error) {
+// readDraft returns the comment as it would be posted, which is without its secrets.
+func readDraft(t *task.Session) (*Comment, error) {
+	owner := t.Task()
 	file := owner.Path(ledger.CommentFile)
 	content, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -68,7 +70,7 @@ func readDraft(owner *ledger.Task) (*Comment, error) {
 		return nil, problem.BadInput.Errorf("%s is empty, or has control characters that a terminal would not show", file).
 			WithHint("Correct it, or draft it again with: flow comment %s", owner.ID)
 	}
-	return newComment(owner, draft), nil
+	return newComment(owner, t.Redactor().Text(draft)), nil
 }
 
 // send posts a comment unless an earlier try has arrived, and records that it is on the ticket.

@@ -42,6 +42,7 @@ func (im *importer) importAll(ctx context.Context, tickets []tracker.Ticket, res
 		return fmt.Errorf("list the tasks: %w", err)
 	}
 	im.known, im.seen = newKnownTasks(listing), map[tracker.Source]string{}
+	tickets = ledger.Redacted(tickets, im.project.Redactor("").Text) // as their tasks have them, or they would seem changed
 	im.sheet = newSheet(tickets, im.known, im.request)
 	for i, ticket := range tickets {
 		imported, err := im.importOne(ctx, ticket)

@@ -109,7 +109,7 @@ func (l *landing) combine(ctx context.Context) error {
 }
 
 func (l *landing) merge(ctx context.Context) (git.Hash, error) {
-	return l.main.CommitAsUser(ctx, l.resultTree, "Merge "+subjectOf(l.session.Task())+"\n", l.base.Tip(), l.work.Head)
+	return l.main.CommitAsUser(ctx, l.resultTree, "Merge "+subjectOf(l.session)+"\n", l.base.Tip(), l.work.Head)
 }
 
 // squash makes one commit, whose message has those of the task's own commits.
@@ -118,7 +118,7 @@ func (l *landing) squash(ctx context.Context) (git.Hash, error) {
 	if err != nil {
 		return "", err
 	}
-	subject := subjectOf(l.session.Task())
+	subject := subjectOf(l.session)
 	paragraphs := []string{subject}
 	for _, commit := range commits {
 		if message := strings.TrimSpace(commit.Message); len(commit.Parents) == 1 && message != subject {

@@ -47,14 +47,14 @@ func Commit(ctx context.Context, t *task.Session) error {
 	return t.Append(ctx, t.Decision(summary, ledger.WorkCommitted{Commit: string(verified.Head), Binding: verified.Binding}))
 }
 
-// subjectOf returns the first line of a task's commit.
-func subjectOf(owner *ledger.Task) string {
-	return text.Shorten(fmt.Sprintf("%s: %s", owner.ID, text.Line(owner.Title)), maxSubjectLength)
+// subjectOf returns the first line of a task's commit. The title may have a secret that was not known at its intake.
+func subjectOf(t *task.Session) string {
+	return text.Shorten(fmt.Sprintf("%s: %s", t.ID, text.Line(t.Redactor().Text(t.Record.Title))), maxSubjectLength)
 }
 
 // commitThroughHooks commits the verified tree, and makes sure that the user's hooks left it as it was.
 func commitThroughHooks(ctx context.Context, t *task.Session, tree git.Hash) (git.Hash, error) {
-	commitErr := t.Worktree().Checkout().CommitTree(ctx, tree, subjectOf(t.Task())+"\n")
+	commitErr := t.Worktree().Checkout().CommitTree(ctx, tree, subjectOf(t)+"\n")
 
 	// A hook that rewrites files often fails the commit too, and the stale verdict is the better explanation.
 	after, err := verify.VerifiedWork(ctx, t)

@@ -67,7 +67,7 @@ func pushAndOpen(
 	if err := client.CheckPullRequest(ctx, to.repository); err != nil {
 		return "", err
 	}
-	page := text.Shorten(report.EvidenceOf(t.Record, "").Markdown(), maxPullRequestBody)
+	page := text.Shorten(ledger.Redacted(report.EvidenceOf(t.Record, ""), t.Redactor().Document).Markdown(), maxPullRequestBody)
 	question := fmt.Sprintf("Push %s to %s, and open a pull request on %s with this page?",
 		branch, to.remote, to.repository)
 	if !confirm(page, question) {
@@ -77,7 +77,7 @@ func pushAndOpen(
 		return "", problem.CannotRun.Errorf("%s: %w", t.ID, err).WithHint(
 			"No pull request was opened, and flow never forces a push. Put right what git names, then run the command again.")
 	}
-	url, err = client.OpenPullRequest(ctx, to.repository, branch, string(base), subjectOf(t.Task()), page)
+	url, err = client.OpenPullRequest(ctx, to.repository, branch, string(base), subjectOf(t), page)
 	if err != nil {
 		trouble := problem.Explain(err)
 		return "", trouble.WithHint(

@@ -16,7 +16,6 @@ import (
 	"flow/internal/task"
 	"flow/internal/terms"
 	"flow/internal/verify"
-	"flow/internal/workspace"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
@@ -84,10 +83,7 @@ func askReviewer(
 		return err
 	}
 	defer cleanUp()
-	redactor, err := workspace.RedactorOf(t.Project, t.Task())
-	if err != nil {
-		return err
-	}
+	redactor := t.Redactor()
 	folder, err := t.NewFolder("review")
 	if err != nil {
 		return err

@@ -21,7 +21,6 @@ import (
 	"flow/internal/terms"
 	"flow/internal/text"
 	"flow/internal/verify"
-	"flow/internal/workspace"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
@@ -93,11 +92,8 @@ func bundleFor(
 		frozen.Files.Held = nil
 		checks = slices.DeleteFunc(slices.Clone(checks), func(check ledger.Check) bool { return check.HeldBack })
 	}
-	redactor, err := workspace.RedactorOf(p, &record.Task)
-	if err != nil {
-		return "", err
-	}
-	files, err := changedFiles(ctx, p, record.ID, git.Hash(pass.Base), git.Hash(record.Verdict.Tree))
+	redactor := p.Redactor(record.Worktree)
+	files, err := changedFiles(ctx, p, &record.Task, git.Hash(pass.Base), git.Hash(record.Verdict.Tree))
 	if err != nil {
 		return "", err
 	}
@@ -106,7 +102,7 @@ func bundleFor(
 		Requirements: record.Requirements, CheckFiles: checkFilesText(frozen.Files), Files: files,
 		Checks: checksWithOutput(&record.Task, checks, redactor), Attestations: attestations(record, redactor),
 	}
-	rendered := bundle.String()
+	rendered := redactor.Document(bundle.String())
 	if limit := p.Config.Review.MaxBytes; len(rendered) > limit {
 		return "", problem.Refused.Errorf("%s: the review's bundle has %d bytes, and the limit is %d; the largest files are %s",
 			record.ID, len(rendered), limit, text.List(bundle.Largest(5)),
@@ -129,8 +125,9 @@ func checkFilesText(files contract.Files) string {
 	return page.String()
 }
 
-// changedFiles returns the diff from base to tree, file by file. Binary files and those under review.omit are only named.
-func changedFiles(ctx context.Context, p *project.Project, id ledger.TaskID, base, tree git.Hash) ([]review.File, error) {
+// changedFiles returns the diff from base to tree, file by file and less its secrets.
+// Binary files and those under review.omit are only named.
+func changedFiles(ctx context.Context, p *project.Project, owner *ledger.Task, base, tree git.Hash) ([]review.File, error) {
 	changes, err := p.Main.Diff(ctx, base, tree)
 	if err != nil {
 		return nil, fmt.Errorf("list the changed files: %w", err)
@@ -139,11 +136,12 @@ func changedFiles(ctx context.Context, p *project.Project, id ledger.TaskID, bas
 	isOmitted := func(change git.Change) bool { return !slices.ContainsFunc(git.Changes{change}.Paths(), isShown) }
 	patches, err := p.Main.Patches(ctx, slices.DeleteFunc(slices.Clone(changes), isOmitted))
 	if large, ok := errors.AsType[*git.TooLargeError](err); ok {
-		return nil, problem.Refused.Errorf("%s: %w", id, large).WithHint("List it under review.omit in %s.", project.ConfigFile)
+		return nil, problem.Refused.Errorf("%s: %w", owner.ID, large).WithHint("List it under review.omit in %s.", project.ConfigFile)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read the diff: %w", err)
 	}
+	redactor := p.Redactor(owner.Worktree)
 	files := make([]review.File, len(changes))
 	for i, change := range changes {
 		files[i] = review.File{Before: versionOf(change.Before), After: versionOf(change.After)}
@@ -151,7 +149,7 @@ func changedFiles(ctx context.Context, p *project.Project, id ledger.TaskID, bas
 			files[i].Withheld = review.Omitted
 			continue
 		}
-		files[i].Hunks = patches[0].Hunks
+		files[i].Hunks = redactor.Text(patches[0].Hunks)
 		if patches[0].Binary {
 			files[i].Withheld = review.Binary
 		}
@@ -171,10 +169,10 @@ func versionOf(entry *git.Entry) *review.Version {
 func checksWithOutput(owner *ledger.Task, checks []ledger.Check, redactor *redact.Redactor) []review.Check {
 	shown := make([]review.Check, len(checks))
 	for i, check := range checks {
-		check.Command = redactor.Text(check.Command)
+		check.Command = redactor.Output(check.Command)
 		shown[i].Check = check
 		if output, ok := wholeOutput(owner, check); ok {
-			shown[i].Output, shown[i].Whole = redactor.Text(output), true
+			shown[i].Output, shown[i].Whole = redactor.Output(output), true
 		}
 	}
 	return shown

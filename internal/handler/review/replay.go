@@ -9,7 +9,6 @@ import (
 	"flow/internal/agentrun"
 	"flow/internal/problem"
 	"flow/internal/project"
-	"flow/internal/redact"
 	"flow/internal/review"
 	"flow/internal/task"
 	"flow/internal/text"
@@ -126,7 +125,7 @@ func (r replayer) replay(ctx context.Context, record *ledger.Record, pass *blind
 	}
 	if err != nil {
 		again.Now = ledger.Errored
-		again.Summary = redact.New(r.project.World.Env).Text(problem.Explain(err).Message)
+		again.Summary = r.project.Redactor(record.Worktree).Output(problem.Explain(err).Message)
 		return again
 	}
 	again.Now, again.Summary, again.Review = ledger.Passed, verdict.Summary(), &verdict.Review
@@ -153,7 +152,7 @@ func (r replayer) judge(
 		return review.Verdict{}, 0, err
 	}
 	defer cleanUp()
-	reply, err := r.reviewer.AskOffTheRecord(ctx, r.project.World, owner.ID, "replay", request)
+	reply, err := r.reviewer.AskOffTheRecord(ctx, r.project.World, owner, "replay", request)
 	if err != nil {
 		return review.Verdict{}, reply.Run.CostUSD, err
 	}
@@ -165,7 +164,7 @@ func (r replayer) judge(
 	for _, judgement := range pass.Detail.Review.Requirements {
 		requirements = append(requirements, judgement.ID)
 	}
-	verdict := answer.Judge(requirements, redact.New(r.project.World.Env).Text)
+	verdict := answer.Judge(requirements, r.project.Redactor(owner.Worktree).Text)
 	verdict.Prompt = r.prompt.Hash()
 	return verdict, reply.Run.CostUSD, nil
 }

@@ -13,7 +13,6 @@ import (
 	"flow/internal/review"
 	"flow/internal/task"
 	"flow/internal/verify"
-	"flow/internal/workspace"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
@@ -38,17 +37,14 @@ func Summarize(ctx context.Context, s *task.Store, id ledger.TaskID, tell func(n
 		if err != nil {
 			return err
 		}
-		files, err := changedFiles(ctx, t.Project, id, fork, git.Hash(binding.Tree))
+		files, err := changedFiles(ctx, t.Project, t.Task(), fork, git.Hash(binding.Tree))
 		if err != nil {
 			return err
 		}
 		if len(files) == 0 {
 			return t.Refusef("%s has changed no file, so there is nothing to summarize", id)
 		}
-		model.Redactor, err = workspace.RedactorOf(t.Project, t.Task())
-		if err != nil {
-			return err
-		}
+		model.Redactor = t.Redactor()
 		lines, err := model.Client.Summarize(ctx, itemsOf(files))
 		if err != nil {
 			return model.Explain(err)

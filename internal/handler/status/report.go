@@ -28,7 +28,7 @@ func Evidence(ctx context.Context, p *project.Project, id ledger.TaskID) (*repor
 		reveal := func(checks []ledger.Check) []ledger.Check { return verify.Reveal(p, &record.Task, checks) }
 		evidence.Reveal(reveal, terms.PathsInFolders(files))
 	}
-	return evidence, nil
+	return ledger.Redacted(evidence, p.Redactor(record.Worktree).Document), nil
 }
 
 // Figures adds up all tasks. It leaves out those that are damaged, with a warning.
@@ -62,7 +62,8 @@ func Figures(ctx context.Context, p *project.Project) (*report.Figures, error) {
 		}
 		tally.Add(record)
 	}
-	return tally.Figures(verify.GateNames(p.Config), rulesInForce(p.Config.Hygiene)), nil
+	figures := tally.Figures(verify.GateNames(p.Config), rulesInForce(p.Config.Hygiene))
+	return ledger.Redacted(figures, p.Redactor("").Document), nil
 }
 
 // rulesInForce returns the hygiene rules that could find something under a config.

@@ -2,6 +2,7 @@
 package sync
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,7 +14,6 @@ import (
 	"flow/internal/next"
 	"flow/internal/problem"
 	"flow/internal/project"
-	"flow/internal/redact"
 	"flow/internal/task"
 	"flow/internal/terms"
 	"flow/internal/text"
@@ -26,6 +26,8 @@ type Request struct {
 	Remote string
 	// Keep and Task together are a person's choice of the line that goes on, for a task that has two.
 	Keep, Task string
+	// Secret and Task together are a person's choice for a task that holds a secret.
+	Secret string
 }
 
 // Report is what a sync did. It may come with an error.
@@ -38,7 +40,14 @@ type Report struct {
 // Sync fetches the remote's tasks and pushes this clone's.
 func Sync(ctx context.Context, s *task.Store, request Request) (*Report, error) {
 	p := s.Project
-	choice, err := parseChoice(ctx, s, request)
+	var choice ledger.Choice
+	var cleared ledger.TaskID
+	var err error
+	if request.Secret != "" {
+		cleared, err = chooseForSecret(ctx, s, request)
+	} else {
+		choice, err = parseChoice(ctx, s, request)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -54,11 +63,12 @@ func Sync(ctx context.Context, s *task.Store, request Request) (*Report, error) 
 		return release, err
 	}
 	synced, err := s.Ledger.Sync(ctx, ledger.SyncRequest{
-		Remote: remote, Choice: choice, Hold: hold, Commands: terms.DigestCommandsIn,
+		Remote: remote, Choice: choice, Cleared: cleared, Hold: hold, Commands: terms.DigestCommandsIn,
+		StaysHere: func(id ledger.TaskID) bool { return staysHere(p, id) },
 	})
 
-	redactor := redact.New(p.World.Env) // a URL may hold a password
-	result := &Report{Remote: redactor.Text(remote), Tasks: append([]ledger.Synced{}, synced...), Unapproved: []ledger.TaskID{}}
+	redactor := p.Redactor("") // a URL may hold a password
+	result := &Report{Remote: redactor.Output(remote), Tasks: append([]ledger.Synced{}, synced...), Unapproved: []ledger.TaskID{}}
 	for _, one := range synced {
 		if one.Change != "" && one.Change != ledger.Diverged && terms.AwaitsConsent(p, one.Task) {
 			result.Unapproved = append(result.Unapproved, one.Task)
@@ -68,14 +78,14 @@ func Sync(ctx context.Context, s *task.Store, request Request) (*Report, error) 
 		return result.afterInterruption(), ctx.Err()
 	}
 	if failed, ok := errors.AsType[*ledger.RemoteError](err); ok {
-		return result, problem.CannotRun.Errorf("cannot sync with %s: %s", result.Remote, redactor.Text(failed.Error())).
+		return result, problem.CannotRun.Errorf("cannot sync with %s: %s", result.Remote, redactor.Output(failed.Error())).
 			WithHint("Check that it can be reached and written to, and that `flow audit` passes here. Then run the command again.")
 	}
 	if err != nil {
 		return result, err
 	}
 	rememberDiverged(p, result)
-	return result, result.verdict(choice)
+	return result, cmp.Or(result.refuseSecrets(), result.verdict(choice))
 }
 
 func parseChoice(ctx context.Context, s *task.Store, request Request) (ledger.Choice, error) {

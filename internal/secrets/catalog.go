@@ -78,10 +78,20 @@ type pattern struct {
 // the search many times slower, so it is dropped here and made up for by nameStart.
 const namePrefix = `[\w.-]{0,50}?`
 
+// valueEnd closes many rules. It knows only the quotes and spaces of code, so after a token
+// that needs no name the punctuation of prose, addresses and JSON is added to it.
+const (
+	valueEnd = `(?:[\x60'"\s;]|\\[nr]|$)`
+	tokenEnd = `(?:[\x60'"\s;,.:!?&@*|<>)\]}\\]|$)`
+)
+
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *pattern) UnmarshalText(text []byte) error {
 	source := string(text)
 	p.compiled = sync.OnceValue(func() *regexp.Regexp {
+		if !strings.Contains(source, namePrefix) {
+			source = strings.ReplaceAll(source, valueEnd, tokenEnd)
+		}
 		for _, opening := range []string{"", "(?i)", "(?i:"} {
 			if rest, found := strings.CutPrefix(source, opening+namePrefix); found {
 				source = opening + rest

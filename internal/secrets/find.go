@@ -53,6 +53,21 @@ func Find(path, text string, lines []int, isOld func(value string) bool) []Secre
 	return found
 }
 
+// Place is where a secret stands in a text, in bytes.
+type Place struct {
+	Kind       Kind
+	Start, End int
+}
+
+// Locate returns the places of all the secrets in a text, in order. The path is empty if it is no file's.
+func Locate(path, text string) []Place {
+	var places []Place
+	for _, m := range defaultCatalog().scan(path, text, func(span) bool { return true }) {
+		places = append(places, Place{Kind: m.rule.ID, Start: m.start, End: m.end})
+	}
+	return places
+}
+
 // Compact drops white space, so that a key is the same however it is laid out.
 func Compact(text string) string { return strings.Join(strings.Fields(text), "") }
 

@@ -39,8 +39,8 @@ func Mask(path, line string, files ...string) string {
 
 func valuesIn(path, text string) []string {
 	var values []string
-	for _, m := range defaultCatalog().scan(path, text, func(span) bool { return true }) {
-		values = append(values, text[m.start:m.end])
+	for _, place := range Locate(path, text) {
+		values = append(values, text[place.Start:place.End])
 	}
 	return values
 }

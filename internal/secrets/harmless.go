@@ -51,8 +51,14 @@ func isOrdinaryValue(found candidate) bool {
 	return counting().MatchString(found.value) ||
 		nonceName().MatchString(found.lead) || found.value == sampleNonce ||
 		digestName().MatchString(found.lead) || digestValue().MatchString(found.value) ||
-		sourceFile().MatchString(found.path) && codeLead().MatchString(found.lead) && identifier().MatchString(found.value)
+		mayBeCode(found.path) && codeLead().MatchString(found.lead) && identifier().MatchString(found.value)
 }
+
+// mayBeCode is true of a source file, and of text from no file, which may quote one.
+func mayBeCode(path string) bool { return path == "" || sourceFile().MatchString(path) }
+
+// IsPlaceholder reports whether a value says of itself that it is no secret, as "changeme" does.
+func IsPlaceholder(value string) bool { return placeholder().MatchString(value) }
 
 // isNoisy reports whether a file is a lockfile, an image, vendored code or the like.
 func (c *catalog) isNoisy(path string) bool {
