@@ -31,6 +31,10 @@ func TestRealRunners(t *testing.T) {
 			must(t, txtar.Write(archive, dir))
 			blocks := strings.Split(string(archive.Comment), "\n$ ")
 			if code, _ := run(t, dir, blocks[0], nil); code != 0 {
+				// Debian's jest starts only under Debian's own Node, so CI cannot count on it.
+				if os.Getenv("FLOW_TEST_RUNNERS") == "required" && filepath.Base(path) != "jest.txtar" {
+					t.Fatalf("the runner is required, and this fails: %s", blocks[0])
+				}
 				t.Skipf("this fails: %s", blocks[0])
 			}
 			for _, block := range blocks[1:] {
@@ -106,6 +110,7 @@ func TestAnAssignmentInTheLineKeepsItsOwnValue(t *testing.T) {
 		`PYTHONPATH=src printenv PYTHONPATH`:             "PROBE:src",
 		`export PYTHONPATH="a b"; printenv PYTHONPATH`:   "PROBE:a b",
 		`env PYTHONPATH=src printenv PYTHONPATH`:         "PROBE:src",
+		`PYTHONPATH=~/lib printenv PYTHONPATH`:           "PROBE:" + os.Getenv("HOME") + "/lib",
 		`PYTHONPATH= printenv PYTHONPATH`:                "",
 		`MY_PYTHONPATH=src printenv MY_PYTHONPATH`:       "src",
 		`expr 'x PYTHONPATH=src'; expr PYTHONPATH=other`: "x PYTHONPATH=src\nPYTHONPATH=other",
