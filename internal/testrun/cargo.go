@@ -19,6 +19,7 @@ type cargoRun struct {
 	awaited   bool // a target was started, and its harness has not spoken yet
 	running   bool // the harness has spoken, and has not given its result
 	custom    bool // a target had a harness of its own, which reports in its own way
+	failed    bool // cargo itself said so, which a target with its own harness or a cut output may not show
 	filtered  bool // a filter left tests out
 }
 
@@ -37,6 +38,7 @@ func listenToCargo(heard *account) listener {
 		{prefixes: "test result: ", pattern: `^test result: \w+\. \d+ passed; \d+ failed;.*`, then: c.result},
 		{prefixes: "PASS [|FAIL [", pattern: `^(PASS|FAIL) \[ *[\d.]+s\] (?:\(.*?\) )?(\S+) (\S+)$`, then: c.nextestEnded},
 		{prefixes: "Summary [", pattern: `^Summary \[ *[\d.]+s\] [\d/]+ tests? run: .*`, then: c.result},
+		{prefixes: "error: test failed, to rerun |error: doctest failed, to rerun ", then: func([]string) { c.failed = true }},
 		{prefixes: "error: could not compile ", pattern: `\((?:.* test|test ".*")\)`, then: c.didNotLoad},
 		{prefixes: "error: could not compile ", then: c.mayNotHaveLoaded},
 	}}
@@ -89,6 +91,9 @@ func (c *cargoRun) endBinary() {
 
 func (c *cargoRun) finish() {
 	c.endBinary()
+	if c.failed && c.Counts().Failed == 0 {
+		c.count(Counts{Failed: 1})
+	}
 	// An empty count beside a custom harness does not show that no test ran, unless a filter matched nothing.
 	if (c.custom || c.awaited) && !c.filtered && c.RanNothing() {
 		c.Opaque = true

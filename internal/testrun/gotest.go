@@ -12,7 +12,7 @@ const noGoTests = "no tests to run"
 
 // goTest names its tests in its output once it has -v, or -json.
 func goTest() runner {
-	return runner{name: "go test", programs: "go gotestsum", listen: listenToGo, probe: goProbe}
+	return runner{name: "go test", programs: "go gotestsum", listen: listenToGo, probe: goProbe, builds: true}
 }
 
 // goRun follows the output of go test.

@@ -13,10 +13,10 @@ import (
 const goFlags = "GOFLAGS"
 
 // goProbe asks for -test.v, which no other go command heeds and which keeps the test cache.
-// Where the line reads go's output, that must stay as it is, so a wrapper of the test binaries takes the names.
+// Where the line or a script reads go's output, that must stay as it is, so a wrapper of the test binaries takes the names.
 func goProbe(w *Watch) []addition {
 	flag := "-test.v"
-	if w.filtered {
+	if w.filtered || scriptReadsGoTests(w.command) {
 		flag = "-exec=" + w.probePath("go-test.sh")
 	}
 	stored := storedGoFlags(w.command.Getenv)
@@ -24,6 +24,19 @@ func goProbe(w *Watch) []addition {
 		return nil
 	}
 	return []addition{{variable: goFlags, value: flag, separator: " ", alone: strings.TrimSpace(flag + " " + stored)}}
+}
+
+// scriptReadsGoTests reports whether a script or a Makefile that a command calls pipes, redirects or substitutes
+// the output of go test.
+func scriptReadsGoTests(command Command) bool {
+	scripts := Scripts(command.Line)
+	if strings.Contains(command.Line, "make") {
+		scripts = append(scripts, "Makefile")
+	}
+	return slices.ContainsFunc(scripts, func(script string) bool {
+		content, _ := os.ReadFile(filepath.Join(command.Dir, filepath.FromSlash(script))) // one that is missing reads nothing
+		return compiled(`(\$\(|\x60)go test|(go|GO\)) test.*(\s\|\s|\s>)`).Match(content)
+	})
 }
 
 // storedGoFlags returns the flags of `go env -w`, which the variable would hide. Asking go would cost every command a process.

@@ -3,7 +3,7 @@ package testrun
 // gradle names its tests in its reports. A task that is up to date writes none.
 func gradle() runner {
 	return runner{
-		name: "gradle", programs: "gradle gradlew", listen: listenToGradle,
+		name: "gradle", programs: "gradle gradlew", listen: listenToGradle, builds: true,
 		reports:      "**/build/test-results/**/TEST-*.xml",
 		projectFiles: "build.gradle build.gradle.kts settings.gradle settings.gradle.kts",
 	}

@@ -78,17 +78,27 @@ func divertsOutput(r shell.Redirect) bool {
 	return r.Kind != shell.FromFile && r.Kind != shell.FromText
 }
 
-// keepAdditions returns the line with each addition put in front of a value that the line itself gives the variable,
-// as in `PYTHONPATH=src pytest`.
-func keepAdditions(line string, script shell.Script, additions []addition) string {
+// keepAdditions returns what to insert where, to put each addition in front of a value that the line itself gives
+// the variable, as in `PYTHONPATH=src pytest`.
+func keepAdditions(line string, script shell.Script, additions []addition) map[int]string {
 	inserts := map[int]string{}
 	script.Walk(func(s *shell.Statement) {
 		for _, a := range additions {
 			for _, start := range valuesGiven(line, s, a.variable) {
-				inserts[start] = "'" + strings.ReplaceAll(a.value+a.separator, "'", `'\''`) + "'"
+				inserts[start] = quote(a.value + a.separator)
+				if a.separator == ":" { // after which the shell expands a tilde only if it is bare
+					inserts[start] = quote(a.value) + a.separator
+				}
 			}
 		}
 	})
+	return inserts
+}
+
+func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+
+// insert returns a line with texts put in before some of its bytes.
+func insert(line string, inserts map[int]string) string {
 	var kept strings.Builder
 	for i := range len(line) {
 		kept.WriteString(inserts[i])

@@ -3,7 +3,7 @@ package testrun
 // maven names its tests in the reports of Surefire and Failsafe.
 func maven() runner {
 	return runner{
-		name: "maven", programs: "mvn mvnw", listen: listenToMaven,
+		name: "maven", programs: "mvn mvnw", listen: listenToMaven, builds: true,
 		reports: "**/target/{surefire,failsafe}-reports/TEST-*.xml", projectFiles: "pom.xml",
 	}
 }
@@ -29,6 +29,10 @@ func listenToMaven(heard *account) listener {
 		{prefixes: "[INFO] No tests to run.|[INFO] Tests are skipped.", then: heard.ranNothing},
 		{prefixes: "[ERROR] Failed to execute goal ", pattern: `No tests (?:were executed|matching pattern)`, then: heard.ranNothing},
 		{prefixes: "[ERROR] Failed to execute goal ", contains: ":testCompile ", then: heard.didNotLoad},
+		{
+			prefixes: "The forked VM |[ERROR] The forked VM ", contains: "terminated without properly saying goodbye",
+			then: func([]string) { heard.Unfinished = true },
+		},
 		{prefixes: "[ERROR] COMPILATION ERROR", then: heard.mayNotHaveLoaded},
 	}}
 }

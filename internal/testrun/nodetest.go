@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// nodeTest names its tests in its output, as TAP or in the spec format. Its probe only tells of a test that ends
-// the process. Of other runners that print TAP, such as tape, the closing counts are read.
+// nodeTest names its tests in its output, as TAP or in the spec format. Its probe tells of an exit in the middle,
+// and of the tests that the output lacks. Of other runners that print TAP, such as tape, the closing counts are read.
 func nodeTest() runner {
-	return runner{name: "node:test", programs: "node", probe: nodeProbe, listen: listenToNode}
+	return runner{name: "node:test", programs: "node", probe: nodeProbe, listen: listenToNode, outputFirst: true}
 }
 
 // nodeRun gathers one run, up to its closing counts.

@@ -22,7 +22,6 @@ type record struct {
 	Runner    string `json:"runner"`
 	LoadError bool   `json:"load_error"`
 	End       bool   `json:"end"`
-	Stopped   string `json:"stopped"` // alone in its file: the runner that a test has ended, if its output has the names
 }
 
 func (w *Watch) probePath(name string) string {
@@ -93,8 +92,6 @@ func parseRecords(content []byte) (runner string, run Results) {
 			continue // the process ended in the middle of it
 		}
 		switch {
-		case r.Stopped != "":
-			return r.Stopped, run
 		case r.Runner != "":
 			run.Runner = r.Runner
 		case r.LoadError:

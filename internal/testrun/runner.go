@@ -13,6 +13,12 @@ type runner struct {
 	// probe, if set, returns what a command's environment needs for the runner to name its tests.
 	probe func(w *Watch) []addition
 
+	// outputFirst is true if the probe leans on the runner's inner parts, and so is used only where the output says less.
+	outputFirst bool
+
+	// builds is true if only the output tells of tests that did not compile, or of a process that crashed.
+	builds bool
+
 	// reports, if set, is a glob of the JUnit XML that the runner writes unasked,
 	// in a project that has one of projectFiles.
 	reports      string

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,7 +66,9 @@ func Begin(command Command) (*Watch, error) {
 		w.Variables[a.variable] = a.onto(command.Getenv(a.variable))
 	}
 	if script, err := shell.Parse(command.Line); err == nil {
-		w.Line = keepAdditions(command.Line, script, additions)
+		inserts := keepAdditions(command.Line, script, additions)
+		maps.Copy(inserts, w.copyPipes(script))
+		w.Line = insert(command.Line, inserts)
 		w.surelyVerbose = !w.filtered && runsGoDirectly(command.Line, script)
 	}
 	return w, nil
@@ -98,20 +101,20 @@ func (w *Watch) Results(output io.Reader) (Results, error) {
 	if err != nil {
 		return Results{}, err
 	}
+	if err := w.completeFromPipes(printed); err != nil {
+		return Results{}, err
+	}
 	anySpoke := slices.ContainsFunc(printed, func(said Results) bool { return said.Runner != "" })
 	var all Results
 	for i, r := range w.runners {
 		said, exact := printed[i], recorded[r.name]
-		if w.filtered && len(said.Tests) > 0 {
-			said.Opaque = said.Opaque || said.Counts().Passed > 0 // other names may have been cut off
-		}
 		if reports, watched := w.unasked[r.name]; watched {
 			exact, _ = reports.read(r.name) // without them, the output is all there is
 			exact.Opaque = exact.Runner != "" && said.reused
 		} else if anySpoke && said.Runner == "" && !w.filtered && !exact.Unfinished {
 			exact = Results{} // it was started by one of another runner's tests
 		}
-		results := combine(said, exact)
+		results := r.combine(said, exact)
 		if results.Unfinished {
 			results.Runner = r.name
 		}
@@ -129,10 +132,17 @@ func (w *Watch) Results(output io.Reader) (Results, error) {
 }
 
 // combine returns one runner's results. Its probe or its reports outrank its output, where its tests can print too.
-func combine(said, exact Results) Results {
-	if exact.Runner == "" {
+func (r runner) combine(said, exact Results) Results {
+	unheard := exact.Counts().beyond(countsOf(said.Tests))
+	outputIsEnough := r.outputFirst && said.Runner != "" && unheard.Passed+unheard.Failed == 0
+	if exact.Runner == "" || outputIsEnough {
 		said.Unfinished = said.Unfinished || exact.Unfinished
+		said.Opaque = said.Opaque && exact.Runner == ""
 		return said
+	}
+	if r.builds {
+		exact.LoadError = exact.LoadError || said.LoadError
+		exact.Unfinished = exact.Unfinished || said.Unfinished
 	}
 	exact.buildError = said.LoadError || said.buildError
 	if !exact.Unfinished { // the probe may have missed a run, such as one in a container

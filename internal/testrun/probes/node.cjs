@@ -1,4 +1,4 @@
-// Tells flow how each test of jest, vitest or mocha ends, and whether a test of node:test ends the process.
+// Tells flow how each test of jest, vitest, mocha or node:test ends.
 'use strict';
 const { appendFileSync, readFileSync, readdirSync, existsSync } = require('fs');
 const Module = require('module');
@@ -93,14 +93,19 @@ function watchVitest() {
   const mayChoose = /reporters|outputFile|mergeConfig|from\s+['"]\.|require\(['"]\./;
   const chosen = args.some((arg) => /^(--(reporter|outputFile|config|root|$)|-[cr]$|(bench|list|init)$)/.test(arg));
   if (chosen || configs.some((name) => mayChoose.test(readFileSync(name, 'utf8')))) return;
-  if (env[INSIDE] === RECORDS || !existsSync(RECORDS)) return;
+  if (!existsSync(RECORDS)) return;
   env[INSIDE] = RECORDS;
   const report = path.join(RECORDS, `${process.pid}.vitest`);
   process.argv.push('--reporter=default', '--reporter=json', `--outputFile.json=${report}`);
   process.on('exit', () => {
-    if (!existsSync(report)) return;
+    let files;
+    try {
+      files = [...JSON.parse(readFileSync(report, 'utf8')).testResults];
+    } catch (_) {
+      return; // The output still counts.
+    }
     const write = open({ runner: 'vitest' });
-    for (const file of JSON.parse(readFileSync(report, 'utf8')).testResults) {
+    for (const file of files) {
       if (file.status === 'failed' && !file.assertionResults.some((test) => test.status === 'failed')) write({ load_error: true });
       writeFile(write, file.name, file.assertionResults);
     }
@@ -108,19 +113,44 @@ function watchVitest() {
   });
 }
 
-// watchNodeTest tells of an exit in a test. node:test would report the tests so far, and pass.
-function watchNodeTest() {
-  if (env[INSIDE] === RECORDS) return;
-  env[INSIDE] = RECORDS;
-  before(process, 'exit', () => {
-    const limit = Error.stackTraceLimit;
-    Error.stackTraceLimit = 100;
-    const callers = String(new Error().stack).split('\n').slice(3);
-    Error.stackTraceLimit = limit;
-    const inTest = callers.some((line) => /\bTest\.run\w* \(node:/.test(line));
-    const isCleanUp = callers.some((line) => line.includes('TestHook.')) || /\(node:/.test(callers[0]);
-    if (inTest && !isCleanUp) open({ stopped: 'node:test' });
+// watchNodeTest follows the process of one test file. Each of node:test's tests is an asynchronous resource.
+// After an exit in the middle, Node itself would report the tests so far, and pass.
+function watchNodeTest(isChild) {
+  const tests = [];
+  let write = isChild ? begin({}) : null;
+  let drained = false;
+  require('async_hooks').createHook({
+    init(_id, type, _trigger, test) {
+      if (type !== 'Test' || ['TestHook', 'FileTest'].includes(test.constructor.name)) return;
+      tests.push(test);
+      if (tests.length !== 2) return; // the first is the root, which a process that only starts others has too
+      write = write || begin({});
+      if (write) write({ runner: 'node:test' });
+    },
+  }).enable();
+  process.on('beforeExit', () => { drained = true; });
+  process.on('exit', (code) => {
+    if (!write) return;
+    const members = tests.filter((test) => test.parent && !test.filtered);
+    const records = members.filter((test) => test.endTime).flatMap(nodeRecord);
+    records.forEach((record) => write(record));
+    if (code && !records.some((record) => record.outcome === 'failed')) {
+      write({ runner: 'node:test' });
+      write({ load_error: true });
+    }
+    if (code || drained || !members.some((test) => test.endTime === null)) end(write);
   });
+}
+
+// nodeRecord returns a list of one record, or none for a group that its members speak for.
+function nodeRecord(test) {
+  const subtests = test.subtests || [];
+  const isGroup = test.constructor.name === 'Suite' || subtests.length > 0;
+  const outcome = test.skipped || test.isTodo ? 'skipped' : test.passed ? 'passed' : 'failed';
+  if (isGroup && (outcome !== 'failed' || subtests.some((member) => !member.passed))) return [];
+  const groups = [];
+  for (let group = test.parent; group.parent; group = group.parent) groups.unshift(group.name);
+  return [{ suite: groups.join(' > '), name: test.name, outcome }];
 }
 
 // afterLoading watches the modules whose paths match. It lets go of a version that it does not know.
@@ -140,13 +170,18 @@ function afterLoading(watchers) {
 }
 
 const program = process.argv[1] || '';
-if (env.NODE_TEST_CONTEXT) {
-  watchNodeTest();
+if (env[INSIDE] === RECORDS) {
+  // A test has started this process.
+} else if (env.NODE_TEST_CONTEXT) {
+  watchNodeTest(true);
 } else if (/[\\/]vitest(\.mjs)?$/.test(program)) {
   watchVitest();
-} else if (/jest|mocha|react-scripts/.test(program) && env[INSIDE] !== RECORDS) {
-  afterLoading([
-    [/@jest[\\/]reporters[\\/]build[\\/]index\.js$/, watchJest],
-    [/mocha[\\/]lib[\\/]runner\.c?js$/, (exported) => watchMocha(exported.Runner || exported)],
-  ]);
+} else {
+  if (/jest|mocha|react-scripts/.test(program)) {
+    afterLoading([
+      [/@jest[\\/]reporters[\\/]build[\\/]index\.js$/, watchJest],
+      [/mocha[\\/]lib[\\/]runner\.c?js$/, (exported) => watchMocha(exported.Runner || exported)],
+    ]);
+  }
+  if (/\b(test|spec)\b/.test(path.basename(program))) watchNodeTest(false);
 }
