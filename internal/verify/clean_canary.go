@@ -255,27 +255,8 @@ func (c *cleanRun) read(ctx context.Context, wanted func(file string) bool) ([]g
 
 // breakFiles returns the task's tree with some files broken.
 func (c *cleanRun) breakFiles(ctx context.Context, wanted func(file string) bool) (git.Hash, error) {
-	main := c.run.session.Project.Main
-	entries, blobs, err := c.read(ctx, wanted)
-	if err != nil {
-		return "", err
-	}
-	contents := make([][]byte, len(entries))
-	for i, entry := range entries {
-		contents[i] = canary.Break(entry.Path, blobs[entry.Hash].Content)
-	}
-	hashes, err := main.StoreAll(ctx, contents)
-	if err != nil {
-		return "", fmt.Errorf("store the broken files: %w", err)
-	}
-	for i := range entries {
-		entries[i].Hash = hashes[i]
-	}
-	tree, err := main.Amend(ctx, c.run.change.Tree, nil, entries)
-	if err != nil {
-		return "", fmt.Errorf("make a tree with the broken files: %w", err)
-	}
-	return tree, nil
+	entries := slices.DeleteFunc(slices.Clone(c.entries), func(entry git.Entry) bool { return !wanted(entry.Path) })
+	return c.rewrite(ctx, entries, canary.Break)
 }
 
 func (c *cleanRun) testsNoticeFiles(ctx context.Context, what string, wanted func(file string) bool) (bool, error) {

@@ -17,7 +17,7 @@ import (
 	"flow/ledger"
 )
 
-const uncleanRemedy = "Bring what it needs into the task's files: take it out of .gitignore, or declare the dependency " +
+const uncleanRemedy = "Bring what it needs into the task's files: copy it in, take it out of .gitignore, or declare the dependency " +
 	"and update the lockfile. What is generated needs a gate or a set-up that makes it."
 
 // runClean runs the set-up, the gates and the contract in a clean checkout, if the worktree left any doubt.
@@ -77,14 +77,22 @@ func (c *cleanRun) reportFailure(failure cleanFailure) {
 
 // tryClean runs the checks on the task's tree alone, with some installs out of sight. It returns nil if they pass.
 func (c *cleanRun) tryClean(ctx context.Context, hidden searchpath.Installs) (*cleanFailure, error) {
-	reveal, err := c.hide(ctx, hidden)
+	reveal, err := c.hide(ctx, hidden.WithFiles(c.outside.inHome))
 	if err != nil {
 		return nil, err
 	}
 	defer reveal()
-	change := c.run.change
+	empty, err := os.MkdirTemp("", "flow-outside-")
+	if err != nil {
+		return nil, fmt.Errorf("make a folder for the paths that leave the checkout: %w", err)
+	}
+	defer func() { _ = os.RemoveAll(empty) }() // it is a temporary one
+	c.cleanTree, err = c.withoutOutsidePaths(ctx, empty)
+	if err != nil {
+		return nil, err
+	}
 	checks := c.checksToRepeat()
-	results, err := c.runAfresh(ctx, change.Tree, hidden, checks)
+	results, err := c.runAfresh(ctx, c.cleanTree, hidden, checks)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +108,7 @@ func (c *cleanRun) tryClean(ctx context.Context, hidden searchpath.Installs) (*c
 	c.logf("Running %s on the base, to rule out the checkout as the cause", failed.Name)
 	upToFailure := checks[:slices.IndexFunc(checks, func(planned gate.Step) bool { return planned.Name == failed.Name })+1]
 	gates := slices.DeleteFunc(slices.Clone(upToFailure), func(planned gate.Step) bool { return planned.Kind != ledger.GateCheck })
-	baseTree, err := c.run.session.Project.TreeOf(ctx, change.Fork)
+	baseTree, err := c.run.session.Project.TreeOf(ctx, c.run.change.Fork)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +142,7 @@ func (c *cleanRun) runAfresh(
 	if err != nil {
 		return nil, err
 	}
-	if changed := c.scratch.SetupChanged; len(changed) > 0 && tree == c.run.change.Tree {
+	if changed := c.scratch.SetupChanged; len(changed) > 0 && tree == c.cleanTree {
 		return []ledger.Check{{
 			Name: "setup", Kind: ledger.PreparationCheck, Status: ledger.Failed, ExitCode: new(0),
 			Summary: "it changes " + text.List(changed) + ", which must be out of date",
@@ -144,7 +152,7 @@ func (c *cleanRun) runAfresh(
 		return nil, fmt.Errorf("hide Node's new packages: %w", err)
 	}
 	battery := gate.Battery{Steps: checks, Review: c.excuseKnownFailures}
-	if tree != c.run.change.Tree {
+	if tree != c.cleanTree {
 		return c.scratch.Runner.Run(ctx, battery).Checks, ctx.Err()
 	}
 	report := runWatched(ctx, t, c.scratch.Runner, tree, sighting{}, battery)

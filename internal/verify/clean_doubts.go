@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"flow/internal/searchpath"
 	"flow/internal/text"
@@ -20,9 +21,10 @@ import (
 type surroundings struct {
 	doubts   []string // each in words; with none, that run is as good as one in a clean checkout
 	installs searchpath.Installs
+	outside  outsidePaths
 }
 
-// lookAround finds the surroundings. It starts no process, unless the worktree was set up.
+// lookAround finds the surroundings.
 func (c *cleanRun) lookAround(ctx context.Context) error {
 	t, change := c.run.session, c.run.change
 	ignored, err := change.seen.ignored()
@@ -41,14 +43,16 @@ func (c *cleanRun) lookAround(ctx context.Context) error {
 	}
 
 	// The frozen copy has the freeze's time by the clock that the installed files have theirs from.
+	frozenAt := time.Now()
 	if frozen, err := os.Stat(t.Record.Path(t.Record.History.FrozenCopy(ledger.ContractFile))); err == nil && !frozen.IsDir() {
-		env := t.Project.InheritedEnv().With(t.Project.Config.Env)
-		c.installs = searchpath.InstalledSince(frozen.ModTime(), env, t.Record.Worktree, workspace.Virtualenvs(t.Project, env))
+		frozenAt = frozen.ModTime()
 	}
+	env := t.Project.InheritedEnv().With(t.Project.Config.Env)
+	c.installs = searchpath.InstalledSince(frozenAt, env, t.Record.Worktree, workspace.Virtualenvs(t.Project, env))
 	if names := c.installs.Names(); len(names) > 0 {
 		c.doubts = append(c.doubts, "installed since the freeze: "+text.List(names))
 	}
-	return nil
+	return c.findOutsidePaths(ctx, searchpath.Outside{Checkout: t.Record.Worktree, Home: env.Get("HOME"), Since: frozenAt})
 }
 
 // declaresAnInstall reports whether a list of dependencies that the task changed names one of the installs.

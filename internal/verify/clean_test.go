@@ -170,6 +170,28 @@ func TestNoPassRestsOnWhatWasInstalledSinceTheFreeze(t *testing.T) {
 	})
 }
 
+func TestNoPassRestsOnAFileOutsideTheCheckout(t *testing.T) {
+	t.Parallel()
+	const rates = "mkdir -p $HOME/.config/shop; touch $HOME/.config/shop/rates\n"
+	needs := func(name, work string) cleanCase {
+		return cleanCase{
+			name: name, settings: runsMain, base: ignoresLib, work: rates + work,
+			kind: problem.Failed, status: ledger.Failed, words: " names ",
+		}
+	}
+	playAll(t, []cleanCase{
+		needs("by its whole path", `echo "test -f $HOME/.config/shop/rates" >main.sh`),
+		needs("by way of HOME", `echo 'cd "$HOME" && cd .config && test -f shop/rates' >main.sh`),
+		needs("through a link", "ln -s $HOME/.config/shop/rates rates; echo 'test -f rates' >main.sh"),
+		needs("beside the checkout", "touch ../rates; echo 'test -f ../rates' >main.sh"),
+		{
+			name: "it only writes there", settings: runsMain, base: ignoresLib,
+			work: rates + `echo "echo 1 >$HOME/.config/shop/rates" >main.sh`, status: ledger.Passed,
+		},
+		{name: "it names the system's", settings: runsMain, base: ignoresLib, work: "echo '/bin/sh -c true >/dev/null' >main.sh"},
+	})
+}
+
 const (
 	pythonShop = `mkdir -p src/shop tests; echo 'PRICE = 1' >src/shop/__init__.py; touch tool.py; echo '.venv
 built' >.gitignore

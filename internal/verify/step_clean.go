@@ -61,6 +61,7 @@ type cleanRun struct {
 	canaries
 
 	scratch     *workspace.Scratch // nil until a check needs it
+	cleanTree   git.Hash           // the task's, as the clean checkout has it
 	log         io.Writer
 	result      gate.Result
 	conclusions []string
