@@ -91,7 +91,7 @@ func TestEdits(diff Diff, task *Task, also TestPaths) (edits []TestEdit, shared 
 			if !parted {
 				shared = append(shared, last)
 			}
-			if !changed {
+			if hasExamples := c.weighExamples(&edit); !changed && !hasExamples {
 				continue
 			}
 		case manifest != nil:
@@ -104,7 +104,9 @@ func TestEdits(diff Diff, task *Task, also TestPaths) (edits []TestEdit, shared 
 			if inline[last] {
 				shared = append(shared, last)
 			}
-			continue
+			if !c.weighExamples(&edit) {
+				continue
+			}
 		}
 		edits = append(edits, edit)
 	}
