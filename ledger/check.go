@@ -9,25 +9,26 @@ import (
 
 // Check is the record of one thing that was run, or passed over, on the way to a verdict.
 type Check struct {
-	Name        string       `json:"check"`
-	Kind        CheckKind    `json:"kind"`
-	Command     string       `json:"command"`
-	Status      CheckStatus  `json:"status"`
-	ExitCode    *int         `json:"exit_code"` // nil unless a process ran to its end
-	DurationMS  int64        `json:"duration_ms"`
-	Summary     string       `json:"summary"`
-	Excerpt     string       `json:"excerpt"`
-	Log         string       `json:"log,omitempty"` // the whole output, from the task's folder
-	LogSHA256   Digest       `json:"log_sha256,omitempty"`
-	NextAction  string       `json:"next_action"`
-	Environment *Environment `json:"environment,omitempty"`
-	Findings    []Finding    `json:"findings,omitempty"`
-	Cause       Cause        `json:"cause,omitempty"`     // of a failure
-	Seed        int          `json:"seed,omitempty"`      // the first that did not pass, in a sweep
-	Replay      string       `json:"replay,omitempty"`    // the command that runs it alone, unless it passed
-	Runs        []Check      `json:"runs,omitempty"`      // what a built-in gate ran to reach its verdict
-	Tests       *TestCounts  `json:"tests,omitempty"`     // nil unless flow could read the results test by test
-	HeldBack    bool         `json:"held_back,omitempty"` // the author sees neither its command nor its output
+	Name        string         `json:"check"`
+	Kind        CheckKind      `json:"kind"`
+	Command     string         `json:"command"`
+	Status      CheckStatus    `json:"status"`
+	ExitCode    *int           `json:"exit_code"` // nil unless a process ran to its end
+	DurationMS  int64          `json:"duration_ms"`
+	Summary     string         `json:"summary"`
+	Excerpt     string         `json:"excerpt"`
+	Log         string         `json:"log,omitempty"` // the whole output, from the task's folder
+	LogSHA256   Digest         `json:"log_sha256,omitempty"`
+	NextAction  string         `json:"next_action"`
+	Environment *Environment   `json:"environment,omitempty"`
+	Findings    []Finding      `json:"findings,omitempty"`
+	Cause       Cause          `json:"cause,omitempty"`          // of a failure
+	Seed        int            `json:"seed,omitempty"`           // the first that did not pass, in a sweep
+	Replay      string         `json:"replay,omitempty"`         // the command that runs it alone, unless it passed
+	Runs        []Check        `json:"runs,omitempty"`           // what a built-in gate ran to reach its verdict
+	Tests       *TestCounts    `json:"tests,omitempty"`          // nil unless flow could read the results test by test
+	Known       []KnownFailure `json:"known_failures,omitempty"` // tests that failed, and do not count against the task
+	HeldBack    bool           `json:"held_back,omitempty"`      // the author sees neither its command nor its output
 }
 
 // TestCounts is how the tests that a command ran ended.
@@ -35,6 +36,12 @@ type TestCounts struct {
 	Passed  int `json:"passed"`
 	Failed  int `json:"failed"`
 	Skipped int `json:"skipped"` // expected failures too
+}
+
+// KnownFailure is a test that failed for a task, and that fails on its base too.
+type KnownFailure struct {
+	Test  string `json:"test"`
+	Flaky bool   `json:"flaky,omitempty"` // it failed and then passed, on both
 }
 
 // ProgressCheck names the check of flow run that fails a turn in which the agent did nothing new.

@@ -15,6 +15,8 @@ type History struct {
 	// LastCommit is the commit of the latest WorkCommitted since the task was last reopened, or "".
 	// Unlike Task.Commit, it outlasts a return to developing.
 	LastCommit string
+	// BaseOfLastCommit is the base that LastCommit passed the gates against.
+	BaseOfLastCommit string
 	// LastSeenHead is the head of the task's branch when the gates last gave a verdict
 	// or waited for a person, or when the work was committed. A reopening clears it.
 	LastSeenHead string

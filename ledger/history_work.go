@@ -25,6 +25,7 @@ func (h *History) foldWork(event *Event) {
 		h.LastSeenHead = detail.Commit
 	case WorkCommitted:
 		h.LastCommit, h.LastSeenHead = detail.Commit, detail.Commit
+		h.BaseOfLastCommit = h.LastPass.Detail.Base
 	case Reopened:
 		h.LastCommit, h.LastSeenHead, h.FirstBase = "", "", ""
 	}

@@ -29,6 +29,9 @@ type Step struct {
 	SideEffects bool             // it runs only if all before it have passed, and only once
 	Warnings    []ledger.Finding // for its record, however it ends
 
+	Uncached bool   // go test may not answer from its cache
+	Appeal   Appeal // if set, it has the last word on each run of Command that fails
+
 	Overlay  Overlay // lies over the checkout while Command runs
 	HeldBack bool    // its record shows neither its command nor its output
 
@@ -50,6 +53,7 @@ type Result struct {
 	NextAction string
 	Findings   []ledger.Finding
 	Runs       []ledger.Check
+	Known      []ledger.KnownFailure
 
 	exitCode *int
 	cause    ledger.Cause

@@ -132,6 +132,7 @@ func (r *Runner) fill(check *ledger.Check, result Result) {
 	check.Status, check.Findings, check.Runs = result.Status, ledger.Redacted(result.Findings, r.Redactor.Text), result.Runs
 	check.ExitCode, check.Cause, check.Seed, check.Replay = result.exitCode, result.cause, result.seed, r.Redactor.Output(result.replay)
 	check.Summary, check.NextAction = r.Redactor.Output(result.Summary), r.Redactor.Output(result.NextAction)
+	check.Known = ledger.Redacted(result.Known, r.Redactor.Output)
 }
 
 func unrun(err error) Result {

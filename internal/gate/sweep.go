@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"flow/internal/text"
@@ -18,6 +19,7 @@ func (r *Runner) sweep(ctx context.Context, step Step, log *os.File) (result Res
 	if step.Seeds == 0 {
 		return trial{runner: r, step: step, log: log}.runWithRetries(ctx)
 	}
+	var known []ledger.KnownFailure
 	for seed := 1; seed <= step.Seeds; seed++ {
 		fmt.Fprintf(log, "flow: %s=%d\n", seedVariable, seed)
 		result = trial{runner: r, step: step, log: log, seed: seed}.runWithRetries(ctx)
@@ -25,25 +27,38 @@ func (r *Runner) sweep(ctx context.Context, step Step, log *os.File) (result Res
 			result.seed, result.Summary = seed, fmt.Sprintf("seed %d: %s", seed, result.Summary)
 			return result
 		}
+		known = append(known, slices.DeleteFunc(result.Known, func(test ledger.KnownFailure) bool { return slices.Contains(known, test) })...)
 	}
-	result.Summary = text.Count(step.Seeds, "seed") + " passed"
+	result.Summary, result.Known = text.Count(step.Seeds, "seed")+" passed", known
+	if len(known) > 0 {
+		result.Summary += ", apart from " + text.Count(len(known), "known failure")
+	}
 	return result
 }
 
-// runWithRetries reports on the first failure. A retry can show that to be flaky, and never makes it a pass.
+// runWithRetries reports on the first failure, unless the step's appeal rules otherwise.
+// A retry can show that failure to be flaky, and never makes it a pass.
 func (t trial) runWithRetries(ctx context.Context) Result {
-	first := t.run(ctx)
+	first := Failure{Result: t.run(ctx), trial: t}
 	for retry := 1; retry <= t.step.Retries && first.Status == ledger.Failed; retry++ {
 		fmt.Fprintf(t.log, "flow: retry %d of %d\n", retry, t.step.Retries)
-		switch t.run(ctx).Status {
+		again := t.run(ctx)
+		first.Retries = append(first.Retries, again)
+		switch again.Status {
 		case ledger.Passed:
-			first.Status, first.Summary = ledger.Flaky, fmt.Sprintf("failed (%s), then passed on retry %d", first.Summary, retry)
-			first.NextAction = "Find what differs from run to run, such as time, order or shared state. To run it alone: " + first.replay
+			first.Result = first.AsFlaky(fmt.Sprintf("failed (%s), then passed on retry %d", first.Summary, retry))
 		case ledger.Errored:
-			return first
+			return first.Result
 		}
 	}
-	return first
+	if t.step.Appeal == nil || first.Status != ledger.Failed && first.Status != ledger.Flaky {
+		return first.Result
+	}
+	result, err := t.step.Appeal(ctx, first)
+	if err != nil {
+		return unrun(err)
+	}
+	return result
 }
 
 // poll waits for something outside to come right, so a late pass is a pass.

@@ -126,9 +126,9 @@ func (t trial) execute(ctx context.Context, readResults bool) (end ending, err e
 	}
 	if t.seed != 0 {
 		env = env.With(map[string]string{seedVariable: strconv.Itoa(t.seed)})
-		if env.Has("go") { // its cache does not see a variable that TestMain reads
-			line = `GOFLAGS="$(go env GOFLAGS) -count=1"; export GOFLAGS` + "\n" + line
-		}
+	}
+	if (t.seed != 0 || t.step.Uncached) && env.Has("go") { // its cache does not see a variable that TestMain reads
+		line = `GOFLAGS="$(go env GOFLAGS) -count=1"; export GOFLAGS` + "\n" + line
 	}
 	if end.output.start, err = t.logSize(); err != nil {
 		return end, err

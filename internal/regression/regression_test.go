@@ -91,8 +91,8 @@ func TestPartialResultsShowOnlySkips(t *testing.T) {
 
 func TestStoreKeepsRunsApartAndStaysSmall(t *testing.T) {
 	store := Store{Dir: t.TempDir()}
-	key := Key{Tree: "tree", Config: "config", Gate: "tests"}
-	if err := store.Save(key, testrun.Results{Runner: "any", Tests: tests("a::test_a")}); err != nil {
+	key := Key{Tree: "tree", Config: "config", Command: "tests"}
+	if err := store.Save(key, Baseline{Results: testrun.Results{Runner: "any", Tests: tests("a::test_a")}}); err != nil {
 		t.Fatal(err)
 	}
 	if results, found := store.Load(key); !found || len(results.With(testrun.Passed)) != 1 {
@@ -104,7 +104,7 @@ func TestStoreKeepsRunsApartAndStaysSmall(t *testing.T) {
 		}
 	}
 	for i := range kept + 2 {
-		if err := store.Save(Key{Tree: strconv.Itoa(i)}, testrun.Results{}); err != nil {
+		if err := store.Save(Key{Tree: strconv.Itoa(i)}, Baseline{}); err != nil {
 			t.Fatal(err)
 		}
 	}

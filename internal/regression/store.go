@@ -11,7 +11,6 @@ import (
 
 	"flow/internal/disk"
 	"flow/internal/seam"
-	"flow/internal/testrun"
 )
 
 // kept is how many runs a store holds. Those that were used last stay.
@@ -22,37 +21,37 @@ type Store struct{ Dir string }
 
 // Key says which run a store is asked for.
 type Key struct {
-	Tree   string
-	Config string // the hash of the settings that can change a verdict
-	Gate   string
+	Tree    string
+	Config  string // the hash of the settings that can change a verdict
+	Command string // with its folder
 }
 
 func (s Store) path(key Key) string {
-	return filepath.Join(s.Dir, fmt.Sprintf("%s-%.8x.json", key.Tree, sha256.Sum256([]byte(key.Config+" "+key.Gate))))
+	return filepath.Join(s.Dir, fmt.Sprintf("%s-%.8x.json", key.Tree, sha256.Sum256([]byte(key.Config+" "+key.Command))))
 }
 
 // Load returns the results of a run, and whether the store has them.
-func (s Store) Load(key Key) (results testrun.Results, found bool) {
+func (s Store) Load(key Key) (results Baseline, found bool) {
 	content, err := os.ReadFile(s.path(key))
 	if err != nil {
-		return testrun.Results{}, false
+		return Baseline{}, false
 	}
 	if err := json.Unmarshal(content, &results); err != nil {
-		return testrun.Results{}, false
+		return Baseline{}, false
 	}
 	_ = os.Chtimes(s.path(key), time.Time{}, time.Now()) // at worst it is dropped sooner
 	return results, true
 }
 
 // Save keeps the results of a run, in place of any earlier ones.
-func (s Store) Save(key Key, results testrun.Results) error {
+func (s Store) Save(key Key, results Baseline) error {
 	content, err := json.Marshal(results)
 	if err != nil {
-		return fmt.Errorf("encode the results of %s: %w", key.Gate, err)
+		return fmt.Errorf("encode the results of %s: %w", key.Command, err)
 	}
 	direct := disk.Disk(seam.Direct)
 	if err := direct.Unsynced().Put(s.path(key), content); err != nil {
-		return fmt.Errorf("keep the results of %s: %w", key.Gate, err)
+		return fmt.Errorf("keep the results of %s: %w", key.Command, err)
 	}
 	s.prune()
 	return nil

@@ -40,6 +40,7 @@ type Evidence struct {
 	Exam         *Exam           `json:"exam,omitempty"` // nil before the freeze
 	Gates        []ledger.Check  `json:"gates"`
 	Findings     []Finding       `json:"findings"`
+	Known        []KnownFailure  `json:"known_failures,omitempty"`
 	Reviews      []Review        `json:"reviews"` // of this tree, oldest first
 	Steps        []Step          `json:"steps"`
 }
@@ -56,6 +57,12 @@ type Finding struct {
 	ledger.Finding
 	WaivedBy sm.Actor `json:"waived_by,omitempty"`
 	Reason   string   `json:"reason,omitempty"`
+}
+
+// KnownFailure is one with the check in which it failed.
+type KnownFailure struct {
+	Check string `json:"check"`
+	ledger.KnownFailure
 }
 
 // Review is one verdict on the change.
@@ -101,6 +108,9 @@ func EvidenceOf(task *ledger.Record, staleReason string) *Evidence {
 	for _, check := range run.Checks {
 		if check.Kind != ledger.RequirementCheck {
 			e.Gates = append(e.Gates, check)
+		}
+		for _, known := range check.Known {
+			e.Known = append(e.Known, KnownFailure{Check: check.Name, KnownFailure: known})
 		}
 		for _, finding := range check.Findings {
 			e.Findings = append(e.Findings, withWaiver(task, finding))

@@ -76,6 +76,7 @@ func (e *Evidence) Markdown() string {
 		gates = append(gates, []string{gate.Name, quoteCommand(gate.Command), outcome(gate, "passed")})
 	}
 	p.table("Gates", []string{"Gate", "Command", "Result"}, gates)
+	e.writeKnownFailures(&p)
 	for _, f := range e.Findings {
 		standing := f.Standing()
 		if f.WaivedBy != "" {
@@ -91,6 +92,18 @@ func (e *Evidence) Markdown() string {
 	}
 	p.table("Who decided", []string{"Step", "Decided by", "Asked by", "UTC"}, steps)
 	return p.finish()
+}
+
+func (e *Evidence) writeKnownFailures(p *page) {
+	var rows [][]string
+	for _, known := range e.Known {
+		onBase := "fails too"
+		if known.Flaky {
+			onBase = "is flaky too"
+		}
+		rows = append(rows, []string{quote(known.Check), quote(known.Test), onBase})
+	}
+	p.table("Known failures", []string{"Check", "Test", "On the base"}, rows)
 }
 
 func (e *Evidence) subject() string {

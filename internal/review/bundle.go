@@ -123,6 +123,9 @@ func (b Bundle) warningBlock() []string {
 		for _, finding := range check.Findings {
 			lines = append(lines, text.Line(check.Name)+": "+b.withoutHistory(finding).String())
 		}
+		for _, known := range check.Known {
+			lines = append(lines, text.Line(check.Name+": known failure, which the base has too: "+known.Test))
+		}
 	}
 	return fenced(lines)
 }

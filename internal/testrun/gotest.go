@@ -8,7 +8,10 @@ import (
 	"strings"
 )
 
-const noGoTests = "no tests to run"
+const (
+	noGoTests = "no tests to run"
+	goCrashed = "a test ends the process, so later ones are left out"
+)
 
 // goTest names its tests in its output once it has -v, or -json.
 func goTest() runner {
@@ -56,6 +59,7 @@ func listenToGo(heard *account) listener {
 		},
 		{prefixes: "FAIL\t", pattern: `^FAIL\t(\S+)\t\d+\.\d+s$`, then: g.unindented(g.packageFailed)},
 		{prefixes: "FAIL", pattern: `^FAIL\s+\S+ \[(?:build|setup) failed\]$`, then: g.unindented(g.didNotLoad)},
+		{prefixes: "panic: |fatal error: ", then: g.unindented(g.doubts(goCrashed))},
 		{prefixes: "?  ", pattern: `^\?\s+\S+\s+\[no test files\]$`, then: g.ranNothing},
 		{suffix: "\t\tcoverage: 0.0% of statements", then: g.ranNothing}, // with -cover, in place of "[no test files]"
 		{prefixes: "Benchmark", contains: "/op", pattern: `^Benchmark\S*\s+\d+\s+[\d.]+ \S+/op`, then: g.measured},
@@ -190,6 +194,8 @@ func (g *goRun) endPackage(p *goPackage, name string, passed bool) {
 	switch {
 	case !passed && name != "" && countsOf(g.Tests[before:]).Failed == 0:
 		g.count(Counts{Failed: 1}) // a panic, or a TestMain
+	case !passed && name != "" && len(p.running) > 0:
+		g.Doubt = goCrashed
 	case passed && len(p.running) > 0 && p.saidPass:
 		g.Opaque = true // a result was lost in what its test printed
 	case passed && len(p.running) > 0:
@@ -206,6 +212,9 @@ func (g *goRun) measured([]string) {
 // event reads a line of go test -json.
 func (g *goRun) event(match []string) {
 	line := match[0]
+	if strings.Contains(line, `"Output":"panic: `) {
+		g.Doubt = goCrashed
+	}
 	if strings.Contains(line, `"Action":"output"`) && !strings.Contains(line, noGoTests) && !strings.Contains(line, " ns/op") {
 		return // most events, spared the cost of decoding
 	}

@@ -33,6 +33,7 @@ func listenToMaven(heard *account) listener {
 			prefixes: "The forked VM |[ERROR] The forked VM ", contains: "terminated without properly saying goodbye",
 			then: func([]string) { heard.Unfinished = true },
 		},
+		{prefixes: "[INFO] ", suffix: " SKIPPED", then: heard.doubts("Maven leaves out the modules after a failure")},
 		{prefixes: "[ERROR] COMPILATION ERROR", then: heard.mayNotHaveLoaded},
 	}}
 }

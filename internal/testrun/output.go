@@ -52,6 +52,10 @@ func (a *account) didNotLoad([]string) {
 	a.LoadError = true
 }
 
+func (a *account) doubts(why string) func([]string) {
+	return func([]string) { a.Doubt = why }
+}
+
 // mayNotHaveLoaded is for errors that a plain build prints too. They count only if a runner shows up, and runs no test.
 func (a *account) mayNotHaveLoaded([]string) { a.buildError = true }
 

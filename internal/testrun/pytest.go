@@ -44,6 +44,8 @@ func listenToPytest(heard *account) listener {
 		{prefixes: "_", contains: " ERROR collecting ", pattern: `^_+ ERROR collecting `, then: heard.didNotLoad},
 		{prefixes: "_", contains: " ERROR at setup of ", pattern: `^_+ ERROR at setup of `, then: heard.ranNothing},
 		{prefixes: "!", contains: "during collection", pattern: `^!+ Interrupted: \d+ errors? during collection`, then: heard.didNotLoad},
+		{prefixes: "!", contains: "stopping after ", then: heard.doubts(stopsAtFailure)},
+		{prefixes: "FAIL Required test coverage|ERROR: Coverage failure", then: heard.doubts(lacksCoverage)},
 		{prefixes: "ImportError while loading conftest", then: heard.didNotLoad},
 	}}
 }

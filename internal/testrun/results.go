@@ -80,6 +80,9 @@ type Results struct {
 	Unfinished bool   // a runner began, and did not get to its end
 	NoReport   string // why the report that a gate declares could not be read, if so
 
+	// Doubt, if tests failed, says why there may be more to it: something was left out, or failed besides.
+	Doubt string
+
 	buildError bool // something did not load, which may or may not have been the tests
 	reused     bool // a build tool took some tests' results from an earlier run, and wrote no report of them
 }
@@ -112,6 +115,7 @@ func (r *Results) add(other Results) {
 	r.Runner = cmp.Or(r.Runner, other.Runner)
 	r.Tests = append(r.Tests, other.Tests...)
 	r.Unnamed = r.Unnamed.plus(other.Unnamed)
+	r.Doubt = cmp.Or(r.Doubt, other.Doubt)
 	r.Opaque = r.Opaque || other.Opaque
 	r.LoadError = r.LoadError || other.LoadError
 	r.buildError = r.buildError || other.buildError

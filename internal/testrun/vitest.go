@@ -9,6 +9,8 @@ func listenToVitest(heard *account) listener {
 	return listener{rules: []rule{
 		{prefixes: "Tests  ", pattern: `^Tests\s+(?:no tests|\d+ [a-z ]+(?:\| \d+ [a-z ]+)*\(\d+\))$`, then: heard.summary},
 		{prefixes: "No test files found, exiting with code", then: heard.ranNothing},
+		{prefixes: "ERROR: Coverage for ", then: heard.doubts(lacksCoverage)},
+		{prefixes: "⎯", contains: " Unhandled Error", then: heard.doubts("there are errors outside the tests")},
 		{prefixes: "⎯", contains: " Failed Suites ", then: heard.didNotLoad},
 	}}
 }

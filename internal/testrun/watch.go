@@ -127,6 +127,12 @@ func (w *Watch) Results(output io.Reader) (Results, error) {
 		return Results{}, nil // a compiler's errors alone are not a test run
 	}
 	all.LoadError = all.LoadError || all.buildError && all.RanNothing()
+	if all.Doubt == "" && all.Counts().Failed > 0 {
+		all.Doubt = doubtOf(w.command)
+		if strings.Contains(w.Variables[goFlags]+w.Line, "-failfast") { // a variable may hold the flag
+			all.Doubt = cmp.Or(all.Doubt, stopsAtFailure)
+		}
+	}
 	w.makeRelative(all.Tests)
 	return all, nil
 }
@@ -144,6 +150,7 @@ func (r runner) combine(said, exact Results) Results {
 		exact.LoadError = exact.LoadError || said.LoadError
 		exact.Unfinished = exact.Unfinished || said.Unfinished
 	}
+	exact.Doubt = said.Doubt
 	exact.buildError = said.LoadError || said.buildError
 	if !exact.Unfinished { // the probe may have missed a run, such as one in a container
 		exact.Unnamed.Passed += said.Counts().beyond(exact.Counts()).Passed
@@ -158,7 +165,7 @@ func (w *Watch) withDeclaredReports(printed Results) Results {
 		printed.Runner, printed.NoReport = cmp.Or(printed.Runner, "the runner"), err.Error()
 		return printed
 	}
-	reported.LoadError, reported.Unfinished = printed.LoadError, printed.Unfinished
+	reported.LoadError, reported.Unfinished, reported.Doubt = printed.LoadError, printed.Unfinished, printed.Doubt
 	if reported.Counts().Failed == 0 {
 		reported.Unnamed.Failed = printed.Counts().Failed
 	}

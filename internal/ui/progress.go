@@ -116,6 +116,9 @@ func (s Screen) checkLine(check ledger.Check) string {
 	if check.Status == ledger.Passed && check.Command != "" {
 		detail = check.Command
 	}
+	if check.Status == ledger.Passed && len(check.Known) > 0 {
+		mark.tone, detail = caution, check.Summary
+	}
 	if check.Status == ledger.NotShown {
 		detail = "not shown: " + detail
 	}

@@ -18,7 +18,6 @@ func (s Screen) Setup(setup *setup.Result) {
 	} else {
 		s.line("Gates proposed for %s:", text.List(setup.Kinds))
 		s.gates(setup.Gates)
-		s.line("Run each once now: a gate that fails on %s fails every task.", text.Line(setup.Base))
 	}
 	s.line("Check it, with `flow doctor` too, and commit .flow/. Then add a task:\n  flow ingest ID --title TITLE")
 }

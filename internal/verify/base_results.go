@@ -1,143 +1,143 @@
 package verify
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"io"
-	"path/filepath"
-	"slices"
+	"errors"
+	"path"
 
-	"flow/internal/config"
 	"flow/internal/gate"
 	"flow/internal/git"
 	"flow/internal/project"
 	"flow/internal/regression"
 	"flow/internal/task"
 	"flow/internal/testrun"
-	"flow/internal/text"
-	"flow/internal/workspace"
 	"flow/ledger"
 )
 
-// baseResults gets the results of gates on a base: from the store that all tasks share, or else by running them.
+// baseResults gets the results of commands on a base: from the store that all tasks share, or else by running them.
 type baseResults struct {
 	project *project.Project
 	trees   *trees
-	on      variant
+	commit  git.Hash
+	tree    git.Hash           // of commit, once it is needed
+	seen    map[string]baseRun // what has run under this value, by commandOf
 }
 
-// baseRun is how a gate's tests ended on the base.
+// baseRun is how a command ended on the base.
 type baseRun struct {
-	testrun.Results
+	regression.Baseline
 	recalled bool   // it comes from the store
-	failure  string // why there are no results, if so
+	settled  bool   // the run before it had the same failures, or none is named
+	failure  string // why it has no results of tests, if so
 }
 
-func newBaseResults(ctx context.Context, t *task.Session, scratch *trees, commit git.Hash) (*baseResults, error) {
-	tree, err := t.Project.TreeOf(ctx, commit)
-	if err != nil {
-		return nil, err
+func newBaseResults(t *task.Session, scratch *trees, commit git.Hash) *baseResults {
+	return &baseResults{project: t.Project, trees: scratch, commit: commit, seen: map[string]baseRun{}}
+}
+
+// baseOf returns the commit whose failures are not a change's. It holds none of the task's work.
+func baseOf(record *ledger.Record, change Change) git.Hash {
+	if change.Landed {
+		return cmp.Or(git.Hash(record.History.BaseOfLastCommit), change.Fork)
 	}
-	return &baseResults{project: t.Project, trees: scratch, on: variant{tree: tree, parent: commit}}, nil
+	return change.Fork
 }
 
 func resultStore(p *project.Project) regression.Store {
 	return regression.Store{Dir: p.LocalPath("results")}
 }
 
-func resultKey(p *project.Project, tree git.Hash, configured config.Gate) regression.Key {
-	return regression.Key{Tree: string(tree), Config: p.Config.GateHash(), Gate: configured.Name}
+func commandOf(planned gate.Step) string { return path.Clean(planned.Dir) + ": " + planned.Command }
+
+func resultKey(p *project.Project, tree git.Hash, planned gate.Step) regression.Key {
+	return regression.Key{Tree: string(tree), Config: p.Config.GateHash(), Command: commandOf(planned)}
 }
 
-// keepResults stores a gate's results on a tree, for the tasks that will have it as their base.
-func keepResults(p *project.Project, tree git.Hash, configured config.Gate, results testrun.Results) {
-	if err := resultStore(p).Save(resultKey(p, tree, configured), results); err != nil {
+// keepResults stores a command's results on a tree, for the tasks that will have it as their base.
+func keepResults(p *project.Project, tree git.Hash, planned gate.Step, results regression.Baseline) {
+	if err := resultStore(p).Save(resultKey(p, tree, planned), results); err != nil {
 		p.Warnf("%v", err)
 	}
 }
 
-func (b *baseResults) recall(configured config.Gate) (testrun.Results, bool) {
-	return resultStore(b.project).Load(resultKey(b.project, b.on.tree, configured))
+func (b *baseResults) findTree(ctx context.Context) (err error) {
+	if b.tree == "" {
+		b.tree, err = b.project.TreeOf(ctx, b.commit)
+	}
+	return err
 }
 
-// of returns a gate's results. Only an interruption is an error: a base that cannot run is not the task's fault.
-func (b *baseResults) of(ctx context.Context, configured config.Gate, afresh bool) (baseRun, error) {
-	if results, found := b.recall(configured); found && !afresh {
-		return baseRun{Results: results, recalled: true}, nil
+func (b *baseResults) recall(ctx context.Context, planned gate.Step) (regression.Baseline, bool) {
+	if b.findTree(ctx) != nil { // a run will meet that too
+		return regression.Baseline{}, false
 	}
-	planned := gateCheck(configured)
-	planned.Retries, planned.Seeds = 0, min(planned.Seeds, 1)
-	check, err := b.trees.run(ctx, b.on, planned)
+	return resultStore(b.project).Load(resultKey(b.project, b.tree, planned))
+}
+
+func (b *baseResults) knows(ctx context.Context, planned gate.Step) bool {
+	_, found := b.recall(ctx, planned)
+	return found
+}
+
+// of returns a command's results. With afresh, none from before this verification will do.
+func (b *baseResults) of(ctx context.Context, planned gate.Step, afresh bool) (baseRun, error) {
+	if run, found := b.seen[commandOf(planned)]; found {
+		return run, nil
+	}
+	if afresh {
+		return b.runAgain(ctx, planned)
+	}
+	if results, found := b.recall(ctx, planned); found {
+		return baseRun{Baseline: results, recalled: true}, nil
+	}
+	planned.Seeds = min(planned.Seeds, 1)
+	return b.run(ctx, planned)
+}
+
+// confirmed returns results that a failure can be blamed or excused by. They are new, since the machine may have
+// changed, and a test that fails has been given a second run to show that it is flaky.
+func (b *baseResults) confirmed(ctx context.Context, planned gate.Step) (baseRun, error) {
+	run, err := b.of(ctx, planned, true)
+	if err != nil || run.settled {
+		return run, err
+	}
+	run, err = b.runAgain(ctx, planned)
+	run.settled = true
+	b.seen[commandOf(planned)] = run
+	return run, err
+}
+
+func (b *baseResults) runAgain(ctx context.Context, planned gate.Step) (baseRun, error) {
+	planned.Uncached = true
+	return b.run(ctx, planned)
+}
+
+// run runs a command on the base. A base that cannot run is no error, since that is not the task's fault.
+func (b *baseResults) run(ctx context.Context, planned gate.Step) (run baseRun, err error) {
+	if err := b.findTree(ctx); err != nil {
+		return run, err
+	}
+	defer func() { b.seen[commandOf(planned)] = run }()
+	planned.Retries, planned.Appeal, planned.Overlay, planned.Warnings = 0, nil, gate.Overlay{}, nil
+	check, err := b.trees.run(ctx, variant{tree: b.tree, parent: b.commit}, planned)
+	if errors.Is(err, errNotRestored) {
+		return run, err
+	}
 	if err != nil {
-		return baseRun{failure: err.Error()}, ctx.Err()
+		return baseRun{failure: err.Error(), settled: true}, ctx.Err()
+	}
+	if isBuild := check.Name != planned.Name; isBuild || check.Status == ledger.Errored {
+		return baseRun{failure: check.Summary, settled: true}, nil
 	}
 	results := b.trees.outer.ResultsOf(check)
-	hasNoTests := check.Cause == ledger.NoSuchTest
-	if check.Status != ledger.Passed && !hasNoTests && len(results.With(testrun.Passed)) == 0 {
-		return baseRun{failure: check.Summary}, nil // the cause may be the machine's, and mended by the next run
+	earlier, _ := b.recall(ctx, planned)
+	run.Baseline = earlier.After(results, check.Status != ledger.Passed && check.Cause != ledger.NoSuchTest)
+	run.settled = areAmong(run.SteadyFailures(), earlier.With(testrun.Failed))
+	if run.Red && len(results.Tests) == 0 {
+		run.failure = check.Summary // the cause may be the machine's, and mended by the next run
+		return run, nil
 	}
-	keepResults(b.project, b.on.tree, configured, results)
-	return baseRun{Results: results}, nil
-}
-
-// mentionsRunner reports whether a gate is likely to name its tests.
-func mentionsRunner(t *task.Session, configured config.Gate) bool {
-	dir := filepath.Join(t.Record.Worktree, filepath.FromSlash(configured.Dir))
-	return configured.Results != "" || testrun.MentionsRunner(configured.Run, dir)
-}
-
-// LearnBase runs the tests on the base of a task that has just started, unless their results are known, so that
-// its verification need not wait for them. Whatever goes wrong is left for the verification to meet again.
-func LearnBase(ctx context.Context, t *task.Session) {
-	gates := slices.DeleteFunc(comparedGates(t.Project.Config), func(configured config.Gate) bool {
-		return len(configured.Paths) > 0 || !mentionsRunner(t, configured) // the work may never touch a gate's paths
-	})
-	if len(gates) == 0 {
-		return
-	}
-	commit, err := t.Project.StartingPoint(ctx, t.ID)
-	if err != nil {
-		return
-	}
-	base, err := newBaseResults(ctx, t, nil, commit)
-	if err != nil {
-		return
-	}
-	gates = slices.DeleteFunc(gates, func(configured config.Gate) bool {
-		_, known := base.recall(configured)
-		return known
-	})
-	if len(gates) == 0 {
-		return
-	}
-	runner, err := workspace.NewTrialRunner(t)
-	if err != nil {
-		return
-	}
-	base.trees = newTrees(t, runner)
-	defer base.trees.close(ctx)
-	runner.One(ctx, gate.Step{Name: baseName, Kind: ledger.PreparationCheck, Judge: func(ctx context.Context, _ io.Writer) (gate.Result, error) {
-		return base.learn(ctx, gates)
-	}})
-}
-
-func (b *baseResults) learn(ctx context.Context, gates []config.Gate) (gate.Result, error) {
-	var counts testrun.Counts
-	for _, configured := range gates {
-		learned, err := b.of(ctx, configured, true)
-		if err != nil {
-			return gate.Result{}, err
-		}
-		if learned.failure != "" {
-			summary := "the gate " + configured.Name + " gives no results on the base: " + learned.failure
-			return gate.Result{Status: ledger.NotShown, Summary: summary}, nil
-		}
-		counts.Passed += learned.Counts().Passed
-		counts.Failed += learned.Counts().Failed
-	}
-	if counts.Passed == 0 {
-		return gate.Result{Status: ledger.NotShown, Summary: "no test is known to pass before the work"}, nil
-	}
-	summary := fmt.Sprintf("noted for comparison: %s passed before the work, and %d failed", text.Count(counts.Passed, "test"), counts.Failed)
-	return gate.Result{Status: ledger.Passed, Summary: summary}, nil
+	keepResults(b.project, b.tree, planned, run.Baseline)
+	return run, nil
 }

@@ -74,7 +74,7 @@ func (s *testSource) excuses(loss regression.Loss) bool {
 	whole := loss.Test
 	whole.Case = ""
 	spellings := [][]string{
-		{loss.String()}, {whole.String()}, {printedName(loss)},
+		{loss.String()}, {whole.String()}, {printedName(loss.Test)},
 		slices.Concat([]string{loss.Suite + testrun.SuiteSeparator + loss.Name}, own[1:]),
 		own, slices.Concat(groups, own),
 		slices.Concat([]string{class + "." + loss.Name}, own[1:]),

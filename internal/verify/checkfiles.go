@@ -105,7 +105,7 @@ func (r *run) inScratch(planned gate.Step, files func(context.Context) (git.Hash
 			return gate.Result{}, err
 		}
 		ran, err := r.trees.run(ctx, variant{tree: tree, parent: r.change.Head}, planned)
-		result := gate.Result{Status: ran.Status, Summary: ran.Summary, Runs: r.trees.takeRuns()}
+		result := gate.Result{Status: ran.Status, Summary: ran.Summary, Known: ran.Known, Runs: r.trees.takeRuns()}
 		if err != nil {
 			return result, err
 		}

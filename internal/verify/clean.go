@@ -50,7 +50,11 @@ func Again(
 		t.ShowChecks(report.Checks...)
 		return report, nil
 	}
-	return inCleanCheckout(ctx, t, occasion, commit, append(firstSetup(t), checks...))
+	change, err := ChangeOf(ctx, t.Project, t.Record, Work{Terms: verified.Terms, Head: commit, Tree: tree})
+	if err != nil {
+		return gate.Report{}, err
+	}
+	return (&run{session: t, change: change}).inCleanCheckout(ctx, occasion, commit, append(firstSetup(t), checks...))
 }
 
 // answeredByCleanRun returns checks that need run no command, since each has passed on a tree
@@ -75,8 +79,9 @@ func answeredByCleanRun(record *ledger.Record, verified Work, tree git.Hash, che
 			return nil
 		}
 		answered[i].Judge = func(_ context.Context, log io.Writer) (gate.Result, error) {
+			const summary = "it passed on this tree in a clean checkout already"
 			_, err := fmt.Fprintln(log, "The output is in", clean.Runs[at].Log)
-			return gate.Result{Status: ledger.Passed, Summary: "it passed on this tree in a clean checkout already"}, err
+			return gate.Result{Status: ledger.Passed, Summary: summary, Known: clean.Runs[at].Known}, err
 		}
 	}
 	return answered
@@ -108,13 +113,12 @@ func firstSetup(t *task.Session) []gate.Step {
 
 // TrySetup returns an error unless worktrees.setup succeeds in a clean checkout of commit.
 func TrySetup(ctx context.Context, t *task.Session, occasion string, commit git.Hash) error {
-	_, err := inCleanCheckout(ctx, t, occasion, commit, nil)
+	_, err := (&run{session: t}).inCleanCheckout(ctx, occasion, commit, nil)
 	return err
 }
 
-func inCleanCheckout(
-	ctx context.Context, t *task.Session, occasion string, commit git.Hash, checks []gate.Step,
-) (gate.Report, error) {
+func (r *run) inCleanCheckout(ctx context.Context, occasion string, commit git.Hash, checks []gate.Step) (gate.Report, error) {
+	t := r.session
 	tree, err := t.Project.TreeOf(ctx, commit)
 	if err != nil {
 		return gate.Report{}, err
@@ -135,6 +139,19 @@ func inCleanCheckout(
 		return gate.Report{}, problem.CannotRun.
 			Errorf("%s: worktrees.setup changes %s, so the gates would not run on the commit", t.ID, changed).
 			WithHint("Run the set-up in the worktree and verify its changes too, or make it leave tracked files alone.")
+	}
+	r.runner, r.trees = clean.Runner, newTrees(t, clean.Runner)
+	r.base = newBaseResults(t, r.trees, baseOf(t.Record, r.change))
+	r.trees.restore = func(ctx context.Context) error {
+		r.trees.current = ""
+		if err := clean.CheckOut(ctx, commit); err != nil {
+			return err
+		}
+		clean.Runner.Within(clean.Runner.Place).Run(ctx, gate.Battery{Steps: append(firstSetup(t), buildChecks(t.Project.Config)...)})
+		return ctx.Err()
+	}
+	for i, planned := range checks {
+		checks[i] = r.withBaseInMind(planned)
 	}
 	return runWatched(ctx, t, clean.Runner, tree, sighting{}, gate.Battery{Steps: checks}), nil
 }

@@ -313,11 +313,10 @@ func (c *cleanRun) testsFailHere(ctx context.Context, name string) (bool, error)
 		planned.Retries, planned.Seeds = 0, min(planned.Seeds, 1)
 		goesByExitCode := !planned.RunsTests
 		planned.RunsTests = true // so that the record counts them
-		check := c.scratch.Runner.One(ctx, planned)
+		check := c.scratch.Runner.One(ctx, c.run.asInWorktree(planned))
 		if goesByExitCode && check.ExitCode != nil && *check.ExitCode == 0 {
 			check.Status = ledger.Passed
 		}
-		c.excuseKnownFailures(planned, &check)
 		check.Name, check.Kind = name, ledger.BaselineCheck
 		c.keep(check)
 		if check.Status != ledger.Passed {

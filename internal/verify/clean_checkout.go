@@ -127,6 +127,9 @@ func (c *cleanRun) checksToRepeat() []gate.Step {
 		before := c.inWorktree(planned)
 		return planned.Judge != nil || planned.SideEffects || before.Status != ledger.Passed || before.HeldBack
 	})
+	for i, planned := range checks {
+		checks[i] = c.run.asInWorktree(planned)
+	}
 	return append(firstSetup(t), checks...)
 }
 
@@ -151,21 +154,12 @@ func (c *cleanRun) runAfresh(
 	if err := hidden.HideFromNode(c.scratch.Runner.Dir); err != nil {
 		return nil, fmt.Errorf("hide Node's new packages: %w", err)
 	}
-	battery := gate.Battery{Steps: checks, Review: c.excuseKnownFailures}
+	battery := gate.Battery{Steps: checks}
 	if tree != c.cleanTree {
 		return c.scratch.Runner.Run(ctx, battery).Checks, ctx.Err()
 	}
 	report := runWatched(ctx, t, c.scratch.Runner, tree, sighting{}, battery)
 	return report.Checks, errors.Join(c.scratch.StackError(), ctx.Err())
-}
-
-// excuseKnownFailures passes a command that fails just as it did in the worktree, where that was not held against it.
-func (c *cleanRun) excuseKnownFailures(planned gate.Step, check *ledger.Check) {
-	before := c.inWorktree(planned)
-	isKnown := before.Status == ledger.Passed && before.Tests != nil && before.Tests.Failed > 0
-	if isKnown && check.Status == ledger.Failed && check.Tests != nil && *check.Tests == *before.Tests {
-		check.Status, check.Summary = ledger.Passed, before.Summary
-	}
 }
 
 // hide puts installs out of sight of the scratch checkout, until reveal is called.

@@ -20,8 +20,8 @@ import (
 
 const id ledger.TaskID = "T-1"
 
-// lint is a config whose one gate counts its runs, and fails while $HOME/down exists.
-const lint = `gates: [{name: lint, run: "echo >>$HOME/lint; test ! -f $HOME/down"}]`
+// lint is a config whose one gate counts its runs, and fails the work while $HOME/down exists.
+const lint = `gates: [{name: lint, run: "echo >>$HOME/lint; test ! -f $HOME/down || test ! -f done.txt"}]`
 
 // done is the requirement that projecttest.DoneFile meets.
 const done = `"command": "test -f done.txt"`

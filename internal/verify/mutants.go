@@ -35,7 +35,7 @@ type mutantTests struct {
 type mutantCheck struct {
 	planned gate.Step
 	narrow  bool
-	counts  *ledger.TestCounts // without any mutant; some tests may fail as they do on the base
+	counts  *ledger.TestCounts // without any mutant
 }
 
 func newMutantTests(r *run, log io.Writer) *mutantTests {
@@ -74,7 +74,7 @@ func (m *mutantTests) add(planned gate.Step, narrow bool) {
 	if limit := (hangFactor*took + hangMargin).Round(time.Second); planned.Timeout == 0 || limit < planned.Timeout {
 		planned.Timeout = limit
 	}
-	m.checks = append(m.checks, mutantCheck{planned: planned, narrow: narrow, counts: passed.Tests})
+	m.checks = append(m.checks, mutantCheck{planned: m.run.asInWorktree(planned), narrow: narrow, counts: passed.Tests})
 }
 
 // fullBudget is for a task with a new check.
@@ -156,7 +156,7 @@ func (m *mutantTests) meet(ctx context.Context, function string, on variant, che
 		return mutation.Void, err
 	}
 	switch {
-	case check.passes(ended):
+	case ended.Status == ledger.Passed:
 		return mutation.Survived, nil
 	case ended.Cause == ledger.LoadError:
 		m.logf("that mutant of %s does not build or load, so it counts for nothing", function)
@@ -173,7 +173,7 @@ func (m *mutantTests) meet(ctx context.Context, function string, on variant, che
 	if err != nil {
 		return mutation.Void, err
 	}
-	if !check.passes(unbroken) {
+	if unbroken.Status != ledger.Passed {
 		m.logf("%s does not pass in the scratch checkout even on the unbroken code: %s", name, unbroken.Summary)
 		return mutation.Void, nil
 	}
@@ -183,12 +183,6 @@ func (m *mutantTests) meet(ctx context.Context, function string, on variant, che
 	}
 	m.logf("%s does not pass when %s is broken: %s", name, function, ended.Summary)
 	return mutation.Killed, nil
-}
-
-// passes reports whether the check ended as well as it did in the worktree.
-func (c mutantCheck) passes(ended ledger.Check) bool {
-	sameFailures := c.counts != nil && c.counts.Failed > 0 && ended.Tests != nil && *ended.Tests == *c.counts
-	return ended.Status == ledger.Passed || sameFailures
 }
 
 func (m *mutantTests) logf(format string, args ...any) {

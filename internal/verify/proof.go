@@ -24,6 +24,7 @@ type proof struct {
 	mixed    []string // the changed files that hold tests which cannot be parted from their code
 
 	trees       *trees
+	base        *baseResults
 	log         io.Writer
 	result      gate.Result
 	conclusions []string // for the summary

@@ -11,6 +11,7 @@ import (
 	"flow/internal/gate"
 	"flow/internal/git"
 	"flow/internal/project"
+	"flow/internal/regression"
 	"flow/internal/text"
 	"flow/ledger"
 )
@@ -69,6 +70,8 @@ func (p *proof) judgeOldTests(ctx context.Context, configured config.Gate) error
 	case check.Status == ledger.Passed && len(left) > 0:
 		p.notShown(left[0].Path(), fmt.Sprintf("the old %s could not be run without the changes to %s",
 			configured.Name, text.List(pathsOf(left))))
+	case check.Status == ledger.Passed && len(check.Known) > 0:
+		p.concludef("the old %s pass on the new code, apart from %s", configured.Name, text.Count(len(check.Known), "known failure"))
 	case check.Status == ledger.Passed:
 		p.concludef("the old %s pass on the new code", configured.Name)
 	case check.Status == ledger.Flaky:
@@ -141,7 +144,7 @@ func (p *proof) isTrimmingSound(ctx context.Context, configured config.Gate) (bo
 		return false, err
 	}
 	p.logf("Running %s on the base without its excused tests, to rule out their absence as the cause", configured.Name)
-	check, err := p.runCheck(ctx, variant{tree: tree, parent: p.change.Fork}, gateCheck(configured))
+	check, err := p.runCheck(ctx, variant{tree: tree, parent: p.change.Fork}, p.base.asOnBase(gateCheck(configured)))
 	return check.Status == ledger.Passed, err
 }
 
@@ -191,7 +194,7 @@ func (p *proof) runRolledBack(ctx context.Context, configured config.Gate, way r
 
 // runGateOn runs a gate on a tree. If that does not build, the build is the result.
 func (p *proof) runGateOn(ctx context.Context, configured config.Gate, tree git.Hash) (ledger.Check, error) {
-	check, err := p.runCheck(ctx, variant{tree: tree, parent: p.change.Head}, gateCheck(configured))
+	check, err := p.runCheck(ctx, variant{tree: tree, parent: p.change.Head}, p.base.asOnBase(gateCheck(configured)))
 	if check.Cause == ledger.NoSuchTest && endedForLackOfTests(check) { // no expectation was there to be bent
 		check.Status = ledger.Passed
 	}
@@ -211,11 +214,18 @@ func (p *proof) oldTestsFailed(ctx context.Context, configured config.Gate, fail
 	if err != nil {
 		return err
 	}
+	base, err := p.base.confirmed(ctx, gateCheck(configured))
+	if err != nil {
+		return err
+	}
+	fault, why := regression.Blame(base.Baseline, p.trees.outer.ResultsOf(failure))
 	switch {
 	case control.Status != ledger.Passed:
 		p.inconclusive(control, "does not pass in a clean checkout, even with the task's own tests")
 	case failure.Status == ledger.Errored:
 		p.inconclusive(failure, "could not run with the old tests")
+	case fault == regression.Unclear:
+		p.notShown("", fmt.Sprintf("the old %s fail on the base too, and %s", configured.Name, why))
 	default:
 		p.logOutput(failure)
 		p.addFinding(p.bentExpectation(configured), bentRemedy)

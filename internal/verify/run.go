@@ -27,6 +27,8 @@ type run struct {
 
 	runner  *gate.Runner   // nil until the steps are planned, since a step may add ports to its environment
 	trees   *trees         // nil until then too
+	base    *baseResults   // likewise
+	source  *testSource    // nil until a test of the base is missing
 	results []ledger.Check // of the checks that have ended so far
 }
 
@@ -78,6 +80,7 @@ func (r *run) runSteps(ctx context.Context) (report gate.Report, err error) {
 		return gate.Report{}, err
 	}
 	r.trees = newTrees(t, r.runner)
+	r.base = newBaseResults(t, r.trees, baseOf(t.Record, r.change))
 	defer r.trees.close(ctx)
 	battery := gate.Battery{Steps: planned, KeepGoing: r.trial}
 	battery.Review = func(_ gate.Step, check *ledger.Check) { r.results = append(r.results, *check) }

@@ -56,9 +56,7 @@ type baseComparison struct {
 	log    io.Writer
 	result gate.Result
 
-	base     *baseResults // nil until a gate needs it
-	source   *testSource  // likewise
-	shown    []string     // for the summary
+	shown    []string // for the summary
 	notShown []string
 }
 
@@ -95,7 +93,7 @@ func (c *baseComparison) compare(ctx context.Context, configured config.Gate) er
 	}
 	head := r.runner.ResultsOf(r.results[at])
 	if head.NamesEveryPass() {
-		keepResults(r.session.Project, r.change.Tree, configured, head)
+		keepResults(r.session.Project, r.change.Tree, gateCheck(configured), regression.Baseline{Results: head, Red: head.Counts().Failed > 0})
 	}
 	// A gate in which no runner speaks may have had one on the base.
 	mayHaveHadNames := head.Runner == "" && (c.changesScriptOf(configured) || mentionsRunner(r.session, configured))
@@ -150,39 +148,38 @@ func (c *baseComparison) changesScriptOf(configured config.Gate) bool {
 func (c *baseComparison) findLosses(
 	ctx context.Context, configured config.Gate, head testrun.Results, afresh bool,
 ) (base baseRun, losses []regression.Loss, err error) {
-	r := c.run
-	if c.base == nil {
-		c.base, err = newBaseResults(ctx, r.session, r.trees, r.change.Fork)
-		if err != nil {
-			return base, nil, err
-		}
-	}
-	base, err = c.base.of(ctx, configured, afresh)
+	base, err = c.run.base.of(ctx, gateCheck(configured), afresh)
 	if err != nil {
 		return base, nil, err
 	}
+	losses, err = c.run.lossesSince(ctx, base, head)
+	return base, losses, err
+}
+
+// lossesSince returns the tests that pass on the base, and that the change has lost without an excuse.
+func (r *run) lossesSince(ctx context.Context, base baseRun, head testrun.Results) (losses []regression.Loss, err error) {
 	if len(regression.Missing(base.Tests, head.Tests)) == 0 {
-		return base, nil, nil
+		return nil, nil
 	}
-	if c.source == nil {
-		c.source, err = readTestSource(ctx, r.session, r.change)
+	if r.source == nil {
+		r.source, err = readTestSource(ctx, r.session, r.change)
 		if err != nil {
-			return base, nil, err
+			return nil, err
 		}
 	}
-	return base, slices.DeleteFunc(regression.Losses(base.Tests, head, c.source.Source), c.source.excuses), nil
+	return slices.DeleteFunc(regression.Losses(base.Tests, head, r.source.Source), r.source.excuses), nil
 }
 
 func (c *baseComparison) blocks(configured config.Gate, losses []regression.Loss) bool {
-	return slices.ContainsFunc(c.findings(configured, losses), isBlockingLoss)
+	return slices.ContainsFunc(c.run.lossFindings(configured.Name, losses), isBlockingLoss)
 }
 
 func isBlockingLoss(finding ledger.Finding) bool {
 	return finding.Severity == string(hygiene.Error) && !finding.Waived
 }
 
-// findings returns one finding for the losses that are certain, so that one waiver answers one cause, and one for the rest.
-func (c *baseComparison) findings(configured config.Gate, losses []regression.Loss) (findings []ledger.Finding) {
+// lossFindings returns one finding for the losses that are certain, so that one waiver answers one cause, and one for the rest.
+func (r *run) lossFindings(check string, losses []regression.Loss) (findings []ledger.Finding) {
 	for _, severity := range []hygiene.Severity{hygiene.Error, hygiene.Warning} {
 		var lost []string
 		for _, loss := range losses {
@@ -195,17 +192,17 @@ func (c *baseComparison) findings(configured config.Gate, losses []regression.Lo
 		}
 		slices.Sort(lost)
 		message := fmt.Sprintf("%s passed on the base, and no longer: %s", text.Count(len(lost), "test"), text.List(lost))
-		finding := gate.NewFinding("test-stopped", severity, "", c.run.runner.Redactor.Text(message), append(lost, configured.Name)...)
-		finding.Waived = c.run.session.Record.History.Waiver(finding.Fingerprint) != nil
+		finding := gate.NewFinding("test-stopped", severity, "", r.runner.Redactor.Text(message), append(lost, check)...)
+		finding.Waived = r.session.Record.History.Waiver(finding.Fingerprint) != nil
 		findings = append(findings, finding)
 	}
 	return findings
 }
 
-func printedName(loss regression.Loss) string { return text.Shorten(text.Line(loss.String()), 160) }
+func printedName(test testrun.Test) string { return text.Shorten(text.Line(test.String()), 160) }
 
 func describeLoss(loss regression.Loss) string {
-	name := printedName(loss)
+	name := printedName(loss.Test)
 	if loss.Outcome == testrun.Skipped {
 		return name + " (skipped)"
 	}
@@ -216,7 +213,7 @@ func (c *baseComparison) report(configured config.Gate, losses []regression.Loss
 	for _, loss := range losses {
 		fmt.Fprintf(c.log, "%s: %s\n", configured.Name, describeLoss(loss))
 	}
-	for _, finding := range c.findings(configured, losses) {
+	for _, finding := range c.run.lossFindings(configured.Name, losses) {
 		c.result.Findings = append(c.result.Findings, finding)
 		if isBlockingLoss(finding) && c.result.Status != ledger.Failed {
 			c.result.Status, c.result.Summary = ledger.Failed, finding.Rule+": "+finding.Message

@@ -75,6 +75,9 @@ func (r *run) skippedExamTests() []ledger.Finding {
 func (r *run) testsOf(check ledger.Check, outcome testrun.Outcome) []testrun.Test {
 	var tests []testrun.Test
 	for _, ran := range append([]ledger.Check{check}, check.Runs...) {
+		if ran.Kind == ledger.BaselineCheck { // a run on the base
+			continue
+		}
 		for _, test := range r.runner.ResultsOf(ran).With(outcome) {
 			test.Outcome = ""
 			tests = append(tests, test)

@@ -64,7 +64,7 @@ func (r *run) plan(ctx context.Context) []gate.Step {
 			if s.name != "" {
 				check.Name, check.Kind = s.nameBeside(r.session.Project.Config.Gates), s.kind
 			}
-			planned = append(planned, r.forCheckpoint(check))
+			planned = append(planned, r.forCheckpoint(r.withBaseInMind(check)))
 		}
 	}
 	return planned

@@ -177,7 +177,7 @@ func TestAPassAfterAFailureOnTheSameTree(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
-			f := developed(t, fmt.Sprintf(`gates: [{name: lint, run: "test -f $HOME/up", retries: %d}]`, test.retries))
+			f := developed(t, fmt.Sprintf(`gates: [{name: lint, run: "test -f $HOME/up || test ! -f done.txt", retries: %d}]`, test.retries))
 			f.verify(problem.Failed)
 			f.Write(f.home("up"), "")
 			if test.repaired {

@@ -2,6 +2,8 @@ package verify
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"flow/internal/gate"
 	"flow/internal/git"
@@ -21,7 +23,12 @@ type trees struct {
 	failedBuild *ledger.Check      // its build, if that did not pass
 	done        map[commandOnTree]ledger.Check
 	unclaimed   []ledger.Check // what has run since the last call of takeRuns
+
+	// restore is set while a check is under way in the scratch checkout, whose appeal may need another tree there.
+	restore func(context.Context) error
 }
+
+var errNotRestored = errors.New("put the files back in the scratch checkout")
 
 // variant is a tree to run checks on.
 type variant struct {
@@ -33,23 +40,35 @@ type commandOnTree struct {
 	tree         git.Hash
 	dir, command string
 	overlay      string
+	hasAppeal    bool
 }
 
 // run returns how a check ends on a variant. If that does not build, the build is the result, with the cause LoadError.
-func (t *trees) run(ctx context.Context, on variant, planned gate.Step) (ledger.Check, error) {
-	key := commandOnTree{tree: on.tree, dir: planned.Dir, command: planned.Command, overlay: planned.Overlay.Name}
-	if earlier, found := t.done[key]; found {
+func (t *trees) run(ctx context.Context, on variant, planned gate.Step) (check ledger.Check, err error) {
+	key := commandOnTree{tree: on.tree, dir: planned.Dir, command: planned.Command, overlay: planned.Overlay.Name, hasAppeal: planned.Appeal != nil}
+	if earlier, found := t.done[key]; found && !planned.Uncached {
 		earlier.Name, earlier.Kind = planned.Name, planned.Kind
 		t.unclaimed = append(t.unclaimed, earlier)
 		return earlier, nil
 	}
+	restore := t.restore
+	defer func() {
+		t.restore = restore
+		if restore == nil {
+			return
+		}
+		if failed := restore(ctx); failed != nil {
+			err = fmt.Errorf("%w: %w", errNotRestored, failed)
+		}
+	}()
+	t.restore = func(ctx context.Context) error { return t.checkOutAndBuild(ctx, on) }
 	if err := t.checkOutAndBuild(ctx, on); err != nil {
 		return ledger.Check{}, err
 	}
 	if t.failedBuild != nil {
 		return *t.failedBuild, nil
 	}
-	check, err := t.runHere(ctx, planned)
+	check, err = t.runHere(ctx, planned)
 	if err == nil {
 		t.done[key] = check
 	}

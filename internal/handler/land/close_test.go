@@ -41,7 +41,7 @@ func TestAnyoneClosesMergedWork(t *testing.T) {
 
 func TestCloseFailsWorkThatPassesInItsWorktreeAlone(t *testing.T) {
 	t.Parallel()
-	f := taskIn(t, `gates: [{name: build, run: "test -d empty"}]`, sm.Developing)
+	f := taskIn(t, `gates: [{name: build, run: "test -d empty || test ! -f done.txt"}]`, sm.Developing)
 	f.Must(os.Mkdir(filepath.Join(f.Worktree, "empty"), 0o777))
 	f.Advance(id, sm.Committed)
 	f.want(f.close(projecttest.Person), problem.Failed, "build failed", sm.Developing)

@@ -30,8 +30,8 @@ function open(first) {
   return write;
 }
 
-function end(write) {
-  write({ end: true });
+function end(write, bailed) {
+  if (!bailed) write({ end: true });
   delete env[INSIDE];
 }
 
@@ -65,7 +65,7 @@ function watchJest({ SummaryReporter }) {
       if (file.testExecError) write({ load_error: true });
       writeFile(write, file.testFilePath, file.testResults);
     }
-    end(write);
+    end(write, results.numFailedTests > 0 && results.testResults.length < results.numTotalTestSuites);
     write = null;
   });
 }
@@ -78,7 +78,7 @@ function watchMocha(Runner) {
     const write = writers.get(this);
     if (!write) return;
     if (event === 'end') {
-      end(write);
+      end(write, this.failures > 0 && this.suite._bail);
     } else if (OUTCOMES[event]) {
       const titles = typeof test.titlePath === 'function' ? test.titlePath() : [test.title];
       write({ file: test.file || '', suite: titles.slice(0, -1).join(' > '), name: test.title, outcome: OUTCOMES[event] });
