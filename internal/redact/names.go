@@ -14,8 +14,11 @@ func isSecretName(name string) bool {
 		return false
 	}
 	switch words[len(words)-1] {
-	case "FILE", "PATH", "DIR", "SOCK", "HELPER":
+	case "FILE", "PATH", "DIR", "SOCK", "HELPER", "NAME", "HEADER", "TYPE", "ALGORITHM", "ENDPOINT",
+		"TTL", "EXPIRY", "LIFETIME", "TIMEOUT", "SECONDS", "MS", "LENGTH", "LIMIT": // these only describe one
 		return false
+	case "URL", "URI":
+		return slices.Contains(words, "WEBHOOK")
 	case "AUTH", "AUTHORIZATION", "COOKIE", "PAT", "PW", "SALT", "PEPPER":
 		return true
 	case "PWD": // MYSQL_PWD, but not the working directory
@@ -27,7 +30,7 @@ func isSecretName(name string) bool {
 		}
 	}
 	return slices.ContainsFunc(words, isSecretWord) ||
-		containsAny(strings.Join(words, ""), "APIKEY", "PRIVATEKEY", "ACCESSKEY", "SECRETKEY", "WEBHOOKURL")
+		containsAny(strings.Join(words, ""), "APIKEY", "PRIVATEKEY", "ACCESSKEY", "SECRETKEY")
 }
 
 // isPublicName reports whether a variable names or counts something, so that its value is no secret however it looks.

@@ -94,12 +94,13 @@ func TestSettings(t *testing.T) {
 			"ERRORS=https://dsnValue4455@errors.example.com/1", "DEBUG=true", "HOST=localhost", "PORT=543210", "NODE_ENV=development",
 			"POSTGRES_PASSWORD=postgres", "REGION=eu-central-1", "GIT_SHA=9fceb02d0ae598e9", "API_URL=http://localhost:8080/api/v1",
 			"API_TOKEN=${OTHER_TOKEN}", "APP_SECRET=changeme", "IMAGE=postgres16",
+			"TOKEN_URL=https://id.shop.test/oauth", "TOKEN_TTL=3600000",
 		}}
 	})
 	for _, marked := range []string{
 		`«someValue8811» «swordfish» «k"9$mP!v» «k\"9$mP!v» «p@ssw0rd» «p%40ssw0rd» «dsnValue4455»`,
 		"true localhost 543210 development postgres eu-central-1 9fceb02d0ae598e9 http://localhost:8080/api/v1",
-		"${OTHER_TOKEN} changeme postgres16 shellValue4411 errors.example.com",
+		"${OTHER_TOKEN} changeme postgres16 shellValue4411 errors.example.com https://id.shop.test/oauth 3600000",
 	} {
 		expectHidden(t, r.Text, marked)
 	}

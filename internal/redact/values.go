@@ -21,7 +21,7 @@ const (
 
 // Variables are those whose values may be secrets, each as NAME=value.
 type Variables struct {
-	Process  []string // an environment, most of which is paths and switches: only a secret's name counts
+	Process  []string // an environment, most of which is paths and switches: only a secret's name or a login counts
 	Settings []string // from env files, or passed on by the config: a value that looks random counts too
 }
 
@@ -56,10 +56,9 @@ func secretsOf(name, whole string, isSetting bool) []string {
 	case len(whole) < minSecretLength || isFilePath(whole):
 	case isSecretName(name):
 		found = append(credentialsIn(whole), whole)
-	case !isSetting:
-	case strings.Contains(whole, "://"):
+	case strings.Contains(whole, "://") && (isSetting || strings.Contains(whole, "@")):
 		found = credentialsIn(whole)
-	case !isPublicName(name) && isOpaque(whole):
+	case isSetting && !isPublicName(name) && isOpaque(whole):
 		found = []string{whole}
 	}
 	return slices.DeleteFunc(found, func(secret string) bool {
