@@ -13,8 +13,8 @@ type example struct {
 }
 
 // withOldExamples returns a file's content with each example that the task changed as the base has it,
-// or nil if there is none.
-func withOldExamples(before *Version, content []byte) []byte {
+// or nil if there is none. It leaves those that are about an excused name.
+func withOldExamples(before *Version, content []byte, excused []string) []byte {
 	if before == nil {
 		return nil
 	}
@@ -29,7 +29,8 @@ func withOldExamples(before *Version, content []byte) []byte {
 	}
 	changed := false
 	for _, e := range find(lines) {
-		if len(old[e.about]) == 0 {
+		isExcused := slices.ContainsFunc(identifiers(e.about), func(name string) bool { return slices.Contains(excused, name) })
+		if isExcused || len(old[e.about]) == 0 {
 			continue
 		}
 		was := old[e.about][0]
@@ -54,7 +55,7 @@ func pythonExamples(lines []string) (examples []example) {
 		text := strings.TrimSpace(line)
 		switch {
 		case strings.HasPrefix(text, ">>> "):
-			examples, open = append(examples, example{from: i, to: i + 1, about: owner + line}), true
+			examples, open = append(examples, example{from: i, to: i + 1, about: owner + "\n" + line}), true
 		case text == "" || text == `"""` || text == "'''":
 			open = false
 		case open:
@@ -99,7 +100,7 @@ func (c *change) weighExamples(edit *TestEdit) bool {
 	if content == nil {
 		content = edit.After.Content
 	}
-	restored := withOldExamples(edit.Before, content)
+	restored := withOldExamples(edit.Before, content, c.excusedNames())
 	if restored == nil {
 		return false
 	}
@@ -108,4 +109,17 @@ func (c *change) weighExamples(edit *TestEdit) bool {
 	}
 	edit.OldInNew, edit.Alters = restored, true
 	return true
+}
+
+// excusedNames returns the last name in each of the task's test changes, since an example goes by its function's.
+func (c *change) excusedNames() (names []string) {
+	if c.task == nil {
+		return nil
+	}
+	for _, pattern := range c.task.TestChanges {
+		if words := identifiers(pattern); len(words) > 0 {
+			names = append(names, words[len(words)-1])
+		}
+	}
+	return names
 }
