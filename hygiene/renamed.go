@@ -30,6 +30,8 @@ func (c *change) renamedTests() map[*model.Test][]*model.Test {
 		}
 		if survives && legacy.Heirs != nil {
 			renamed[old] = legacy.Heirs
+		} else if heir := c.heirByLine(old); heir != nil {
+			renamed[old] = []*model.Test{heir}
 		}
 	}
 	return renamed

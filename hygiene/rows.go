@@ -7,6 +7,7 @@ import (
 
 	"flow/hygiene/internal/claims"
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/strs"
 )
 
 // spareRows takes out of the lost tests the rows that are not certainly lost cases: the items
@@ -34,6 +35,33 @@ func (c *change) spareRows() {
 		}
 		return false
 	})
+}
+
+// heirByLine returns the new test into which one that is read by line may have been folded, or nil.
+// It makes all of the old calls and assertions, and needs the file's new data providers for the old values.
+func (c *change) heirByLine(old *model.Test) *model.Test {
+	if !old.File.ByLine || old.Kind != model.Function {
+		return nil
+	}
+	added := slices.DeleteFunc(slices.Clone(c.tests.Added), func(test *model.Test) bool { return test.File.Path != old.File.Path })
+	var data []model.Body
+	for _, test := range added {
+		if test.Name == old.Name {
+			return nil // it is still there, and no longer runs
+		}
+		if test.Kind != model.Function && !test.Code.Has(model.Assert) {
+			data = append(data, test.Body)
+		}
+	}
+	isSubstance := func(word string) bool { return !strings.HasPrefix(word, "$") && !strs.Listed("var val let", word) }
+	for _, heir := range added {
+		needsData := slices.ContainsFunc(old.Body.Lacking(heir.Body), isSubstance)
+		keepsAll := !slices.ContainsFunc(old.Body.Lacking(append(data, heir.Body)...), isSubstance)
+		if heir.Kind == model.Function && len(heir.Skips) == 0 && needsData && keepsAll {
+			return heir
+		}
+	}
+	return nil
 }
 
 // addedToTests looks for a value, as a word or in quotes, in the lines that test files gained.

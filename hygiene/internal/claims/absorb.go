@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,6 +44,9 @@ func (c *comparison) isAbsorbed(old *Check) bool {
 		case len(wider.loops) > len(old.loops) || len(rows) > len(c.Before.Cases):
 			wanted := slices.Concat(expected, literals(old.written.code))
 			return (len(wanted) > 0 || old.operator == wider.operator) && subset(wanted, slices.Concat(values, literals(wider.loops...), literals(rows...)))
+		case wider.strength() == exact && wider.expected.Is(model.List) && wider.expected.IsLiteral() && wraps(old.subject, unconverted(wider.subject)) &&
+			(old.strength() < exact || subset(expected, values)):
+			return true
 		case wider.operator == model.Raises && old.operator == model.IsA:
 			return wider.expected.String() == old.expected.String()
 		case wider.opaque || wider.operator == model.Satisfies || wider.operator == model.Raises:
@@ -56,6 +60,14 @@ func (c *comparison) isAbsorbed(old *Check) bool {
 		}
 		return wider.expected.Is(model.List) && subset(expected, values) && (holds(wider.key, old.subject.String()) || len(expected) > 0 && sharesVariable(old, wider))
 	})
+}
+
+// unconverted returns the value that a call such as x.to_h or dict(x) only turns into plain data. Other code stays as it is.
+func unconverted(code *model.Node) *model.Node {
+	if !code.Is(model.Invocation) || len(code.Kids) > 2 || !startsWithAny(code.Word(), "to as asdict dict list tuple model_dump") {
+		return code
+	}
+	return cmp.Or(code.Kid(1), code.Kid(0).Kid(0), code)
 }
 
 func sharesVariable(a, b *Check) bool {

@@ -35,6 +35,13 @@ func (b Body) Retained(edited Body) float64 {
 	return float64(kept) / float64(max(1, len(b.words)))
 }
 
+// Lacking returns b's words that none of the others has.
+func (b Body) Lacking(others ...Body) []string {
+	return slices.DeleteFunc(slices.Clone(b.words), func(word string) bool {
+		return slices.ContainsFunc(others, func(other Body) bool { return slices.Contains(other.words, word) })
+	})
+}
+
 // Digest returns a short string that is equal for equal text.
 func Digest(s string) string {
 	sum := sha256.Sum256([]byte(s))

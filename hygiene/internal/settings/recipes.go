@@ -130,7 +130,7 @@ func (r *reader) recipes(*node) {
 		}
 		if indentOf(line) == 0 {
 			name, rest, isRule := strings.Cut(code, ":")
-			if !isRule || assignmentPattern().MatchString(code) || strings.HasPrefix(name, ".") {
+			if !isRule || assignmentPattern().MatchString(code) || strings.ContainsAny(code[:1], ".[") { // or a justfile's attribute
 				continue
 			}
 			target = name
