@@ -74,6 +74,7 @@ func TestASecondSheetIsToldFromANewExport(t *testing.T) {
 		{"new texts", week, "1,Fix login page,x|2,Add export button,y|3,update packages,z", ""},
 		{"new titles", week, "1,Sign-in,a|2,CSV,b|3,Upgrades,c", ""},
 		{"one row edited", week, "1,Fix sign-in page,x|2,Add export button,b", ""},
+		{"accents saved apart", "1,Café,a", "1,Cafe\u0301,x", ""},
 		{"a longer title", week, "1,Fix the login page,x", ""},
 		{"a keyed ticket rewritten", "T-1,Login,a", "T-1,Sign-in,x", ""},
 	} {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"flow/internal/tracker"
 	"flow/ledger"
 )
@@ -39,7 +41,7 @@ func newSheet(tickets []tracker.Ticket, known knownTasks, request Request) sheet
 func (s sheet) recognises(existing *ledger.Task, ticket tracker.Ticket) bool {
 	shared, fewest := sharedWords(existing.Title, ticket.Title)
 	hasOwnText := ticket.Body != "" && s.texts[ticket.Body] == 1
-	return strings.EqualFold(existing.Title, ticket.Title) ||
+	return slices.Equal(wordsOf(existing.Title), wordsOf(ticket.Title)) ||
 		shared == fewest && shared >= 2 ||
 		hasOwnText && existing.Origin.Text == originOf(ticket).Text
 }
@@ -71,5 +73,5 @@ func sharedWords(one, other string) (shared, fewest int) {
 }
 
 func wordsOf(title string) []string {
-	return slices.Compact(slices.Sorted(strings.FieldsSeq(strings.ToLower(title))))
+	return slices.Compact(slices.Sorted(strings.FieldsSeq(strings.ToLower(norm.NFC.String(title)))))
 }
