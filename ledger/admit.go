@@ -104,6 +104,8 @@ func isComplete(detail Detail) bool {
 		return len(detail.Approvals) > 0
 	case RequirementAttested:
 		return detail.Binding != Binding{}
+	case SideEffectStarted:
+		return detail.Requirement != "" && detail.Binding != Binding{}
 	}
 	return true
 }

@@ -88,7 +88,7 @@ func allDetails() []Detail {
 		AgentStarted{}, AgentFinished{}, AgentErrored{}, Summarized{}, Advised{},
 		Denied{}, StopRefused{}, ObligationOpened{}, ObligationMet{}, ObligationUnmet{},
 		VerifyPassed{}, VerifyFailed{}, VerifyFlaky{}, VerifyErrored{}, VerifyVoided{}, VerifyWaiting{},
-		CheckpointConfirmed{}, VerdictStale{}, RequirementAttested{}, FindingWaived{},
+		CheckpointConfirmed{}, SideEffectStarted{}, VerdictStale{}, RequirementAttested{}, FindingWaived{},
 		ReviewPassed{}, ReviewFailed{}, ReviewKept{}, ReviewMissed{},
 		WorkCommitted{}, CloseVerified{}, CloseFailed{}, LandVerified{}, LandFailed{}, WorkLanded{}, Closed{},
 		PullRequestOpened{}, CommentSending{}, CommentSent{},

@@ -74,6 +74,17 @@ type CheckpointConfirmed struct {
 // Event implements Detail.
 func (CheckpointConfirmed) Event() sm.Event { return sm.CheckpointConfirmed }
 
+// SideEffectStarted comes before a check with side effects runs, so that a kill cannot make flow forget it.
+type SideEffectStarted struct {
+	Requirement string
+	Binding     Binding
+}
+
+// Event implements Detail.
+func (SideEffectStarted) Event() sm.Event { return sm.SideEffectStarted }
+
+func (d SideEffectStarted) binding() Binding { return d.Binding }
+
 // VerdictStale withdraws a pass that no longer counts.
 type VerdictStale struct {
 	Files []string // those that have changed since

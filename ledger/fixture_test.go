@@ -244,7 +244,7 @@ func soundDetails() []Detail {
 		ReviewPassed{ReviewVerdict{Binding: bound}}, ReviewKept{bound},
 		ReviewFailed{ReviewVerdict{Binding: bound, Reason: "too clever"}, 2},
 		FindingWaived{Finding: Finding{Rule: "todo", Severity: "error", Fingerprint: "0123456789ab"}},
-		RequirementAttested{Requirement: "R1", Binding: bound},
+		RequirementAttested{Requirement: "R1", Binding: bound}, SideEffectStarted{Requirement: "R1", Binding: bound},
 		WorkCommitted{Binding: bound, Commit: object}, WorkLanded{Binding: bound, Commit: object},
 		Closed{Binding: bound, Commit: object, Resolution: Merged},
 		TaskAbandoned{Commit: object, SavedRef: "refs/flow/saved/UP-1"},

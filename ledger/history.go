@@ -48,6 +48,7 @@ type History struct {
 	failures      []*EventOf[VerifyFailed] // since the task was last resumed
 	landingPasses []*EventOf[LandVerified] // since it was last reopened
 	findings      [][]Check                // of each event that has checks
+	sideEffects   []SideEffect             // each start of a check that has them
 	fault         *Setback                 // what was last found wrong with the work itself
 
 	// The verdicts of people and of the blind reviewer.

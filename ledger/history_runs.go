@@ -26,6 +26,7 @@ func (h *History) foldRuns(event *Event) {
 		h.landingPasses = nil
 	}
 	h.foldFault(event)
+	h.foldSideEffects(event)
 	h.foldStreak(event.Detail)
 }
 
@@ -72,11 +73,16 @@ func (h *History) LastRun(binding Binding) *EventOf[GateResult] {
 
 // HasPassed reports whether a check has passed in any run on a tree and contract.
 func (h *History) HasPassed(kind CheckKind, name string, binding Binding) bool {
-	passed := func(check Check) bool { return check.Kind == kind && check.Name == name && check.Status == Passed }
 	return latest(h.runs, func(result GateResult) bool {
 		run := result.Run()
-		return run.Binding.SameWork(binding) && slices.ContainsFunc(run.Checks, passed)
+		return run.Binding.SameWork(binding) && run.hasPassed(kind, name)
 	}) != nil
+}
+
+func (d GateRun) hasPassed(kind CheckKind, name string) bool {
+	return slices.ContainsFunc(d.Checks, func(check Check) bool {
+		return check.Kind == kind && check.Name == name && check.Status == Passed
+	})
 }
 
 // EarlierFailure returns a check as it last failed a verification with this binding, or nil.

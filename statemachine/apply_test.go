@@ -57,6 +57,7 @@ var expected = map[sm.Event]struct {
 	"agent_errored":        {".123456789", bookkeeper},
 	"checkpoint_confirmed": {".....5678.", verifier},
 	"denied":               {".123456789", bookkeeper},
+	"side_effect_started":  {".....5678.", verifier},
 	"stop_refused":         {".....5678.", bookkeeper},
 	"obligation_opened":    {".123456789", bookkeeper},
 	"obligation_met":       {".123456789", verifier},

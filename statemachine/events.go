@@ -66,6 +66,7 @@ const (
 	Advised             Event = "advised"
 	ReviewKept          Event = "review_kept"
 	ReviewMissed        Event = "review_missed"
+	SideEffectStarted   Event = "side_effect_started"
 	VerifyErrored       Event = "verify_errored"
 	VerifyVoided        Event = "verify_voided"
 	VerifyWaiting       Event = "verify_waiting"

@@ -104,6 +104,7 @@ var table = []rule{
 	{event: TriageSuggested, stays: open, decider: anyone, block: evenIfBlocked},
 	{event: Summarized, stays: States(), decider: anyone, block: evenIfBlocked},
 	{event: Advised, stays: open, decider: anyone, block: evenIfBlocked},
+	{event: SideEffectStarted, stays: working, decider: verifier},
 	{event: VerifyErrored, stays: working, decider: verifier},
 	{event: VerifyVoided, stays: working, decider: verifier},
 	{event: VerifyWaiting, stays: working, decider: verifier},

@@ -11,6 +11,7 @@ import (
 	"flow/internal/terms"
 	"flow/internal/text"
 	"flow/ledger"
+	sm "flow/statemachine"
 )
 
 // sideEffectsStep runs the contract's checks that have side effects.
@@ -31,15 +32,44 @@ func planSideEffects(_ context.Context, r *run) []gate.Step {
 			waiting = slices.Insert(waiting, 0, check)
 			continue
 		}
+		last := t.Record.History.LastSideEffect(check.Name, r.change.Binding.Tree)
 		switch {
-		case !r.fresh && t.Record.History.HasPassed(check.Kind, check.Name, r.change.Binding):
+		case r.passStands(check, last):
 			check.Judge = passedAlready
 		case r.trial:
 			check.Skip = "it has side effects, so it runs only on the record"
+		case last != nil && !last.ApprovedAgain:
+			check.Judge = func(_ context.Context, log io.Writer) (gate.Result, error) {
+				return askToRepeat(t.ID, requirement, log)
+			}
+			waiting = append(waiting, check)
+			continue
+		default:
+			check.Before = func(ctx context.Context) error { return r.recordStart(ctx, requirement) }
 		}
 		approved = append(approved, r.withFrozenFiles(check))
 	}
 	return append(waiting, approved...)
+}
+
+// passStands reports whether a check's earlier pass on this work answers for it. last is its latest start, if any.
+// A fresh run sets the pass aside only if a person has approved the check again.
+func (r *run) passStands(check gate.Step, last *ledger.SideEffect) bool {
+	if last != nil && (!last.Passed || r.fresh && last.ApprovedAgain) {
+		return false
+	}
+	return r.session.Record.History.HasPassed(check.Kind, check.Name, r.change.Binding)
+}
+
+// recordStart records that a check is about to run, unless the run has been interrupted.
+func (r *run) recordStart(ctx context.Context, requirement contract.Check) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	t := r.session
+	started := ledger.SideEffectStarted{Requirement: string(requirement.ID), Binding: r.change.Binding}
+	summary := fmt.Sprintf("%s on tree %s", requirement.ID, r.change.Tree.Short())
+	return t.Append(ctx, t.DecisionOf(sm.Verifier, summary, started))
 }
 
 func passedAlready(context.Context, io.Writer) (gate.Result, error) {
@@ -57,4 +87,12 @@ func askForApproval(id ledger.TaskID, requirement contract.Check, log io.Writer)
 		NextAction: fmt.Sprintf("A person reads the command and runs: flow approve %s %s",
 			id, text.ShellWord(string(requirement.ID))),
 	}, err
+}
+
+func askToRepeat(id ledger.TaskID, requirement contract.Check, log io.Writer) (gate.Result, error) {
+	result, err := askForApproval(id, requirement, log)
+	result.Summary = "it has side effects, and was started on this tree before"
+	result.NextAction = fmt.Sprintf("A person finds out what that run did. To let it run once more: flow approve %s %s",
+		id, text.ShellWord(string(requirement.ID)))
+	return result, err
 }

@@ -133,7 +133,9 @@ func TestSideEffectsRunOnceOnApprovedWorkThatPassed(t *testing.T) {
 		{"a gate fails", func() { f.Write(f.home("down"), "") }, verify.Verify, problem.Failed, 0},
 		{"all else passes", func() { f.Must(os.Remove(f.home("down"))) }, verify.Verify, "", 1},
 		{"the same tree under other gates", func() { f.Configure("") }, verify.Verify, "", 1},
-		{"afresh", func() {}, verify.Afresh, "", 2},
+		{"afresh", func() {}, verify.Afresh, "", 1},
+		{"afresh, approved again", func() { approve("R2") }, verify.Afresh, "", 2},
+		{"afresh once more", func() {}, verify.Afresh, "", 2},
 		{"another tree", func() { f.edit("new.txt", "new\n") }, verify.Verify, "", 3},
 	} {
 		test.prepare()
@@ -142,6 +144,34 @@ func TestSideEffectsRunOnceOnApprovedWorkThatPassed(t *testing.T) {
 			t.Fatalf("%s: the error is %v after %d runs, want %q after %d", test.name, err, f.runs("published"), test.want, test.published)
 		}
 	}
+}
+
+func TestASideEffectThatDidNotPassWaitsForAPerson(t *testing.T) {
+	t.Parallel()
+	// The command counts the starts that are on record as it runs, which is what a kill would leave.
+	f := developed(t, "", `"side_effects": true, "command": `+
+		`"grep 'side_effect_starte[d]' $HOME/repo/.flow/tasks/T-1/events.jsonl >$HOME/starts; test ! -f $HOME/down"`)
+	approve := func() {
+		_, err := advance.Approve(t.Context(), f.Store(), id, []string{"R2"})
+		f.Must(err)
+	}
+	expect := func(kind problem.Kind, starts int) {
+		t.Helper()
+		_, err := verify.Afresh(t.Context(), f.Store(), id)
+		f.wantKind(err, kind)
+		if f.runs("starts") != starts {
+			t.Fatalf("the command saw %d starts, want %d", f.runs("starts"), starts)
+		}
+	}
+	approve()
+	expect("", 1)
+	f.Write(f.home("down"), "")
+	approve()
+	expect(problem.Failed, 2)
+	f.Must(os.Remove(f.home("down")))
+	expect(problem.Blocked, 2) // the first pass no longer answers for it
+	approve()
+	expect("", 3)
 }
 
 func TestAnAttestationHoldsForOneTree(t *testing.T) {
