@@ -29,11 +29,14 @@ func Example() {
 	fmt.Println("on the branch", git(dir, "branch", "--show-current"))
 
 	check(os.WriteFile(filepath.Join(dir, "cart.go"), []byte("package shop\n"), 0o666))
-	fmt.Println("removal refused:", task.Remove(ctx, start) != nil)
+	aside := filepath.Join(folder, "aside") // for ignored files that cannot be had again
+	_, err = task.Remove(ctx, start, aside)
+	fmt.Println("removal refused:", err != nil)
 
 	shelved, err := task.Shelve(ctx, "Unfinished work")
 	check(err)
-	check(task.Remove(ctx, shelved))
+	_, err = task.Remove(ctx, shelved, aside)
+	check(err)
 	fmt.Println("exists:", task.Exists())
 	fmt.Println("shelved:", git(repository, "ls-tree", "--name-only", string(shelved)))
 

@@ -17,7 +17,7 @@ import (
 // Drift is how a worktree differs from a clean checkout of its files that was just set up.
 type Drift struct {
 	Ignored     []string // the ignored paths that are no caches, and not as the set-up left them
-	SetupInputs bool     // the set-up ran with another command, script, lockfile or submodule commit
+	SetupInputs bool     // the set-up ran with another command, script, lockfile or submodule commit, or its virtualenv has changed
 }
 
 // Drift compares the worktree with what its set-up left. tree holds its files, and ignored lists its ignored paths.
@@ -36,8 +36,18 @@ func (w Worktree) Drift(ctx context.Context, setup Setup, tree git.Hash, ignored
 		return drift, nil
 	}
 	inputs, err := setup.inputs(ctx, w.checkout, tree)
-	drift.SetupInputs = inputs != last.Inputs
+	drift.SetupInputs = inputs != last.Inputs || last.Layer != layerFingerprint(w.checkout)
 	return drift, err
+}
+
+// LayerDir returns the place for a checkout's own virtualenv, or "". It goes with the checkout, and no commit can write there.
+func LayerDir(checkout git.Checkout) string { return checkout.OwnPath("flow-venv") }
+
+func layerFingerprint(checkout git.Checkout) string {
+	if dir := LayerDir(checkout); exists(dir) {
+		return fingerprint(dir)
+	}
+	return ""
 }
 
 // isAsPrepared reports whether a path has a fingerprint. Without one, it must hold only caches.
@@ -92,7 +102,7 @@ func isCache(path string) bool {
 	name, parent := filepath.Base(path), filepath.Dir(path)
 	switch name {
 	case "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".eslintcache", ".gradle",
-		".DS_Store", ".idea", ".vscode", ".flow-task":
+		".DS_Store", ".flow-task":
 		return true
 	case ".cache", ".vite", ".vite-temp":
 		return filepath.Base(parent) == "node_modules"
@@ -102,8 +112,11 @@ func isCache(path string) bool {
 		return isCargoProfile(parent)
 	}
 	isCargoFile := strings.HasPrefix(name, ".cargo-") || slices.Contains([]string{".d", ".rlib"}, filepath.Ext(name))
-	return isCargoFile && isCargoProfile(parent)
+	return isCargoFile && isCargoProfile(parent) || isEditorFolder(path)
 }
+
+// isEditorFolder recognises an editor's settings. No result rests on them, but a person may have written them.
+func isEditorFolder(path string) bool { return matchesAny(".idea .vscode", filepath.Base(path)) }
 
 // isCargoProfile recognises a folder such as target/debug. The programs in it are no cache: anything can run them.
 func isCargoProfile(dir string) bool { return exists(filepath.Join(dir, ".fingerprint")) }

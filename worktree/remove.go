@@ -53,11 +53,11 @@ func (w Worktree) ShelveStaged(ctx context.Context, message string) (git.Hash, e
 	if err != nil || staged == "" {
 		return "", err
 	}
-	files, err := w.checkout.Snapshot(ctx, git.KeepObjects)
-	if err != nil {
+	added, err := w.checkout.Diff(ctx, head, staged)
+	if err != nil || len(added) == 0 {
 		return "", err
 	}
-	added, err := w.checkout.Diff(ctx, head, staged)
+	files, err := w.checkout.Snapshot(ctx, git.KeepObjects)
 	if err != nil {
 		return "", err
 	}
@@ -77,28 +77,57 @@ func (w Worktree) ShelveStaged(ctx context.Context, message string) (git.Hash, e
 	return w.checkout.Shelve(ctx, staged, message, head)
 }
 
-// Remove deletes the checkout, provided that its files are exactly those of
-// the commit kept, and that no work is in its submodules alone. Ignored files
-// go with it; the branch stays.
-func (w Worktree) Remove(ctx context.Context, kept git.Hash) error {
+// doomedMark follows a checkout's name in that of its folder while that is being deleted. No task id holds a ~.
+const doomedMark = "~removed"
+
+// Remove deletes the checkout, provided that its files are exactly those of the commit kept, and that
+// no work is in its submodules alone. The branch stays. It can be run again after a kill.
+//
+// Ignored files that cannot be had again move to the folder aside. It returns their paths, even with an error.
+func (w Worktree) Remove(ctx context.Context, kept git.Hash, aside string) (setAside []string, err error) {
 	record, err := w.record(ctx)
-	if err != nil || record == nil {
-		return err
+	if err != nil {
+		return nil, err
 	}
-	if w.Exists() {
-		if err := w.confirmKept(ctx, kept); err != nil {
-			return err
+	dir := w.checkout.Dir
+	if record != nil {
+		if setAside, err = w.vacate(ctx, record, kept, aside); err != nil {
+			return setAside, err
+		}
+		if err := w.drop(ctx, record); err != nil {
+			return setAside, err
 		}
 	}
+	if err := removeWithin(dir+doomedMark, dir+doomedMark); err != nil {
+		return setAside, fmt.Errorf("delete what is left of it: %w", err)
+	}
+	_ = os.Remove(filepath.Dir(dir)) // goes only with its last worktree
+	return setAside, nil
+}
+
+// vacate frees the checkout's path in one step, once nothing in it is needed: a folder that is half deleted would look like work.
+func (w Worktree) vacate(ctx context.Context, record *git.Worktree, kept git.Hash, aside string) (setAside []string, err error) {
+	dir := w.checkout.Dir
+	if record.Locked && !record.Unfinished {
+		return nil, fmt.Errorf("it is locked; to lift that, run: git worktree unlock %s", text.ShellWord(dir))
+	}
+	if !w.Exists() {
+		return nil, w.confirmModulesKept(ctx)
+	}
+	if err := w.confirmKept(ctx, kept); err != nil {
+		return nil, err
+	}
 	if err := w.confirmModulesKept(ctx); err != nil {
-		return err
+		return nil, err
 	}
-	makeWritable(w.checkout.Dir) // git would stop halfway at a read-only folder
-	if err := w.drop(ctx, record); err != nil {
-		return err
+	makeWritable(dir) // nothing moves out of a read-only folder
+	if setAside, err = w.setAside(ctx, aside); err != nil {
+		return setAside, err
 	}
-	_ = os.Remove(filepath.Dir(w.checkout.Dir)) // goes only with its last worktree
-	return nil
+	if err := discard(dir + doomedMark); err != nil {
+		return setAside, fmt.Errorf("delete what is left of an earlier one: %w", err)
+	}
+	return setAside, os.Rename(dir, dir+doomedMark)
 }
 
 // drop deletes the checkout and git's record of it, whatever they hold.

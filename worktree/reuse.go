@@ -23,6 +23,8 @@ type Setup struct {
 
 	// AddsFiles is true if the checkout may be given ignored files even without a command.
 	AddsFiles bool
+	// Resumed is true if the checkout was there before this command, so that somebody may have put files in it.
+	Resumed bool
 }
 
 // stamp is what a checkout remembers of its last set-up. It is there only while the checkout is ready.
@@ -33,6 +35,10 @@ type stamp struct {
 
 	// Prepared has a fingerprint for each ignored path that it left in a new worktree.
 	Prepared map[string]string `json:"prepared,omitempty"`
+	// Resumed is true if some of those paths may be somebody's own.
+	Resumed bool `json:"resumed,omitempty"`
+	// Layer is the fingerprint of the virtualenv in LayerDir, if there is one.
+	Layer string `json:"layer,omitempty"`
 }
 
 const stampName = "flow-setup.json"
@@ -79,11 +85,13 @@ func (w Worktree) SetUp(ctx context.Context, setup Setup) (changed []string, err
 	if err := os.RemoveAll(file); err != nil {
 		return nil, err
 	}
+	ended := w.NoteRun(ctx)
 	changed, err = setup.Run()
+	ended()
 	if err != nil {
 		return nil, err
 	}
-	done := stamp{Inputs: inputs}
+	done := stamp{Inputs: inputs, Resumed: setup.Resumed, Layer: layerFingerprint(w.checkout)}
 	isNew := last.Inputs == "" // in any other, somebody may have added files
 	if isNew && (setup.Command != "" || setup.AddsFiles) {
 		ignored, err := w.checkout.IgnoredPaths(ctx)
@@ -156,7 +164,7 @@ func (s Scratch) Switch(ctx context.Context, commit git.Hash, setup Setup) (chan
 	if err != nil {
 		return nil, err
 	}
-	made, err := untrackedWithin(ctx, checkout)
+	made, err := listWithin(ctx, checkout, git.Checkout.Untracked)
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +174,7 @@ func (s Scratch) Switch(ctx context.Context, commit git.Hash, setup Setup) (chan
 // sweep deletes the untracked paths, other than those kept and the folders above and below them.
 // It leaves Cargo's cache, of which Cargo itself rebuilds what is out of date.
 func (s Scratch) sweep(ctx context.Context, kept []string) error {
-	untracked, err := untrackedWithin(ctx, s.Checkout())
+	untracked, err := listWithin(ctx, s.Checkout(), git.Checkout.Untracked)
 	if err != nil {
 		return err
 	}

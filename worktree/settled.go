@@ -3,11 +3,13 @@ package worktree
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
 	"flow/internal/git"
 	"flow/internal/problem"
+	"flow/internal/text"
 )
 
 // IsUnsettled reports whether err refuses a checkout for its state, such as an unfinished merge or another branch.
@@ -84,4 +86,23 @@ func (w Worktree) refuseMerging(ctx context.Context) error {
 func (w Worktree) nested(ctx context.Context, tree git.Hash) ([]string, error) {
 	paths, err := w.checkout.Submodules(ctx, tree)
 	return slices.DeleteFunc(paths, func(path string) bool { return isVacant(filepath.Join(w.checkout.Dir, path)) }), err
+}
+
+// RefuseHiddenEdits refuses a worktree with an edit that somebody has told git to overlook.
+// The gates would run on it, and it must not be committed.
+func (w Worktree) RefuseHiddenEdits(ctx context.Context) error {
+	files, err := w.checkout.HiddenEdits(ctx)
+	if err != nil {
+		return fmt.Errorf("look for edits that git overlooks: %w", err)
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	update := "git -C " + text.ShellWord(w.checkout.Dir) + " update-index"
+	return unsettled(
+		fmt.Sprintf("%s has edits that are hidden from git, which the gates would see and no commit should hold: %s",
+			w.checkout.Dir, text.List(files)),
+		"Nothing was changed. If an edit is yours alone, undo it, and keep that setting in an ignored file.\n"+
+			"If it is part of the work, run: "+update+" --no-skip-worktree FILE && "+update+" --no-assume-unchanged FILE",
+	)
 }

@@ -148,21 +148,23 @@ func isBehindLink(parent git.Checkout, module git.Module) bool {
 	return git.Physical(parent.Inside(module.Path).Dir) != filepath.Join(git.Physical(parent.Dir), module.Path)
 }
 
-// untrackedWithin returns the untracked paths of a checkout and of its submodules.
-func untrackedWithin(ctx context.Context, checkout git.Checkout) (untracked []string, err error) {
+// listWithin returns a listing of paths for a checkout and for its submodules, each path from the top.
+func listWithin(
+	ctx context.Context, checkout git.Checkout, list func(git.Checkout, context.Context) ([]string, error),
+) (paths []string, err error) {
 	submodules, err := checkedOutModules(ctx, checkout)
 	if err != nil {
 		return nil, err
 	}
 	for _, part := range append(submodules, checkout) {
-		names, err := part.Untracked(ctx)
+		names, err := list(part, ctx)
 		if err != nil {
 			return nil, err
 		}
 		folder := filepath.ToSlash(strings.TrimPrefix(part.Dir, checkout.Dir)) + "/"
 		for _, name := range names {
-			untracked = append(untracked, strings.TrimPrefix(folder+name, "/"))
+			paths = append(paths, strings.TrimPrefix(folder+name, "/"))
 		}
 	}
-	return untracked, nil
+	return paths, nil
 }

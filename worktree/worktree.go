@@ -121,27 +121,6 @@ func (w Worktree) rebuild(ctx context.Context, record *git.Worktree) error {
 	return w.main.FinishWorktree(ctx, dir, w.branch)
 }
 
-// Find looks for a checkout that is no longer where it was: wherever git has
-// its branch, or else at usual. It returns "" if there is none.
-func (w Worktree) Find(ctx context.Context, usual string) (string, error) {
-	all, err := w.main.Worktrees(ctx)
-	if err != nil {
-		return "", err
-	}
-	for _, other := range all[1:] {
-		if other.Branch != w.branch {
-			continue
-		}
-		if Of(w.main, other.Dir, w.branch).Exists() {
-			return other.Dir, nil
-		}
-		if link, err := os.Lstat(filepath.Join(usual, ".git")); err == nil && link.Mode().IsRegular() {
-			return usual, w.main.RepairWorktree(ctx, usual)
-		}
-	}
-	return "", nil
-}
-
 // record returns what git knows of the checkout, or nil.
 func (w Worktree) record(ctx context.Context) (*git.Worktree, error) {
 	all, err := w.main.Worktrees(ctx)

@@ -35,36 +35,39 @@ func (r *Repo) CheckMove(ctx context.Context, move Move) error {
 }
 
 // MoveBranch makes a move, or leaves all as it was. The files go first, as in
-// git's own fast-forward: if the process dies in between, the checkout has the
-// change staged, and making the move again completes it.
+// git's own fast-forward. If the process dies on the way, SettleMoves clears up.
 func (r *Repo) MoveBranch(ctx context.Context, move Move) error {
+	if err := r.SettleMoves(ctx); err != nil {
+		return err
+	}
 	followers, err := r.followersOf(ctx, move)
 	if err != nil {
 		return err
 	}
+	err = r.moveWith(ctx, followers, move)
+	return errors.Join(err, r.settleMoves(context.WithoutCancel(ctx), false))
+}
+
+func (r *Repo) moveWith(ctx context.Context, followers []Checkout, move Move) error {
+	for _, checkout := range followers {
+		if err := r.follow(ctx, checkout, move); err != nil {
+			return err
+		}
+	}
 	ctx = context.WithoutCancel(ctx)
-	undo := func(followed []Checkout, cause error) error {
-		for _, checkout := range followed {
-			cause = errors.Join(cause, checkout.follow(ctx, move.To, move.From))
-		}
-		return cause
-	}
-	for i, checkout := range followers {
-		if err := checkout.follow(ctx, move.From, move.To); err != nil {
-			return undo(followers[:i], err)
-		}
-	}
-	_, err = r.run(ctx, "update-ref", "-m", move.Reason, string(move.Branch.Ref()), string(move.To), string(move.From))
-	if err == nil {
+	_, refused := r.run(ctx, "update-ref", "-m", move.Reason, string(move.Branch.Ref()), string(move.To), string(move.From))
+	if refused == nil {
 		return nil
 	}
-	if undoErr := undo(followers, nil); undoErr != nil {
-		return errors.Join(err, undoErr)
+	switch tip, err := r.Resolve(ctx, move.Branch.Ref()); {
+	case err != nil:
+		return errors.Join(refused, err)
+	case tip == move.To: // git was stopped just after it had done it
+		return nil
+	case tip != move.From:
+		return ErrMoved
 	}
-	if moved := r.confirmStart(ctx, move); moved != nil {
-		return moved
-	}
-	return err
+	return refused
 }
 
 func (r *Repo) confirmStart(ctx context.Context, move Move) error {
@@ -156,14 +159,5 @@ func (c Checkout) confirmIdle(ctx context.Context) error {
 	if merging {
 		return &UnfinishedError{Dir: c.Dir, Operation: "a merge"}
 	}
-	return err
-}
-
-// follow updates the files that differ between two commits, and keeps all other changes.
-func (c Checkout) follow(ctx context.Context, from, to Hash) error {
-	if _, _, err := c.ask(ctx, "update-index", "-q", "--ignore-submodules", "--refresh"); err != nil {
-		return err
-	}
-	_, err := c.run(ctx, "read-tree", "-m", "-u", "--no-recurse-submodules", string(from), string(to))
 	return err
 }

@@ -13,6 +13,14 @@ import (
 // privateDir returns the git directory of a linked worktree, or "".
 func (c Checkout) privateDir() string { return pointedAt(filepath.Join(c.Dir, ".git"), "gitdir: ") }
 
+// OwnPath is PrivatePath for a linked worktree, without starting git. It returns "" for any other checkout.
+func (c Checkout) OwnPath(name string) string {
+	if private := c.privateDir(); private != "" {
+		return filepath.Join(private, name)
+	}
+	return ""
+}
+
 // IsCutOff reports whether it is a linked worktree whose git directory is not where it says.
 func (c Checkout) IsCutOff() bool { return c.privateDir() != "" && !exists(c.privateDir()) }
 

@@ -129,6 +129,17 @@ func (c Checkout) MoveRef(ctx context.Context, ref Ref, from, to Hash) error {
 	return err
 }
 
+// SetRef points a ref of flow's own at an object, wherever it pointed before. An empty to deletes it.
+func (r *Repo) SetRef(ctx context.Context, ref Ref, to Hash) error {
+	r.breakAbandonedLock(ref)
+	args := []string{"update-ref", string(ref), string(to)}
+	if to == "" {
+		args = []string{"update-ref", "-d", string(ref)}
+	}
+	_, err := r.run(ctx, args...)
+	return err
+}
+
 // DeleteBranch deletes a branch, merged or not, unless a checkout is on it.
 func (c Checkout) DeleteBranch(ctx context.Context, branch Branch) error {
 	_, err := c.run(ctx, "branch", "--quiet", "-D", "--", string(branch))

@@ -24,6 +24,8 @@ func (h Hash) Short() string { return string(h[:min(len(h), 10)]) }
 type Checkout struct {
 	Dir string
 	env proc.Env
+
+	tethered bool // its git ends with flow, and has no terminal
 }
 
 // IsLocator reports whether an environment variable points git at a particular
@@ -68,7 +70,8 @@ func (c Checkout) stream(ctx context.Context, input string, stdout io.Writer, ar
 	var stderr bytes.Buffer
 	command := proc.Command{
 		Args: append([]string{"git"}, args...), Dir: c.Dir, Env: c.env, Stdout: stdout, Stderr: &stderr,
-		Foreground: true, // signing a commit may ask for a passphrase
+		Foreground: !c.tethered, // signing a commit may ask for a passphrase
+		Tethered:   c.tethered,
 	}
 	if input != "" {
 		command.Stdin = strings.NewReader(input)

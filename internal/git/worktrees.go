@@ -13,6 +13,7 @@ type Worktree struct {
 	Dir    string
 	Branch Branch // empty on a detached HEAD
 
+	Locked     bool // by the user, or by flow while it is unfinished
 	Unfinished bool // flow began to check it out, and did not get to the end
 }
 
@@ -31,6 +32,7 @@ func (c Checkout) Worktrees(ctx context.Context) ([]Worktree, error) {
 		case "branch":
 			worktrees[len(worktrees)-1].Branch = Branch(strings.TrimPrefix(value, "refs/heads/"))
 		case "locked":
+			worktrees[len(worktrees)-1].Locked = true
 			worktrees[len(worktrees)-1].Unfinished = value == unfinished
 		}
 	}
@@ -141,6 +143,31 @@ func (c Checkout) RemoveWorktree(ctx context.Context, dir string) error {
 // RepairWorktree reconnects a worktree after it or the main checkout was moved by hand.
 func (c Checkout) RepairWorktree(ctx context.Context, dir string) error {
 	_, err := c.run(ctx, "worktree", "repair", "--", dir)
+	return err
+}
+
+// AdoptWorktree makes a folder whose record git has pruned the worktree of a branch again. It touches none of its files.
+// The index is made in a folder beside it, where a sparse checkout can apply its patterns.
+func (c Checkout) AdoptWorktree(ctx context.Context, dir string, branch Branch) error {
+	beside, err := os.MkdirTemp(filepath.Dir(dir), "_adopting-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(beside) }()
+	stand := filepath.Join(beside, filepath.Base(dir))
+	if _, err := c.run(ctx, "worktree", "add", "--quiet", "--no-checkout", "--detach", "--", stand, string(branch.Ref())); err != nil {
+		return err
+	}
+	if _, err := c.At(stand).run(ctx, "read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(dir, ".git"), []byte("gitdir: "+c.At(stand).privateDir()+"\n"), 0o666); err != nil {
+		return err
+	}
+	if err := c.RepairWorktree(ctx, dir); err != nil {
+		return err
+	}
+	_, err = c.At(dir).run(ctx, "symbolic-ref", "HEAD", string(branch.Ref()))
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"flow/internal/git"
 	"flow/internal/proc"
+	"flow/internal/searchpath"
 )
 
 // The environment variables that flow reads, or sets for what it starts.
@@ -21,7 +22,7 @@ const (
 // InheritedEnv returns flow's own environment, less whatever points at another checkout or task.
 func (p *Project) InheritedEnv() proc.Env {
 	composeFileIsFlows := strings.HasPrefix(p.World.Env.Get(ComposeFileVariable), p.StacksDir())
-	return p.World.Env.Without(func(name string) bool {
+	return searchpath.Deactivate(p.World.Env, p.Main.CommonDir).Without(func(name string) bool {
 		if name == ComposeFileVariable {
 			return composeFileIsFlows
 		}

@@ -36,19 +36,26 @@ func Remove(ctx context.Context, t *task.Session, removal Removal) {
 		t.Project.Warnf("%v", err)
 	}
 	warnOfLeftovers(t)
+	releaseVerified(ctx, t)
 	_ = os.RemoveAll(trialLogsDir(t.Project, t.ID)) // nothing reads them any more
 	if err := pruneLogs(ctx, t.Project); err != nil {
 		t.Project.Warnf("old logs are kept: %v", err)
 	}
+	_ = os.Remove(removalMark(t.Project, t.ID)) // if it stays, the next command finds nothing to do
 }
 
 func removeWorktree(ctx context.Context, t *task.Session, removal Removal) error {
 	p, dir := t.Project, removal.Workspace.Worktree
 	own := worktree.Of(p.Main.Checkout, dir, git.Branch(removal.Workspace.Branch))
-	if err := saveStaged(ctx, t, own); err != nil {
+	if err := SaveStaged(ctx, t, own); err != nil {
 		return err
 	}
-	if err := own.Remove(ctx, removal.Kept); err != nil {
+	aside := newAsideDir(p, t.ID)
+	setAside, err := own.Remove(ctx, removal.Kept, aside)
+	if len(setAside) > 0 {
+		t.Remarkf("Ignored files that may exist nowhere else are set aside in %s: %s", aside, text.Line(text.List(setAside)))
+	}
+	if err != nil {
 		return err
 	}
 	if p.Here.Dir == dir {

@@ -12,9 +12,11 @@ import (
 
 	"flow/internal/config"
 	"flow/internal/git"
+	"flow/internal/problem"
 	"flow/internal/proc"
 	"flow/internal/project"
 	"flow/internal/searchpath"
+	"flow/worktree"
 )
 
 // routesInto returns the variables that keep the tools of an environment on the code of one checkout.
@@ -24,6 +26,7 @@ func routesInto(p *project.Project, env proc.Env, checkout string) map[string]st
 		pythonFolders = searchpath.PythonFolders(context.Background(), env, p.Main.Dir, Virtualenvs(p, env))
 	}
 	variables := searchpath.Project(p.Main.HasCheckoutAt).Redirect(env, pythonFolders, checkout)
+	maps.Copy(variables, searchpath.Activate(env, worktree.LayerDir(p.Main.At(checkout))))
 	for _, dir := range gateFolders(p) {
 		maps.Copy(variables, searchpath.OwnCargoTarget(env, dir, checkout))
 		maps.Copy(variables, searchpath.OwnDevServer(env, dir))
@@ -56,6 +59,28 @@ func Virtualenvs(p *project.Project, env proc.Env) []string {
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
+}
+
+// layerVirtualenv gives a checkout a new virtualenv on top of the user's active one, for its set-up to install into.
+// An editable install would otherwise point the user's at a checkout that flow later deletes.
+func layerVirtualenv(ctx context.Context, p *project.Project, checkout git.Checkout) error {
+	dir := worktree.LayerDir(checkout)
+	if err := os.RemoveAll(dir); err != nil {
+		return fmt.Errorf("delete the checkout's earlier virtualenv: %w", err)
+	}
+	setup := p.Config.Worktrees.Setup
+	installsPython := slices.ContainsFunc([]string{"py", "pip", "poetry", "pdm", "uv "}, func(word string) bool {
+		return strings.Contains(setup, word)
+	})
+	if !installsPython && !mayRunPython(p) {
+		return nil
+	}
+	configured, _ := p.Config.ExpandEnv(p.InheritedEnv().Lookup) // the set-up's own run reports a fault in it
+	if err := searchpath.Layer(ctx, p.InheritedEnv().With(configured), dir); err != nil {
+		return problem.CannotRun.Errorf("make a virtualenv for %s on top of the active one: %w", checkout.Dir, err).
+			WithHint("The set-up did not run, since it could change yours. Repair or deactivate that, then run the command again.")
+	}
+	return nil
 }
 
 // isNested reports whether the config puts the worktrees inside the main checkout.

@@ -23,9 +23,9 @@ func SaveUncommitted(ctx context.Context, t *task.Session) (git.Hash, git.Ref, e
 	return saved, ref, err
 }
 
-// saveStaged keeps the versions of files that only a worktree's index has.
-func saveStaged(ctx context.Context, t *task.Session, own worktree.Worktree) error {
-	saved, err := own.ShelveStaged(ctx, fmt.Sprintf("%s: work that was staged when the task was closed\n", t.ID))
+// SaveStaged keeps the versions of files that only a worktree's index has.
+func SaveStaged(ctx context.Context, t *task.Session, own worktree.Worktree) error {
+	saved, err := own.ShelveStaged(ctx, fmt.Sprintf("%s: work that was only staged\n", t.ID))
 	if err != nil {
 		return err
 	}
@@ -44,11 +44,7 @@ func saveStaged(ctx context.Context, t *task.Session, own worktree.Worktree) err
 // keepAs gives saved work a ref, so that git never prunes it.
 func keepAs(ctx context.Context, t *task.Session, name string, saved git.Hash) (git.Ref, error) {
 	ref := git.Ref(fmt.Sprintf("refs/flow/saved/%s/%s", t.ID, name))
-	earlier, err := t.Project.Main.Resolve(ctx, ref)
-	if err != nil {
-		return "", fmt.Errorf("resolve %s: %w", ref, err)
-	}
-	if err := t.Project.Main.MoveRef(ctx, ref, earlier, saved); err != nil {
+	if err := t.Project.Main.SetRef(ctx, ref, saved); err != nil {
 		return "", fmt.Errorf("write %s: %w", ref, err)
 	}
 	return ref, nil

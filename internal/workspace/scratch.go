@@ -134,7 +134,7 @@ func (s *Scratch) setUp(ctx context.Context) (changed []string, err error) {
 	if err := copyIncluded(ctx, t.Project, checkout); err != nil {
 		return nil, err
 	}
-	return prepare(ctx, t, checkout, func() (*gate.Runner, error) { return s.Runner, nil })
+	return prepare(ctx, t, checkout, func() (*gate.Runner, error) { return s.Runner, s.pointRunner() })
 }
 
 func warnOfLeftovers(t *task.Session) {

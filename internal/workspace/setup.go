@@ -28,8 +28,8 @@ func (e *SetupError) Error() string { return e.Problem.Message }
 func (e *SetupError) Unwrap() error { return e.Problem }
 
 // setUpWorktree makes the task's worktree ready, and returns the files that this changed.
-// Each step leaves alone what an earlier try finished.
-func setUpWorktree(ctx context.Context, t *task.Session) (changed []string, err error) {
+// Each step leaves alone what an earlier try finished. resumed says that the worktree was there before this command.
+func setUpWorktree(ctx context.Context, t *task.Session, resumed bool) (changed []string, err error) {
 	own := t.Worktree()
 	empty, err := own.InitSubmodules(ctx)
 	if err != nil {
@@ -44,6 +44,7 @@ func setUpWorktree(ctx context.Context, t *task.Session) (changed []string, err 
 	}
 	hasHooks := installHooks(ctx, t)
 	setup := SetupOf(t.Project.Config)
+	setup.Resumed = resumed
 	setup.AddsFiles = hasHooks || isNested(t.Project) || worktree.HasIncludeFile(t.Project.Main.Dir)
 	setup.Run = func() ([]string, error) {
 		return prepare(ctx, t, own.Checkout(), func() (*gate.Runner, error) { return NewRunner(t, t.Record.Workspace, "setup") })
@@ -60,6 +61,9 @@ func prepare(
 		return nil, err
 	}
 	if t.Project.Config.Worktrees.Setup != "" {
+		if err := layerVirtualenv(ctx, t.Project, checkout); err != nil {
+			return nil, err
+		}
 		runner, err := newRunner()
 		if err != nil {
 			return nil, err

@@ -81,7 +81,7 @@ func fastForward(ctx context.Context, t *task.Session, from, to git.Hash) error 
 		return problem.Refused.Errorf("%s: the main checkout is on its branch %s", t.ID, branch).
 			WithHint("Switch it to another, so that the task can have a worktree.")
 	}
-	if dir == "" {
+	if !main.At(dir).Exists() {
 		return main.MoveRef(ctx, branch.Ref(), from, to)
 	}
 	if err := main.At(dir).CatchUp(ctx, to); err != nil {

@@ -22,7 +22,13 @@ func setupLock(id ledger.TaskID) lock.Name { return task.LockFor("setup", id) }
 
 // createWorktree makes and sets up the worktree of a task that is starting.
 func createWorktree(ctx context.Context, t *task.Session, base project.Base) error {
+	if t.Record.Developed || t.Record.Worktree != t.Project.DefaultWorktreeDir(t.ID) { // it may have one from an earlier start
+		if err := FollowMovedWorktree(ctx, t); err != nil {
+			return err
+		}
+	}
 	return t.Holding(ctx, setupLock(t.ID), func() error {
+		resumed := t.Worktree().Exists()
 		if err := ensureWorktree(ctx, t); err != nil {
 			return err
 		}
@@ -33,7 +39,7 @@ func createWorktree(ctx context.Context, t *task.Session, base project.Base) err
 		if head != base.Tip() && !t.Record.Developed {
 			t.Remarkf("The branch %s was there already, at %s, and the work goes on from it.", t.Record.Branch, head.Short())
 		}
-		changed, err := setUpWorktree(ctx, t)
+		changed, err := setUpWorktree(ctx, t, resumed)
 		if len(changed) > 0 {
 			t.Project.Warnf("worktrees.setup changed %s, which will count as the task's work; "+
 				"ignore what it generates in .gitignore", text.List(changed))
@@ -47,10 +53,10 @@ func RestoreWorktree(ctx context.Context, t *task.Session) error {
 	if err := TakeOver(ctx, t); err != nil {
 		return err
 	}
-	if err := t.Worktree().Reachable(); err != nil {
+	if err := FollowMovedWorktree(ctx, t); err != nil {
 		return err
 	}
-	if err := FollowMovedWorktree(ctx, t); err != nil {
+	if err := t.Worktree().Reachable(); err != nil {
 		return err
 	}
 	missing := !t.Worktree().Exists()
@@ -68,21 +74,22 @@ func RestoreWorktree(ctx context.Context, t *task.Session) error {
 		if missing {
 			warnOfRebuild(t.Project, t.Record)
 		}
-		_, err := setUpWorktree(ctx, t)
+		_, err := setUpWorktree(ctx, t, !missing)
 		return err
 	})
 }
 
-// FollowMovedWorktree records where the task's worktree is now, if it is not where the record says.
+// FollowMovedWorktree records where the task's worktree is now, if it is not where the record says,
+// and links it to the repository again if a move has cut it off.
 func FollowMovedWorktree(ctx context.Context, t *task.Session) error {
-	if t.Worktree().Exists() {
+	if t.Worktree().IsInPlace() {
 		return nil
 	}
 	dir, err := findWorktree(ctx, t)
 	if err != nil {
 		return err
 	}
-	if dir == "" {
+	if dir == t.Record.Worktree {
 		return nil
 	}
 	moved := t.Record.Workspace
@@ -90,9 +97,12 @@ func FollowMovedWorktree(ctx context.Context, t *task.Session) error {
 	return t.Append(ctx, t.DecisionOf(sm.Bookkeeper, "moved to "+dir, ledger.WorkspaceAssigned{Workspace: moved}))
 }
 
-// findWorktree returns the folder in which the task's branch is checked out, or "".
-func findWorktree(ctx context.Context, t *task.Session) (string, error) {
-	dir, err := t.Worktree().Find(ctx, t.Project.DefaultWorktreeDir(t.ID))
+// findWorktree returns the folder in which the task's worktree is, or is to be made.
+func findWorktree(ctx context.Context, t *task.Session) (dir string, err error) {
+	err = t.Holding(ctx, worktreesLock, func() (err error) {
+		dir, err = t.Worktree().Find(ctx, t.Project.DefaultWorktreeDir(t.ID))
+		return err
+	})
 	if err != nil {
 		return "", fmt.Errorf("look for the worktree: %w", err)
 	}

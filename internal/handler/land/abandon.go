@@ -19,6 +19,9 @@ func Abandon(ctx context.Context, s *task.Store, id ledger.TaskID, reason string
 		return task.Outcome{}, err
 	}
 	return s.WithLock(ctx, id, func(t *task.Session) error {
+		if finished, err := ClearUp(ctx, t); finished || err != nil {
+			return err
+		}
 		if err := t.May(sm.TaskAbandoned); err != nil {
 			return err
 		}
@@ -48,12 +51,12 @@ func abandonWorktree(ctx context.Context, t *task.Session, reason string) error 
 		return err
 	}
 	abandoned := ledger.TaskAbandoned{Reason: reason, Commit: string(tip), SavedRef: string(ref)}
-	if err := t.Append(ctx, t.Decision(reason, abandoned)); err != nil {
+	removal := workspace.Removal{
+		Workspace: own, Kept: cmp.Or(saved, tip), DeleteBranch: workspace.CanDeleteBranch(ctx, t.Project, tip),
+	}
+	if err := workspace.CloseAndRemove(ctx, t, removal, t.Decision(reason, abandoned)); err != nil {
 		return err
 	}
-	workspace.Remove(ctx, t, workspace.Removal{
-		Workspace: own, Kept: cmp.Or(saved, tip), DeleteBranch: workspace.CanDeleteBranch(ctx, t.Project, tip),
-	})
 	workspace.RemarkOnSavedWork(ctx, t)
 	return nil
 }

@@ -104,11 +104,7 @@ func closing(ctx context.Context, t *task.Session, verified verify.Work, base pr
 func recordClose(ctx context.Context, t *task.Session, leading ledger.Entry, closed ledger.Closed, head git.Hash) error {
 	removal := workspace.Removal{Workspace: t.Record.Workspace, Kept: head, DeleteBranch: closed.Resolution == ledger.Merged}
 	summary := fmt.Sprintf("%s at %s", closed.Resolution, git.Hash(closed.Commit).Short())
-	if err := t.Append(ctx, leading, t.Decision(summary, closed)); err != nil {
-		return err
-	}
-	workspace.Remove(ctx, t, removal)
-	return nil
+	return workspace.CloseAndRemove(ctx, t, removal, leading, t.Decision(summary, closed))
 }
 
 func verifiedWorkAndBase(ctx context.Context, t *task.Session) (verify.Work, project.Base, error) {

@@ -11,6 +11,7 @@ import (
 	"flow/internal/task"
 	"flow/internal/text"
 	"flow/internal/verify"
+	"flow/internal/workspace"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
@@ -54,6 +55,12 @@ func subjectOf(t *task.Session) string {
 
 // commitThroughHooks commits the verified tree, and makes sure that the user's hooks left it as it was.
 func commitThroughHooks(ctx context.Context, t *task.Session, tree git.Hash) (git.Hash, error) {
+	if err := t.Worktree().RefuseHiddenEdits(ctx); err != nil {
+		return "", err
+	}
+	if err := workspace.SaveStaged(ctx, t, t.Worktree()); err != nil {
+		return "", fmt.Errorf("save what is staged: %w", err)
+	}
 	commitErr := t.Worktree().Checkout().CommitTree(ctx, tree, subjectOf(t)+"\n")
 
 	// A hook that rewrites files often fails the commit too, and the stale verdict is the better explanation.

@@ -29,6 +29,9 @@ const maxRounds = 3
 // contract on the result, and only then moves the base and closes the task.
 func Land(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome, error) {
 	return s.WithLock(ctx, id, func(t *task.Session) error {
+		if finished, err := ClearUp(ctx, t); finished || err != nil {
+			return err
+		}
 		if err := t.May(sm.WorkLanded); err != nil {
 			return err
 		}
@@ -51,6 +54,9 @@ func Land(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome, e
 
 // landOnce is one round of Land. It returns git.ErrMoved if what it judged is out of date.
 func landOnce(ctx context.Context, t *task.Session) error {
+	if err := workspace.UndoInterruptedLanding(ctx, t.Locks, t.Project); err != nil { // one that it has waited for
+		return err
+	}
 	verified, base, err := reread(ctx, t)
 	if err != nil {
 		return err
