@@ -125,6 +125,9 @@ func CheckContract(ctx context.Context, p *project.Project, id ledger.TaskID) (*
 	if err != nil {
 		return nil, err
 	}
+	if err := keepDrafts(p, &record.Task); err != nil {
+		p.Warnf("no spare copy of the spec and the contract was kept: %v", err)
+	}
 	proposed, err := ReadProposed(p, &record.Task, p.World.Warn)
 	if err != nil {
 		return nil, err

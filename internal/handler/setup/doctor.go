@@ -62,6 +62,7 @@ func Doctor(ctx context.Context, world project.World, repair bool, probeSession 
 	if repair {
 		results := area{"repair", checkup}
 		results.faultIf(d.repair(ctx, results))
+		results.faultIf(d.finishInterrupted(ctx, results))
 	}
 	for _, e := range examinations {
 		if e.needsConfig && d.configErr != nil {
@@ -75,6 +76,10 @@ func Doctor(ctx context.Context, world project.World, repair bool, probeSession 
 
 // repair restores the ledger from the git trace, and opens the project again, since the config may be back too.
 func (d *doctor) repair(ctx context.Context, results area) error {
+	lost, err := d.project.Ledger.Lost(ctx)
+	if err != nil {
+		return fmt.Errorf("list the tasks that only git has: %w", err)
+	}
 	repairs, err := task.NewStore(d.project).Ledger.Restore(ctx)
 	results.checkup.Repairs = append(results.checkup.Repairs, repairs...)
 	for _, repair := range repairs {
@@ -86,6 +91,7 @@ func (d *doctor) repair(ctx context.Context, results area) error {
 	if err != nil {
 		return fmt.Errorf("restore the ledger: %w", err)
 	}
+	d.restoreDrafts(lost, results)
 	if len(repairs) == 0 {
 		return nil
 	}

@@ -10,6 +10,8 @@ import (
 	"flow/internal/handler/setup"
 	"flow/internal/project"
 	"flow/internal/projecttest"
+	"flow/internal/terms"
+	"flow/ledger"
 	sm "flow/statemachine"
 )
 
@@ -91,5 +93,27 @@ func TestDoctorRestoresALostTask(t *testing.T) {
 	expect(t, checkup, "ledger", setup.Healthy, "no damage")
 	if len(checkup.Repairs) == 0 || r.Load("A").State != sm.Developing {
 		t.Errorf("the repairs are %v, and the task is %s", checkup.Repairs, r.Load("A").State)
+	}
+}
+
+func TestRepairBringsBackEditsThatOnlyAContractCheckSaw(t *testing.T) {
+	t.Parallel()
+	r := projecttest.New(t, "")
+	record := r.Triaged("T-1")
+	edits := map[string]string{
+		ledger.SpecFile: projecttest.Spec + "More.\n", ledger.ContractFile: "{half", "checks/a.sh": "true\n", "held/b.sh": "false\n",
+	}
+	for name, content := range edits {
+		r.Write(record.Path(name), content)
+	}
+	if _, err := terms.CheckContract(t.Context(), r.Project(), "T-1"); err == nil {
+		t.Fatal("half a contract passed")
+	}
+	r.Git(r.Dir, "clean", "-fdxq")
+	examine(t, r, true)
+	for name, want := range edits {
+		if got, err := os.ReadFile(record.Path(name)); string(got) != want {
+			t.Errorf("%s holds %q, want %q: %v", name, got, want, err)
+		}
 	}
 }

@@ -45,8 +45,15 @@ func (d *doctor) checkWorkspaces(ctx context.Context, results area) error {
 	for _, damaged := range listing.Damaged {
 		owners = append(owners, damaged.Task)
 	}
+	for _, dir := range p.Main.HalfMoved() {
+		results.faultf("Unless one is running, run: flow doctor --repair", "a landing has not finished writing %s", dir)
+	}
 	inUse := map[string]bool{} // folders, branches and Compose projects
 	for _, listed := range listing.Tasks {
+		if workspace.AwaitsRemoval(p, &listed) {
+			results.faultf("Run: flow doctor --repair", "the command that closed %s was interrupted before it had cleared up", listed.ID)
+			owners = append(owners, listed.ID)
+		}
 		if listed.State == sm.Closed {
 			continue
 		}
@@ -65,7 +72,20 @@ func (d *doctor) checkWorkspaces(ctx context.Context, results area) error {
 	}
 	checkLeftoverStacks(p, inUse, results)
 	results.okIfSilent("none is missing, and no checkout or stack is left over")
+	for _, dir := range workspace.AsideDirs(p) {
+		results.notef("Take what you need, then run: rm -rf "+text.ShellWord(dir),
+			"ignored files of a closed task are set aside in %s: %s", dir, text.Line(text.List(namesIn(dir))))
+	}
 	return nil
+}
+
+func namesIn(dir string) []string {
+	entries, _ := os.ReadDir(dir) // the folder is named in any case
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
 }
 
 func checkWorktree(ctx context.Context, p *project.Project, owner *ledger.Task, results area) {
@@ -105,7 +125,7 @@ func checkLeftoverCheckouts(ctx context.Context, p *project.Project, inUse map[s
 			results.faultf("Run: git worktree remove --force "+quoted,
 				"the scratch checkout %s belongs to no open task", checkout.Dir)
 		case parent == p.WorktreeRoot() && strings.HasPrefix(string(checkout.Branch), project.BranchFolder+"/"):
-			results.faultf("Save any work in it, then run: git worktree remove "+quoted,
+			results.faultf("Save any work in it, ignored files too, then run: git worktree remove "+quoted,
 				"the worktree %s belongs to no open task", checkout.Dir)
 		}
 	}
