@@ -39,6 +39,9 @@ func (r *run) recordVerdict(ctx context.Context) error {
 		return err
 	}
 	t := r.session
+	if err := workspace.KeepVerified(context.WithoutCancel(ctx), t, r.change.Tree, r.change.Head); err != nil {
+		return err
+	}
 	summary := PassSummary(passed.Checks, r.change.Tree)
 	return t.Append(ctx, t.DecisionOf(sm.Verifier, summary, ledger.VerifyPassed{GateRun: passed}))
 }
@@ -46,6 +49,9 @@ func (r *run) recordVerdict(ctx context.Context) error {
 // execute runs the steps. It records a run that does not pass, and returns one that does.
 func (r *run) execute(ctx context.Context) (ledger.GateRun, error) {
 	t, change := r.session, r.change
+	if err := t.Worktree().RefuseHiddenEdits(ctx); err != nil {
+		return ledger.GateRun{}, err
+	}
 	if slices.Contains(change.Files.Paths(), project.ConfigFile) {
 		t.Project.Warnf("the worktree's %s has changed, but flow reads only %s",
 			project.ConfigFile, project.ConfigPath(t.Project.Main))
@@ -82,6 +88,7 @@ func (r *run) runSteps(ctx context.Context) (report gate.Report, err error) {
 	r.trees = newTrees(t, r.runner)
 	r.base = newBaseResults(t, r.trees, baseOf(t.Record, r.change))
 	defer r.trees.close(ctx)
+	defer t.Worktree().NoteRun(ctx)()
 	battery := gate.Battery{Steps: planned, KeepGoing: r.trial}
 	battery.Review = func(_ gate.Step, check *ledger.Check) { r.results = append(r.results, *check) }
 	return runWatched(ctx, t, r.runner, r.change.Tree, r.change.seen, battery), nil

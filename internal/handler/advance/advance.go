@@ -32,13 +32,21 @@ var stepFrom = map[sm.State]func(context.Context, *task.Session) error{
 // Advance takes the task's next step or, if a target state is given, every step up to it.
 func Advance(ctx context.Context, s *task.Store, id ledger.TaskID, to string) (task.Outcome, error) {
 	if to == "" {
-		return s.WithLock(ctx, id, func(t *task.Session) error { return Step(ctx, t) })
+		return s.WithLock(ctx, id, func(t *task.Session) error {
+			if finished, err := land.ClearUp(ctx, t); finished || err != nil {
+				return err
+			}
+			return Step(ctx, t)
+		})
 	}
 	target, err := problem.OneOf(to, "--to", sm.States())
 	if err != nil {
 		return task.Outcome{}, err
 	}
 	return s.WithLock(ctx, id, func(t *task.Session) error {
+		if _, err := land.ClearUp(ctx, t); err != nil {
+			return err
+		}
 		if target.Before(t.Record.State) {
 			return problem.Refused.Errorf("%s is %s, which is past %s", id, t.Record.State, target).
 				WithHint("The path leads forward only. %s", t.Next())
