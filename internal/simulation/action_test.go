@@ -18,24 +18,31 @@ import (
 type action string
 
 const (
-	onward       action = "take the next step of"
-	prepare      action = "take an early step of"
-	ingest       action = "ingest"
-	triage       action = "triage"
-	advance      action = "advance"
-	verify       action = "verify"
-	breakWork    action = "break and verify"
-	editWork     action = "edit the work of"
-	editAndGoOn  action = "edit and take the next step of"
-	editSpec     action = "edit the spec of"
-	editContract action = "edit the contract of"
-	passReview   action = "pass"
-	failReview   action = "fail"
-	note         action = "note on"
-	resume       action = "resume"
-	abandon      action = "abandon"
-	reopen       action = "reopen"
-	land         action = "land"
+	onward        action = "take the next step of"
+	prepare       action = "take an early step of"
+	ingest        action = "ingest"
+	triage        action = "triage"
+	advance       action = "advance"
+	verify        action = "verify"
+	breakWork     action = "break and verify"
+	editWork      action = "edit the work of"
+	editAndGoOn   action = "edit and take the next step of"
+	editSpec      action = "edit the spec of"
+	editContract  action = "edit the contract of"
+	passReview    action = "pass"
+	failReview    action = "fail"
+	note          action = "note on"
+	resume        action = "resume"
+	abandon       action = "abandon"
+	reopen        action = "reopen"
+	land          action = "land"
+	closeTask     action = "close"
+	mergeAndClose action = "merge by hand and close"
+	stageWork     action = "stage a version and edit the work of"
+	editIgnored   action = "edit an ignored file of"
+	editPlan      action = "edit the plan of"
+	syncTasks     action = "sync"
+	noteElsewhere action = "note in another clone on"
 )
 
 var (
@@ -46,6 +53,8 @@ var (
 		{14, onward}, {4, advance}, {2, verify}, {7, breakWork}, {1, editWork}, {4, editAndGoOn}, {1, editSpec}, {1, editContract}, {2, passReview}, {3, failReview},
 		{2, note}, {1, ingest}, {1, triage}, {1, resume}, {1, abandon}, {2, reopen}, {2, land},
 	}
+	endActions  = []weighted[action]{{5, land}, {2, closeTask}, {2, mergeAndClose}, {2, abandon}}
+	sideActions = []weighted[action]{{2, syncTasks}, {2, noteElsewhere}, {1, editPlan}, {1, editIgnored}, {1, note}}
 )
 
 // command is one use case.
@@ -81,6 +90,14 @@ var commands = map[action]command{
 	land:       flowland.Land,
 }
 
+// commandOf returns an action's command, or nil if it has none.
+func (r *run) commandOf(a action) command {
+	if a == syncTasks {
+		return r.sync
+	}
+	return commands[a]
+}
+
 // edit makes an action's changes to files, and returns the action whose command follows them, if any.
 func (r *run) edit(task *task, a action) action {
 	switch a {
@@ -103,6 +120,21 @@ func (r *run) edit(task *task, a action) action {
 		r.writeSpec(task)
 	case editContract:
 		r.writeContract(task)
+	case stageWork:
+		r.stageWork(task)
+	case editIgnored:
+		r.writeWork(task, filepath.Join(ignoredFolder, "dev.db"))
+	case editPlan:
+		r.writeOwn(task.path(ledger.PlanFile), fmt.Sprintln("- [ ] step", r.nextNumber()))
+	case noteElsewhere:
+		r.noteInOtherClone(task.id)
+	case mergeAndClose:
+		if task.state == "committed" {
+			r.git(r.t, "merge", "--quiet", "flow/"+string(task.id))
+		}
+		return advance
+	case closeTask:
+		return advance
 	}
 	return a
 }
@@ -123,7 +155,7 @@ func (r *run) nextStep(task *task) action {
 		r.writeSpec(task)
 		r.writeContract(task)
 	case "developing":
-		_ = os.Remove(filepath.Join(task.worktree, brokenFile)) // if it is there
+		r.removeOwn(filepath.Join(task.worktree, brokenFile))
 		r.writeWork(task, task.wanted)
 	case "verifying":
 		return passReview
@@ -140,13 +172,22 @@ const brokenFile = "broken"
 
 func (r *run) writeWork(task *task, name string) {
 	if _, err := os.Stat(task.worktree); err == nil {
-		r.write(filepath.Join(task.worktree, name), fmt.Sprintln("edit", r.nextNumber()))
+		r.writeOwn(filepath.Join(task.worktree, name), fmt.Sprintln("edit", r.nextNumber()))
 	}
+}
+
+// stageWork leaves one version of a tracked file in the index, and another on disk.
+func (r *run) stageWork(task *task) {
+	staged := fmt.Sprintln("staged", r.nextNumber())
+	r.write(filepath.Join(task.worktree, "README"), staged)
+	r.git(r.t, "-C", task.worktree, "add", "README")
+	r.writeWork(task, "README")
+	r.ownFiles[staged] = "the index of " + string(task.id)
 }
 
 func (r *run) writeSpec(task *task) {
 	if task.state != "" {
-		r.write(task.path(ledger.SpecFile), fmt.Sprintf("### R1: Add a file\n#### Scenario: edit %d\nThe file is there.\n", r.nextNumber()))
+		r.writeOwn(task.path(ledger.SpecFile), fmt.Sprintf("### R1: Add a file\n#### Scenario: edit %d\nThe file is there.\n", r.nextNumber()))
 	}
 }
 

@@ -20,10 +20,18 @@ const (
 	crashInWrite faultKind = "crash in a write"
 	editInGate   faultKind = "edit while a gate runs"
 	noteInGate   faultKind = "note while a gate runs"
+	failedFilter faultKind = "failed checkout filter"
 )
 
 var faultKinds = []weighted[faultKind]{
 	{1, failedWrite}, {1, shortWrite}, {1, failedSync}, {1, failedRename}, {1, fullDisk}, {3, crash}, {2, crashInWrite}, {1, editInGate}, {1, noteInGate},
+}
+
+// failingFilter makes git fail at each text file that it writes in the main checkout, and nowhere else.
+var failingFilter = []string{
+	"GIT_CONFIG_COUNT=3", "GIT_CONFIG_KEY_0=filter.text.smudge", `GIT_CONFIG_VALUE_0=test -f .git && read -r line && echo "$line"`,
+	"GIT_CONFIG_KEY_1=filter.text.clean", `GIT_CONFIG_VALUE_1=read -r line && echo "$line"`,
+	"GIT_CONFIG_KEY_2=filter.text.required", "GIT_CONFIG_VALUE_2=true",
 }
 
 // fault strikes at the first fitting disk step once a number of steps have gone well.

@@ -16,17 +16,21 @@ import (
 
 // The invariants. The oracle holds flow to them from the raw lines and files, and never asks the state machine.
 const (
-	nothingLost    = "no acknowledged event is lost"
-	logsGrow       = "a log only grows"
-	replayAgrees   = "replay equals task.json"
-	verdictsHold   = "nothing is reviewed or committed without a pass for that tree and contract"
-	capHolds       = "no task starts past the cap"
-	attemptsHold   = "the attempt limit holds"
-	nothingShared  = "no two tasks share a port or worktree"
-	peopleDecide   = "only a person takes a person's step"
-	faultsPass     = "a command without a fault can run"
-	tasksCanFinish = "every task can still be finished"
-	traceCatchesUp = "the trace catches up"
+	nothingLost     = "no acknowledged event is lost"
+	logsGrow        = "a log only grows"
+	replayAgrees    = "replay equals task.json"
+	verdictsHold    = "nothing is reviewed or committed without a pass for that tree and contract"
+	capHolds        = "no task starts past the cap"
+	attemptsHold    = "the attempt limit holds"
+	nothingShared   = "no two tasks share a port or worktree"
+	peopleDecide    = "only a person takes a person's step"
+	faultsPass      = "a command without a fault can run"
+	tasksCanFinish  = "every task can still be finished"
+	traceCatchesUp  = "the trace catches up"
+	remoteCatchesUp = "a sync brings the remote up to date"
+	noFileLost      = "no file of the user's is lost"
+	checkoutWhole   = "the main checkout is all old or all new"
+	worktreesGo     = "a closed task's worktree goes"
 )
 
 // task is what the oracle knows of one.

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"fmt"
+	"slices"
 
 	"pgregory.net/rapid"
 
@@ -20,6 +21,7 @@ var actors = []weighted[string]{{8, owner}, {3, agent}, {1, "human:colleague"}, 
 // plan is all that a seed decides.
 type plan struct {
 	long        bool
+	ending      bool
 	concurrency int
 	maxAttempts int
 	steps       []step
@@ -40,7 +42,13 @@ func (s step) String() string {
 // Most runs are short: they stay with the ledger, where a step costs least.
 const longEvery = 5
 
+// isEnding picks the seeds that are about how a task ends, and about sync.
+func isEnding(seed int) bool { return seed%(2*longEvery) == 3 }
+
 func planOf(seed int) plan {
+	if isEnding(seed) {
+		return rapid.Custom(endingPlan).Example(seed)
+	}
 	if seed%longEvery == 0 {
 		return rapid.Custom(longPlan).Example(seed)
 	}
@@ -70,6 +78,33 @@ func longPlan(t *rapid.T) plan {
 	}
 	for range 12 + below(t, 16) {
 		p.steps = append(p.steps, randomStep(t, tasks, longActions, 4))
+	}
+	return p
+}
+
+// endingPlan takes one task, with files that git does not hold, to committed or close to it. Then it tries
+// to end the task twice, mostly with a fault the first time, and syncs it with another clone in between.
+func endingPlan(t *rapid.T) plan {
+	p := plan{ending: true, concurrency: 1, maxAttempts: 2}
+	tasks := taskIDs[:1]
+	byOwner := func(actions ...action) {
+		for _, a := range actions {
+			p.steps = append(p.steps, step{task: tasks[0], actor: owner, action: a})
+		}
+	}
+	byOwner(onward, onward, onward, onward, onward, stageWork)
+	byOwner(slices.Repeat([]action{onward}, pick(t, []weighted[int]{{1, 0}, {1, 2}, {6, 3}}))...)
+	byOwner(editIgnored, syncTasks)
+	for _, faultEvery := range []int{1, 3} {
+		for range below(t, 3) {
+			p.steps = append(p.steps, randomStep(t, tasks, sideActions, 2))
+		}
+		end := randomStep(t, tasks, endActions, faultEvery)
+		end.actor = owner
+		if end.action == land && below(t, 2) == 0 {
+			end.fault = fault{kind: failedFilter}
+		}
+		p.steps = append(p.steps, end)
 	}
 	return p
 }

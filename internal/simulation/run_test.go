@@ -30,11 +30,14 @@ type run struct {
 	entropy *rand.ChaCha8
 	edits   int
 	story   []string
+
+	ownFiles map[string]string // where each of the user's files was last seen, by its content
 }
 
 // play runs a seed to its end, and returns the logs.
 func (s *site) play(t *testing.T, seed int) (logs string) {
 	r := &run{site: s, t: t, plan: planOf(seed), now: epoch, entropy: rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8), byte(seed >> 16)})}
+	r.ownFiles = map[string]string{}
 	s.reset(t, r.plan)
 	for _, id := range taskIDs {
 		r.tasks = append(r.tasks, &task{
@@ -61,7 +64,7 @@ func (r *run) take(s step) {
 	r.story = append(r.story, s.String())
 	r.tally["step"]++
 	s.action = r.edit(task, s.action)
-	if commands[s.action] == nil {
+	if r.commandOf(s.action) == nil {
 		return
 	}
 	r.give(task, s)
@@ -78,9 +81,12 @@ func (r *run) give(task *task, s step) {
 	world := r.world(s.actor, disk)
 	var acknowledged []ledger.Event
 	world.Observer = &intruder{act: func() { acknowledged = r.intrude(task, s.fault.kind) }}
-	outcome, err := r.call(world, commands[s.action], task.id)
+	if s.fault.kind == failedFilter {
+		world.Env = slices.Concat(world.Env, failingFilter)
+	}
+	outcome, err := r.call(world, r.commandOf(s.action), task.id)
 	r.story = append(r.story, fmt.Sprintf("    %s: %v", s.action, err))
-	if disk.struck {
+	if disk.struck || s.fault.kind == failedFilter && err != nil {
 		r.tally["fault "+string(s.fault.kind)]++
 	} else if err != nil && s.fault.kind != editInGate {
 		r.require(problem.Explain(err).Kind != problem.CannotRun, faultsPass, "%v", err)
@@ -102,6 +108,10 @@ func (r *run) give(task *task, s step) {
 	}
 	for _, each := range r.tasks {
 		r.checkReplay(each)
+	}
+	r.checkOwnFiles()
+	if s.action == land && r.plan.ending {
+		r.checkMainCheckout()
 	}
 }
 
@@ -148,7 +158,7 @@ func (r *run) intrude(task *task, kind faultKind) (acknowledged []ledger.Event) 
 // stepsToFinish allows for a block, a return to specified, and the whole path.
 const stepsToFinish = 16
 
-// finish lands the tasks. A short run abandons them, which spares the worktrees.
+// finish lands the tasks. A short run abandons them, which spares the worktrees, and so does an ending run unless they are committed.
 func (r *run) finish() {
 	last := step{actor: owner, action: abandon}
 	if r.plan.long {
@@ -158,17 +168,24 @@ func (r *run) finish() {
 	for next := r.nextToFinish(); next != nil; next = r.nextToFinish() {
 		r.require(steps[next] < stepsToFinish, tasksCanFinish, "%s is stuck in %s", next.id, next.state)
 		steps[next], last.task = steps[next]+1, next.id
+		if r.plan.ending && next.state == "committed" {
+			r.take(step{task: next.id, actor: owner, action: land})
+		}
 		r.take(last)
 	}
 	for _, task := range r.tasks {
 		if task.state == "" {
 			continue
 		}
+		r.checkCleared(task)
 		if task.lagging {
 			r.take(step{task: task.id, actor: owner, action: note})
 		}
 		traced := r.git(r.t, "cat-file", "blob", fmt.Sprintf("refs/flow/tasks/%s:events.jsonl", task.id))
 		r.require(traced == string(task.log), traceCatchesUp, "%s has the trace\n%s", task.id, traced)
+		if r.plan.ending {
+			r.checkRemote(task)
+		}
 	}
 }
 

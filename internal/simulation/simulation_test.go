@@ -13,12 +13,13 @@ var (
 	firstSeed = flag.Int("first", 1, "the first seed to simulate")
 	seedCount = flag.Int("seeds", 2*longEvery, "how many seeds to simulate")
 	longOnly  = flag.Bool("long", false, "pass over the short runs among them")
+	endsOnly  = flag.Bool("endings", false, "play only the ending runs among them")
 )
 
 func TestSeeds(t *testing.T) {
 	s := newSite(t)
 	for seed := *firstSeed; seed < *firstSeed+*seedCount; seed++ {
-		if *longOnly && seed%longEvery != 0 {
+		if *longOnly && seed%longEvery != 0 || *endsOnly && !isEnding(seed) {
 			continue
 		}
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { s.play(t, seed) })
@@ -30,18 +31,11 @@ func TestSeeds(t *testing.T) {
 	t.Log(report.String())
 }
 
-// Each of these has caught a planted bug that the first seeds miss; docs/testing.md lists them.
-func TestSeedsThatCaughtBugs(t *testing.T) {
-	s := newSite(t)
-	for _, seed := range []int{12, 35} {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { s.play(t, seed) })
-	}
-}
-
+// Seeds 12 and 35 have also caught planted bugs that the first seeds miss; docs/testing.md lists them.
 func TestOneSeedGivesOneRun(t *testing.T) {
 	s := newSite(t)
 	var earlier string
-	for _, seed := range []int{42, 44, 80} {
+	for _, seed := range []int{12, 42, 35} {
 		first, second := s.play(t, seed), s.play(t, seed)
 		if first != second {
 			t.Errorf("seed %d gave\n%s\nand then\n%s", seed, first, second)

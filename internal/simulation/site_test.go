@@ -48,6 +48,10 @@ func newSite(t *testing.T) *site {
 	s.git(t, "config", "maintenance.auto", "false")
 	s.git(t, "add", ".")
 	s.git(t, "commit", "--quiet", "--message=Start")
+	info := filepath.Join(s.repo, ".git", "info")
+	must(t, os.MkdirAll(info, 0o777))
+	must(t, os.WriteFile(filepath.Join(info, "exclude"), []byte(ignoredFolder+"\n"), 0o666))
+	must(t, os.WriteFile(filepath.Join(info, "attributes"), []byte("*.txt filter=text\n"), 0o666))
 	must(t, os.Rename(s.repo, s.template))
 	return s
 }
@@ -85,12 +89,19 @@ worktrees:
   ports: [%s]
 `
 
+// ignoredFolder is one that git ignores in every checkout.
+const ignoredFolder = "local"
+
 func (s *site) reset(t *testing.T, p plan) {
 	must(t, os.RemoveAll(s.scene))
-	must(t, os.CopyFS(s.repo, os.DirFS(s.template)))
-	must(t, os.Mkdir(filepath.Join(s.repo, ledger.DirName), 0o777))
+	s.clone(t, s.repo, p)
+}
+
+func (s *site) clone(t *testing.T, dir string, p plan) {
+	must(t, os.CopyFS(dir, os.DirFS(s.template)))
+	must(t, os.Mkdir(filepath.Join(dir, ledger.DirName), 0o777))
 	config := fmt.Appendf(nil, configText, p.concurrency, p.maxAttempts, brokenFile, strings.Join(s.ports, ", "))
-	must(t, os.WriteFile(filepath.Join(s.repo, ledger.DirName, "config.yaml"), config, 0o666))
+	must(t, os.WriteFile(filepath.Join(dir, ledger.DirName, "config.yaml"), config, 0o666))
 }
 
 func (s *site) git(t *testing.T, args ...string) string {
