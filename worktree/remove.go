@@ -77,6 +77,13 @@ func (w Worktree) ShelveStaged(ctx context.Context, message string) (git.Hash, e
 	return w.checkout.Shelve(ctx, staged, message, head)
 }
 
+// KeptError is the reason why Remove leaves a checkout on purpose. After any other error, it is worth another try.
+type KeptError string
+
+func (e KeptError) Error() string { return string(e) }
+
+func keptf(format string, args ...any) error { return KeptError(fmt.Sprintf(format, args...)) }
+
 // doomedMark follows a checkout's name in that of its folder while that is being deleted. No task id holds a ~.
 const doomedMark = "~removed"
 
@@ -109,7 +116,7 @@ func (w Worktree) Remove(ctx context.Context, kept git.Hash, aside string) (setA
 func (w Worktree) vacate(ctx context.Context, record *git.Worktree, kept git.Hash, aside string) (setAside []string, err error) {
 	dir := w.checkout.Dir
 	if record.Locked && !record.Unfinished {
-		return nil, fmt.Errorf("it is locked; to lift that, run: git worktree unlock %s", text.ShellWord(dir))
+		return nil, keptf("it is locked; to lift that, run: git worktree unlock %s", text.ShellWord(dir))
 	}
 	if !w.Exists() {
 		return nil, w.confirmModulesKept(ctx)
@@ -154,7 +161,7 @@ func (w Worktree) confirmKept(ctx context.Context, kept git.Hash) error {
 	if tree, err := w.checkout.TreeOf(ctx, kept); err != nil {
 		return err
 	} else if tree != files {
-		return fmt.Errorf("it holds changes that are not in %s", kept.Short())
+		return keptf("it holds changes that are not in %s", kept.Short())
 	}
 	nested, err := w.nested(ctx, files)
 	if err != nil || len(nested) == 0 {
@@ -166,7 +173,7 @@ func (w Worktree) confirmKept(ctx context.Context, kept git.Hash) error {
 	}
 	for _, path := range nested {
 		if !slices.Contains(declared, path) {
-			return fmt.Errorf("%s in it is a repository of its own, which may hold work", path)
+			return keptf("%s in it is a repository of its own, which may hold work", path)
 		}
 		if err := confirmClean(ctx, w.checkout.Inside(path)); err != nil {
 			return err
@@ -187,7 +194,7 @@ func confirmClean(ctx context.Context, submodule git.Checkout) (err error) {
 		}
 	}
 	if !clean {
-		return fmt.Errorf("the submodule %s has uncommitted changes", submodule.Dir)
+		return keptf("the submodule %s has uncommitted changes", submodule.Dir)
 	}
 	modules, err := submodule.Modules(ctx)
 	for _, module := range modules {
@@ -224,7 +231,7 @@ func (w Worktree) confirmModulesKept(ctx context.Context) error {
 			return err
 		}
 		if len(commits) > 0 {
-			return fmt.Errorf("the commit %s exists only in its submodule %s; push what you need from there, then run: git worktree remove --force %s",
+			return keptf("the commit %s exists only in its submodule %s; push what you need from there, then run: git worktree remove --force %s",
 				commits[0].Short(), repository.Dir, text.ShellWord(w.checkout.Dir))
 		}
 	}

@@ -57,7 +57,7 @@ func Layer(ctx context.Context, env proc.Env, folder string) error {
 	return nil
 }
 
-// activePython returns the Python of the virtualenv that is active or on the PATH, or else that of Conda's environment, or "".
+// activePython returns the Python of the virtualenv that is active or on the PATH, or else that of uv's or Conda's, or "".
 func activePython(env proc.Env) string {
 	prefixes := absolutePaths(env, VirtualenvVariable)
 	for _, programs := range absolutePaths(env, "PATH") {
@@ -68,7 +68,7 @@ func activePython(env proc.Env) string {
 			break
 		}
 	}
-	for _, prefix := range append(prefixes, absolutePaths(env, "CONDA_PREFIX")...) {
+	for _, prefix := range slices.Concat(prefixes, absolutePaths(env, uvVariable), absolutePaths(env, "CONDA_PREFIX")) {
 		for _, python := range []string{"bin/python", "Scripts/python.exe", "python.exe"} {
 			if _, err := os.Stat(filepath.Join(prefix, python)); err == nil {
 				return filepath.Join(prefix, python)

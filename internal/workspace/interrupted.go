@@ -53,7 +53,7 @@ func FinishRemoval(ctx context.Context, t *task.Session) error {
 			return fmt.Errorf("resolve %s: %w", ref, err)
 		}
 	}
-	t.Remarkf("%s was closed by a command that was interrupted, and what that left undone is done now.", t.ID)
+	t.Remarkf("%s is closed already, by a command that did not finish clearing up.", t.ID)
 	Remove(ctx, t, Removal{Workspace: own, Kept: cmp.Or(saved, tip), DeleteBranch: CanDeleteBranch(ctx, t.Project, tip)})
 	RemarkOnSavedWork(ctx, t)
 	return nil

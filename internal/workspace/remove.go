@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -41,7 +42,9 @@ func Remove(ctx context.Context, t *task.Session, removal Removal) {
 	if err := pruneLogs(ctx, t.Project); err != nil {
 		t.Project.Warnf("old logs are kept: %v", err)
 	}
-	_ = os.Remove(removalMark(t.Project, t.ID)) // if it stays, the next command finds nothing to do
+	if _, onPurpose := errors.AsType[worktree.KeptError](err); err == nil || onPurpose {
+		_ = os.Remove(removalMark(t.Project, t.ID)) // if it stays, the next command finds nothing to do
+	}
 }
 
 func removeWorktree(ctx context.Context, t *task.Session, removal Removal) error {

@@ -51,7 +51,7 @@ func (d *doctor) checkWorkspaces(ctx context.Context, results area) error {
 	inUse := map[string]bool{} // folders, branches and Compose projects
 	for _, listed := range listing.Tasks {
 		if workspace.AwaitsRemoval(p, &listed) {
-			results.faultf("Run: flow doctor --repair", "the command that closed %s was interrupted before it had cleared up", listed.ID)
+			results.faultf("Run: flow doctor --repair", "the command that closed %s did not finish clearing up", listed.ID)
 			owners = append(owners, listed.ID)
 		}
 		if listed.State == sm.Closed {
