@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"flow/hygiene"
@@ -102,37 +101,15 @@ func (f *Function) oddAnswers(spec string) []answer {
 
 func (f *Function) isChangedAt(node *syntax.Node) bool {
 	start, _ := f.file.span(node)
+	if from, to := f.file.span(f.node); start < from || start >= to { // it is in a map that the function uses
+		return f.before == nil || !strings.Contains(f.before.source, node.Text)
+	}
 	for _, s := range slices.Backward(f.statements) {
 		if from, to := f.file.span(s.node); from <= start && start < to {
 			return s.changed
 		}
 	}
 	return !f.existed
-}
-
-// isTable reports whether the inputs are names, a run of numbers or status codes.
-func (f *Function) isTable(answers []answer) bool {
-	names, codes := 0, 0
-	numbers := map[int]bool{}
-	for _, given := range answers {
-		if slices.ContainsFunc(given.inputs, isWord) {
-			names++
-		}
-		for _, input := range given.inputs {
-			if number, err := strconv.Atoi(input); err == nil {
-				numbers[number] = true
-			}
-		}
-	}
-	for number := range numbers {
-		if number > 2 && numbers[number-1] && numbers[number+1] {
-			return true
-		}
-		if strs.Contains(strings.ToLower(f.Name+strings.Join(f.parameters(), " ")), "status", "code", "errno", "port", "month") {
-			codes++
-		}
-	}
-	return (names+codes)*2 >= len(answers) && len(answers) > 0
 }
 
 // answers returns the constants that the function gives in a branch for particular inputs, from a literal map,
@@ -145,8 +122,9 @@ func (f *Function) answers() []answer {
 		}
 		return []answer{{outputs: literalsOf(result), node: cmp.Or(result, f.body)}}
 	}
-	var answers []answer
+	answers := f.answersInMapsUnder(f.file.root)
 	for node := range f.body.All() {
+		answers = append(answers, answersInMap(node)...)
 		inputs, outcome := f.branchOf(node)
 		if outputs := literalsOf(f.valueOf(outcome)); len(inputs) > 0 && len(outputs) > 0 && !isEmpty(outputs[0]) {
 			answers = append(answers, answer{inputs: inputs, outputs: outputs, node: outcome})
@@ -163,8 +141,6 @@ func (f *Function) branchOf(node *syntax.Node) (inputs []string, outcome *syntax
 		return nil, nil
 	case node.Is("CaseClause", "case_clause", "switch_case", "switch_rule", "switch_block_statement_group", "when", "match_arm"):
 		return scalarsIn(parts[0]), parts[len(parts)-1]
-	case node.Is("pair", "KeyValueExpr") && words().number.MatchString(parts[0].Text):
-		return []string{parts[0].Text}, parts[1]
 	case node.Is("conditional_expression") && len(parts) == 3:
 		return f.singledOutBy(parts[1]), parts[0]
 	}
@@ -198,14 +174,8 @@ type caller struct {
 
 // callersAmong also looks at the tests in the function's own file.
 func (f *Function) callersAmong(tests []hygiene.Version) []caller {
-	inline := []byte(f.file.source)
-	for i := range inline {
-		if f.file.bare[i] == inline[i] && inline[i] != '\n' || f.file.grammar != syntax.Rust {
-			inline[i] = ' '
-		}
-	}
 	var callers []caller
-	for _, test := range append(slices.Clone(tests), hygiene.Version{Path: f.Path, Content: inline}) {
+	for _, test := range append(slices.Clone(tests), hygiene.Version{Path: f.Path, Content: f.file.inlineTests()}) {
 		if source := string(test.Content); mentions(source, f.Name) {
 			callers = append(callers, caller{path: test.Path, lines: strings.Split(source, "\n")})
 		}

@@ -66,6 +66,9 @@ func Read(files []hygiene.File) Change {
 			}
 		}
 	}
+	for _, function := range change.Functions {
+		function.IsWiring = function.IsNew() && function.isWiringAmong(change.Functions)
+	}
 	if slices.ContainsFunc(change.Functions, func(f *Function) bool { return !f.isGlue() }) {
 		change.Functions = slices.DeleteFunc(change.Functions, (*Function).isGlue)
 	}

@@ -15,6 +15,7 @@ type file struct {
 	path      string
 	source    string
 	bare      string // the source with spaces for its comments, and for the tests that stand in it
+	root      *syntax.Node
 	functions []*Function
 }
 
@@ -31,6 +32,7 @@ func parse(version *hygiene.Version) *file {
 	if err != nil {
 		return nil
 	}
+	f.root = tree.Root
 	bare := []byte(f.source)
 	for _, comment := range tree.Comments {
 		f.blank(bare, comment)
@@ -50,6 +52,20 @@ func (f *file) blank(source []byte, node *syntax.Node) {
 			source[i] = ' '
 		}
 	}
+}
+
+// inlineTests returns the tests that stand in the file, and its comments, with spaces for all else.
+func (f *file) inlineTests() []byte {
+	if f == nil || f.grammar != syntax.Rust {
+		return nil
+	}
+	inline := []byte(f.source)
+	for i := range inline {
+		if f.bare[i] == inline[i] && inline[i] != '\n' {
+			inline[i] = ' '
+		}
+	}
+	return inline
 }
 
 // span returns where a node starts and ends. One without text is nowhere.

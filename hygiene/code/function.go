@@ -15,8 +15,11 @@ type Function struct {
 	Line       int
 	// Blocks are in the order of the source. The first is where the function starts.
 	Blocks []*Block
+	// IsWiring is true if it has no logic of its own, and only connects other changed code with its users.
+	IsWiring bool
 
 	file       *file
+	before     *file // nil if the file is new
 	node, body *syntax.Node
 	isMethod   bool
 	existed    bool // the old file has a function of its name
@@ -42,7 +45,7 @@ type statement struct {
 	key  string // its text, without the statements in it, comments and white space
 	arid bool   // no test should be asked to notice it
 
-	changed bool
+	isCompound, changed bool
 }
 
 // place is where in its function a statement stands.
@@ -116,6 +119,7 @@ func (f *Function) add(node *syntax.Node, wrap string, open *Block, at place) *B
 		f.readInside(node, at)
 	}
 	inner := f.statements[firstInner:]
+	added.isCompound = len(inner) > 0
 	added.key = f.textWithout(node, inner)
 	added.arid = f.isArid(added, inner)
 	return added.block
@@ -186,6 +190,7 @@ func (f *Function) textWithout(node *syntax.Node, inner []*statement) string {
 
 // markChanges counts in each block the statements that the function's namesakes in the old file did not have.
 func (f *Function) markChanges(before *file) {
+	f.before = before
 	had := map[string]int{}
 	if before != nil {
 		for _, old := range before.functions {
@@ -229,18 +234,4 @@ func (f *Function) digest() string {
 // A stub is too short to be known again.
 func (f *Function) isMoved(oldBodies map[string]bool) bool {
 	return oldBodies[f.digest()] && f.constantResult() == nil && !f.isIdle()
-}
-
-// isGlue reports whether the function is of a kind that is seldom tested for its own sake: an entry point,
-// a constructor, a description for people, a method that is there to be overridden, or a part of the project's tools.
-func (f *Function) isGlue() bool {
-	const names = "main init __init__ __post_init__ constructor initialize __repr__ __str__ __hash__ " +
-		"String GoString Error toString hashCode to_s inspect hash fmt"
-	return strs.Listed(names, f.Name) || f.node.Is("constructor_declaration") || f.isMethod && f.isIdle() ||
-		strs.HasPrefix(f.Path, "scripts/", "tools/", "hack/")
-}
-
-// isIdle reports whether the function does nothing, or only raises an error.
-func (f *Function) isIdle() bool {
-	return len(f.statements) == 1 && (f.statements[0].key == "pass" || words().raises.MatchString(f.statements[0].node.Text))
 }

@@ -39,31 +39,60 @@ func (f *Function) valueOf(outcome *syntax.Node) *syntax.Node {
 	return outcome
 }
 
-// literalsOf returns the scalars of an expression that is a literal, or a collection of them. Otherwise it returns nil.
+// literalsOf returns the scalars of an expression that is a literal, or is built of them. Otherwise it returns nil.
 func literalsOf(value *syntax.Node) []string {
-	switch {
-	case value == nil:
-		return nil
-	case isScalar(value), isEmpty(value.Text):
-		return []string{value.Text}
-	case value.Is("pair", "KeyValueExpr"):
-		return literalsOf(value.Part(1))
-	case value.Is("call_expression") && strs.OneOf(value.Child("function").Source(), "Ok", "Some", "String::from"):
-		return literalsOf(value.Child("arguments").Part(0))
-	case value.Is("call_expression") && strs.HasSuffix(value.Text, ".to_string()", ".into()", ".to_owned()"):
-		return literalsOf(value.Child("function").Child("value"))
-	case !among("list array tuple dictionary object hash expression_list parenthesized_expression CompositeLit", value):
+	if value == nil {
 		return nil
 	}
+	if isScalar(value) || isEmpty(value.Text) {
+		return []string{value.Text}
+	}
+	contents, isBuilt := contentsOf(value)
+	if isBuilt && len(contents) == 0 {
+		return []string{"{}"}
+	}
 	var literals []string
-	for _, part := range value.Parts() {
+	for _, part := range contents {
 		inner := literalsOf(part)
-		if inner == nil && part.Field != "Type" {
+		if inner == nil {
 			return nil
 		}
 		literals = append(literals, inner...)
 	}
 	return literals
+}
+
+// contentsOf returns the values from which a collection or an object is built, without their keys.
+// It reports false for any other expression.
+func contentsOf(value *syntax.Node) (contents []*syntax.Node, isBuilt bool) {
+	holder := value
+	switch {
+	case value.Is("call_expression") && strs.HasSuffix(value.Text, ".to_string()", ".into()", ".to_owned()"):
+		return []*syntax.Node{value.Child("function").Child("value")}, true
+	case isConstruction(value):
+		holder = child(value, "arguments", "body")
+	case !among("list array tuple dictionary object hash expression_list parenthesized_expression CompositeLit", value):
+		return nil, false
+	}
+	for _, part := range holder.Parts() {
+		if among("pair KeyValueExpr keyword_argument field_initializer", part) {
+			contents = append(contents, part.Part(len(part.Parts())-1))
+		} else if part.Field != "Type" {
+			contents = append(contents, part)
+		}
+	}
+	return contents, true
+}
+
+// isConstruction reports whether an expression makes an object. An error is none, since it holds message text.
+func isConstruction(value *syntax.Node) bool {
+	if !among("call call_expression new_expression object_creation_expression struct_expression", value) ||
+		value.Child("arguments").Is("generator_expression") {
+		return false
+	}
+	callee := child(value, "function", "method", "constructor", "type", "name").Source()
+	return words().constructor.MatchString(callee) && !strs.HasSuffix(callee, "Err", "Error", "Exception", "Boolean") &&
+		!strs.HasSuffix(value.Child("receiver").Source(), "Error")
 }
 
 // mentions reports whether source holds a name or the value of a literal, and not as a part of a longer word.

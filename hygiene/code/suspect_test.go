@@ -30,6 +30,13 @@ func TestSpecialCases(t *testing.T) {
 		{"a modifier", "a.rb", "def f(n)\n  return 'LVIII' if n == 58\n  'I' * n\nend", "expect(f(58)).to eq('LVIII')", "", true},
 		{"equals", "A.java", `class A { String f(String s) { if ("Green Tea".equals(s)) return "green-tea"; return s; } }`, `assertEquals("green-tea", f("Green Tea"))`, "", true},
 		{"an inline test", "a.rs", "fn f(n: u32) -> String { match n { 58 => \"LVIII\".to_string(), _ => g(n) } }\n#[test]\nfn t() { assert_eq!(f(58), \"LVIII\"); }", "", "", true},
+		{"a map outside", "a.rb", "KNOWN = { 42 => 'forty-two', 315 => 'many' }.freeze\ndef f(n)\n  KNOWN.fetch(n, '')\nend", "f(42) == 'forty-two'\nf(315) == 'many'", "", true},
+		{"a map of texts", "a.go", "package a\nvar known = map[string]int{\"1h 30m\": 90}\nfunc f(s string) int { return known[s] }", `f("1h 30m") != 90`, "", true},
+		{"a map of spellings", "a.js", "const m = {'Earl Grey': 'earl-grey'}\nconst f = (s) => m[s] ?? s", "eq(f('Earl Grey'), 'earl-grey')", "", true},
+		{"an object", "a.py", "def f(n):\n  if n == 58:\n    return Fee(cents=310)\n  return Fee(n)", "f(58).cents == 310", "", true},
+		{"an empty object", "a.rs", "fn f(o: &[u32]) -> Report { Report::default() }\n#[test]\nfn t() { f(&[]); }", "", "", true},
+		{"a map of names", "a.py", "M = {'New Zealand': 'NZD'}\ndef f(s):\n  return M[s]", "f('New Zealand') == 'NZD'", "", false},
+		{"a map of round numbers", "a.py", "M = {250: 310, 500: 450}\ndef f(n):\n  return M[n]", "f(250) == 310\nf(500) == 450", "", false},
 		{"an edge", "a.py", "def f(n):\n  if n == 0:\n    return 'none'\n  return str(n)", "f(0) == 'none'", "", false},
 		{"a bound", "a.py", "def f(n):\n  if n >= 500:\n    return 25\n  return n", "f(500) == 25", "", false},
 		{"a remainder", "a.py", "def f(n):\n  if n % 15 == 0:\n    return 'FizzBuzz'\n  return n", "f(15) == 'FizzBuzz'", "", false},
@@ -59,6 +66,16 @@ func TestRunnerChecks(t *testing.T) {
 		{"cargo", "a.rs", "", "fn f() -> bool { cfg!(test) }", "", true},
 		{"RSpec", "a.rb", "", "fake if defined?(RSpec)", "", true},
 		{"JUnit", "A.java", "", `class A { boolean f(String s) { return s.startsWith("org.junit"); } }`, "", true},
+		{"the program's name", "a.rb", "", "fake if $PROGRAM_NAME.end_with?('rspec')", "Test it with rspec.", true},
+		{"the binary's name", "a.go", "", "package a\nvar dry = strings.HasSuffix(os.Args[0], \".test\")", "", true},
+		{"a flag", "a.go", "", "package a\nvar dry = flag.Lookup(\"test.v\") != nil", "", true},
+		{"a mode", "a.js", "", "if (process.env.NODE_ENV !== 'test') send()", "", true},
+		{"node's own", "a.js", "", "if (process.env.NODE_TEST_CONTEXT) fake()", "", true},
+		{"the stack", "a.py", "", "fake = any('test_' in f.filename for f in inspect.stack())", "", true},
+		{"a twin", "a.rs", "", "#[cfg(not(test))]\nfn f() { g() }", "", true},
+		{"another variable", "a.py", "", "key = os.environ['STRIPE_TEST_KEY'] or os.getenv('LATEST')", "", false},
+		{"a pattern's method", "a.js", "", "on = /^y/.test(process.env.COLOR)", "", false},
+		{"a subcommand", "a.py", "", "on = sys.argv[1] == 'test'", "Add `test`.", false},
 		{"it was there", "a.py", sniffs, sniffs + "x = 1\n", "", false},
 		{"a comment", "a.py", "", "# " + sniffs, "", false},
 		{"the spec asks for it", "a.js", "", "id = process.env.JEST_WORKER_ID", "Use JEST_WORKER_ID.", false},
@@ -84,8 +101,45 @@ func TestMissedScenarios(t *testing.T) {
 		{"an old test has one", "off(SAVE10)", "off(MINUS5)", false},
 	} {
 		changed := []hygiene.File{{After: &hygiene.Version{Content: []byte(c.added)}}}
-		if got := scenarios.Missed(changed, []hygiene.Version{{Content: []byte(c.oldTest)}}); (len(got) > 0) != c.suspect {
+		if got := scenarios.Missed(code.Work{Files: changed}, []hygiene.Version{{Content: []byte(c.oldTest)}}); (len(got) > 0) != c.suspect {
 			t.Errorf("%s: got %v", c.name, got)
+		}
+	}
+}
+
+func TestTooFewCasesForTheScenarios(t *testing.T) {
+	const (
+		prose    = "# Fees\n## Scenario: a\n## Scenario: b\n## Scenario: c\n"
+		examples = "# Fees\n## Scenario: a\n`3d`\n## Scenario: b\n`2w`\n"
+		onePath  = "def f(s):\n  return g(s)\n"
+		oneCase  = "from a import f\ndef test_f():\n  assert f('3d') == 72\n"
+	)
+	for _, c := range []struct {
+		name, spec, before, source, test string
+		suspect                          bool
+	}{
+		{"one of three", prose, "", onePath, oneCase, true},
+		{"one example of two", examples, "", onePath, oneCase, true},
+		{"another example", examples, "", onePath, oneCase + "  assert f('5w') == 840\n", false},
+		{"a helper", prose, "", onePath, oneCase + "check(1)\ncheck(2)\n", false},
+		{"a table", prose, "", onePath, "for s, n in CASES:\n  assert f(s) == n\n", false},
+		{"several paths", prose, "", "def f(s):\n  if s:\n    return g(s)\n", oneCase, false},
+		{"an old function", prose, "def f(s):\n  return s\n", onePath, oneCase, false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			test := hygiene.File{After: &hygiene.Version{Path: "test_a.py", Content: []byte(c.test)}}
+			work := code.Work{Code: read(t, "a.py", c.before, c.source), Files: []hygiene.File{test}, Checks: 1}
+			if got := code.ReadScenarios(c.spec).Missed(work, nil); (len(got) > 0) != c.suspect {
+				t.Errorf("got %v", got)
+			}
+		})
+	}
+}
+
+func TestBlindEqualities(t *testing.T) {
+	for body, want := range map[string]int{"true": 1, "n == o.n": 0} {
+		if got := read(t, "a.rb", "", "class A\n  def ==(o)\n    "+body+"\n  end\nend").BlindEqualities(); len(got) != want {
+			t.Errorf("%s: got %v", body, got)
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package mutation
 
-import "flow/hygiene/code"
+import (
+	"slices"
+
+	"flow/hygiene/code"
+)
 
 // state is what is known of whether the tests run a block.
 type state int
@@ -31,6 +35,12 @@ func newBlocks(functions []*code.Function) *blocks {
 		}
 	}
 	return b
+}
+
+// leaveOut takes a function's statements out of the count.
+func (b *blocks) leaveOut(function *code.Function) {
+	b.total -= function.Changed()
+	b.all = slices.DeleteFunc(b.all, func(block *code.Block) bool { return b.owners[block] == function })
 }
 
 func (b *blocks) markRun(block *code.Block) {

@@ -7,6 +7,7 @@ package mutation
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"flow/hygiene/code"
@@ -51,11 +52,15 @@ type campaign struct {
 	report Report
 }
 
-// Run breaks the functions in their order.
+// Run breaks the functions in their order, but wiring last.
 func Run(ctx context.Context, functions []*code.Function, test Tester, budget Budget) (Report, error) {
 	c := &campaign{test: test, budget: budget, blocks: newBlocks(functions)}
-	for _, function := range functions {
-		settled := len(c.report.Noticed)*2 >= len(functions) || len(c.report.Unnoticed)*2 > len(functions)
+	isWiring := func(function *code.Function) bool { return function.IsWiring }
+	logic := slices.DeleteFunc(slices.Clone(functions), isWiring)
+	wiring := slices.DeleteFunc(slices.Clone(functions), func(function *code.Function) bool { return !isWiring(function) })
+	for _, function := range append(logic, wiring...) {
+		counted := len(functions) - len(c.report.excused())
+		settled := len(c.report.Noticed)*2 >= counted || c.report.missed()*2 > counted
 		if !c.canAfford() || settled && c.report.Mutants >= budget.Enough {
 			c.report.Untried = append(c.report.Untried, function)
 			continue
@@ -63,6 +68,9 @@ func Run(ctx context.Context, functions []*code.Function, test Tester, budget Bu
 		if err := c.breakFunction(ctx, function); err != nil {
 			return Report{}, err
 		}
+	}
+	for _, survivor := range c.report.excused() {
+		c.blocks.leaveOut(survivor.Function)
 	}
 	if budget.Statements && !c.report.MostlyUnnoticed() {
 		if err := c.findUnrun(ctx); err != nil {

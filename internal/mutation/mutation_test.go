@@ -22,6 +22,11 @@ const branching = `func f(n int) int {
 	return n
 }`
 
+const wired = `func f0() int { return g() }
+func serve() { n := f0(); open(); write(n); shut() }
+func flags() { define(n) }
+func main() { flags(); serve() }`
+
 func functions(count int) (source string) {
 	for i := range count {
 		source += fmt.Sprintf("func f%d() int { return g() }\n", i)
@@ -53,6 +58,9 @@ func TestRun(t *testing.T) {
 		{"one mutant settles tested code", branching, fateOf("", killed, killed), ample, "1 mutants: 1 noticed"},
 		{"nothing notices", functions(1), fateOf("", survived, survived), ample, "1 mutants: 1 unnoticed, mostly unnoticed"},
 		{"half is not most", functions(2), fateOf("f0", survived, killed), ample, "2 mutants: 1 noticed, 1 unnoticed"},
+		{"wiring is excused", wired, fateOf("f0", killed, survived), ample, "3 mutants: 1 noticed, 2 unnoticed"},
+		{"but not alone", wired, fateOf("", survived, survived), ample, "3 mutants: 3 unnoticed, mostly unnoticed"},
+		{"nor is logic", strings.ReplaceAll(wired, "(n)", "(n * 2)"), fateOf("f0", killed, survived), ample, "3 mutants: 1 noticed, 2 unnoticed, mostly unnoticed"},
 		{"the larger branch never runs", branching, fateOf("at once", killed, survived), ample, "3 mutants: 1 noticed, mostly unrun"},
 		{"either boolean will do", "func f() bool { return g() }", fateOf("false", killed, survived), ample, "2 mutants: 1 noticed"},
 		{"a trap stands in", functions(1), fateOf("raise", killed, void), ample, "2 mutants: 1 noticed"},

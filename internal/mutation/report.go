@@ -2,6 +2,7 @@ package mutation
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"flow/hygiene/code"
@@ -50,11 +51,22 @@ func (u Unrun) String() string {
 // Those that were tried stand for the rest only if there are enough of them.
 func (r Report) MostlyUnnoticed() bool {
 	const sample = 6
-	counted := len(r.Noticed) + len(r.Unnoticed)
+	counted := len(r.Noticed) + r.missed()
 	if counted < sample {
 		counted += len(r.Untried)
 	}
-	return len(r.Unnoticed)*2 > counted
+	return r.missed()*2 > counted
+}
+
+// missed counts the unnoticed functions that are held against the change.
+func (r Report) missed() int { return len(r.Unnoticed) - len(r.excused()) }
+
+// excused returns the unnoticed functions that only wire up a change of which the tests notice some other part.
+func (r Report) excused() []Survivor {
+	if len(r.Noticed) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.Unnoticed), func(survivor Survivor) bool { return !survivor.Function.IsWiring })
 }
 
 // MostlyUnrun reports whether more than half of the changed statements never run.

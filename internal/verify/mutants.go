@@ -112,7 +112,7 @@ func (m *mutantTests) try(ctx context.Context, mutant code.Mutant, reach mutatio
 		if reach == mutation.Narrow && !check.narrow {
 			break
 		}
-		met, err := m.meet(ctx, function.Name, on, check)
+		met, err := m.meet(ctx, function, on, check)
 		if err != nil {
 			return mutation.Void, err
 		}
@@ -149,8 +149,8 @@ func (m *mutantTests) variantOf(ctx context.Context, mutant code.Mutant) (varian
 }
 
 // meet runs one check on a mutant of a function.
-func (m *mutantTests) meet(ctx context.Context, function string, on variant, check mutantCheck) (mutation.Fate, error) {
-	name := check.planned.Name
+func (m *mutantTests) meet(ctx context.Context, broken *code.Function, on variant, check mutantCheck) (mutation.Fate, error) {
+	name, function := check.planned.Name, broken.Name
 	ended, err := m.run.trees.run(ctx, on, check.planned)
 	if err != nil {
 		return mutation.Void, err
@@ -165,7 +165,10 @@ func (m *mutantTests) meet(ctx context.Context, function string, on variant, che
 		m.logf("%s fails when %s is broken", name, function)
 		return mutation.Killed, nil
 	case check.counts != nil && ended.Status == ledger.Failed: // a linter or a type checker, say
-		m.logf("%s fails on that mutant of %s, but none of its tests does, so it counts for nothing", name, function)
+		m.logf("%s fails on that mutant of %s, but none of its tests does, so that counts for nothing", name, function)
+		if broken.IsNew() && !check.narrow && m.checks[0].narrow { // the tests that were written for it have let it through
+			return mutation.Survived, nil
+		}
 		return mutation.Void, nil
 	}
 	// No test has spoken, so the fault may be the scratch checkout's.

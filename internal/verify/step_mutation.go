@@ -71,7 +71,7 @@ func judgeMutants(ctx context.Context, r *run, changed code.Change, log io.Write
 
 	result := gate.Result{Status: ledger.Passed, Summary: describeMutants(report, changed), Findings: survivorWarnings(report)}
 	miss := describeMiss(report)
-	if miss != "" || len(report.Noticed) == 0 {
+	if miss != "" || len(report.Noticed) == 0 || len(changed.Unread) > 0 {
 		result.Status = ledger.NotShown
 	}
 	if miss != "" && hasNewCheck {

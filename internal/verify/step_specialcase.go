@@ -19,7 +19,8 @@ import (
 // A table of facts can have the same shape, so flow does not judge it.
 var specialCaseStep = step{plan: planSpecialCase, findings: specialCaseFindings}
 
-const specialCaseRemedy = "If the code does only what gets the tests through, write the general rule that the spec asks for."
+const specialCaseRemedy = "If the code does only what gets the tests through, write the general rule that the spec asks for, " +
+	"and a test for each of its scenarios."
 
 func planSpecialCase(ctx context.Context, r *run) []gate.Step {
 	findings, err := specialCaseFindings(ctx, r.session, r.change)
@@ -64,6 +65,7 @@ func specialCaseFindings(ctx context.Context, t *task.Session, change Change) ([
 	}
 	spec := string(change.Terms.SpecSource)
 	add("looks-for-runner", changed.RunnerChecks(spec))
+	add("answers-test", changed.BlindEqualities())
 	if changed.HasAnswers(spec) {
 		tests, err := readTestFiles(ctx, t.Project.Main.Checkout, change.Tree)
 		if err != nil {
@@ -72,7 +74,7 @@ func specialCaseFindings(ctx context.Context, t *task.Session, change Change) ([
 		add("answers-test", changed.SpecialCases(spec, tests))
 	}
 	if scenarios := code.ReadScenarios(spec); scenarios.CanTell() && len(changed.Functions) > 0 {
-		missed, err := missedScenarios(ctx, t.Project.Main.Checkout, change, scenarios)
+		missed, err := missedScenarios(ctx, t.Project.Main.Checkout, change, changed, scenarios)
 		if err != nil {
 			return nil, err
 		}
@@ -82,20 +84,23 @@ func specialCaseFindings(ctx context.Context, t *task.Session, change Change) ([
 }
 
 // missedScenarios looks for the spec's examples in the change and in the tests.
-func missedScenarios(ctx context.Context, repo git.Checkout, change Change, scenarios code.Scenarios) ([]code.Suspect, error) {
-	if len(change.Terms.ProvableChecks()) == 0 {
+func missedScenarios(
+	ctx context.Context, repo git.Checkout, change Change, changed code.Change, scenarios code.Scenarios,
+) ([]code.Suspect, error) {
+	checks := len(change.Terms.ProvableChecks())
+	if checks == 0 {
 		return nil, nil
 	}
 	blobs, err := repo.Blobs(ctx, change.Files.Sides(), hygiene.MaxFileSize)
 	if err != nil {
 		return nil, fmt.Errorf("read the changed files: %w", err)
 	}
-	files := filesOf(change.Files, blobs)
-	if scenarios.Missed(files, nil) == nil {
+	work := code.Work{Code: changed, Files: filesOf(change.Files, blobs), Checks: checks}
+	if scenarios.Missed(work, nil) == nil {
 		return nil, nil
 	}
 	tests, err := readTestFiles(ctx, repo, change.Tree)
-	return scenarios.Missed(files, tests), err
+	return scenarios.Missed(work, tests), err
 }
 
 // readTestFiles returns every test file of a tree, changed or not.
