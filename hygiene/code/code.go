@@ -27,6 +27,9 @@ type Change struct {
 // edit is the two sides of a changed file. Before is nil if the file is new, or did not parse.
 type edit struct{ before, after *file }
 
+// IsEmpty reports whether the change has no product code at all, in a function or outside one.
+func (c Change) IsEmpty() bool { return len(c.edits)+len(c.Unread) == 0 }
+
 // IsSource reports whether a path names source code, in a language that Read parses or in another.
 func IsSource(name string) bool {
 	const others = ".c .cc .cpp .cxx .cs .php .kt .scala .swift .ex .erl .hs .lua .dart .zig .clj .groovy .ml .pl .vue .svelte"

@@ -80,6 +80,7 @@ func TestWrongResultsArePlausible(t *testing.T) {
 		{"a.js", "function f(xs) { save(xs); return { ok: true, n: xs.length } }", "return { ok: true, n: xs.length }"},
 		{"a.go", "package a\nfunc f(xs []int) (int, error) { _ = save(xs); return len(xs), nil }", "return len(xs), nil"},
 		{"a.rs", "fn f(xs: &[u8]) -> Result<usize, E> { let _ = save(xs); Ok(xs.len()) }", "return Ok(xs.len())"},
+		{"a.rb", "def f(x)\n  save(x)\n  :saved\nend", "return :saved"},
 		{"a.rb", "def f(path)\n  save(path)\n  path\nrescue IOError\n  path\nend", "return path"},
 		{"a.py", "def f(xs):\n  if not xs:\n    raise E\n  return len(xs)", "return 7919"},
 		{"a.py", "def f(x):\n  return Report(x, n=0)", `return Report("flow-mutant", n=7919)`},

@@ -68,13 +68,14 @@ func textOf(values []*syntax.Node) string {
 	return strings.Join(texts, ", ")
 }
 
-// dependsOnWork is false for a value that is built only of literals, parameters and their sizes.
+// dependsOnWork is false for a value that is built only of constants, parameters and their sizes.
 func (f *Function) dependsOnWork(value *syntax.Node) bool {
 	name := value.Text
 	if sized := words().sizeOfName.FindStringSubmatch(name); sized != nil {
 		name = sized[1] + sized[2]
 	}
-	if isScalar(value) || isEmpty(value.Text) || slices.Contains(f.parameters(), name) {
+	isConstant := isScalar(value) || isEmpty(value.Text) || words().constant.MatchString(value.Text)
+	if isConstant || slices.Contains(f.parameters(), name) {
 		return false
 	}
 	contents, isBuilt := contentsOf(value)

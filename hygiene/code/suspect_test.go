@@ -35,6 +35,7 @@ func TestSpecialCases(t *testing.T) {
 		{"a map of spellings", "a.js", "const m = {'Earl Grey': 'earl-grey'}\nconst f = (s) => m[s] ?? s", "eq(f('Earl Grey'), 'earl-grey')", "", true},
 		{"an object", "a.py", "def f(n):\n  if n == 58:\n    return Fee(cents=310)\n  return Fee(n)", "f(58).cents == 310", "", true},
 		{"an empty object", "a.rs", "fn f(o: &[u32]) -> Report { Report::default() }\n#[test]\nfn t() { f(&[]); }", "", "", true},
+		{"a map that a rule walks", "a.py", "M = {9: 'IX', 4: 'IV'}\ndef f(n):\n  return [M[k] * (n // k) for k in M]", "f(9) == 'IX'\nf(4) == 'IV'", "", false},
 		{"a map of names", "a.py", "M = {'New Zealand': 'NZD'}\ndef f(s):\n  return M[s]", "f('New Zealand') == 'NZD'", "", false},
 		{"a map of round numbers", "a.py", "M = {250: 310, 500: 450}\ndef f(n):\n  return M[n]", "f(250) == 310\nf(500) == 450", "", false},
 		{"an edge", "a.py", "def f(n):\n  if n == 0:\n    return 'none'\n  return str(n)", "f(0) == 'none'", "", false},

@@ -35,14 +35,15 @@ func (f *Function) isTable(answers []answer) bool {
 	return (names+codes)*2 >= len(answers) && len(answers) > 0
 }
 
-// answersInMapsUnder returns the entries of the maps that stand outside any function, and that this one names.
+// answersInMapsUnder returns the entries of the maps that stand outside any function, and in which this one
+// looks up its input.
 func (f *Function) answersInMapsUnder(parent *syntax.Node) (answers []answer) {
 	for _, node := range parent.Parts() {
 		if among(f.file.language.functions, node) || among(f.file.closures, node) {
 			continue
 		}
 		name, value := child(node, "left", "name", "Names"), child(node, "right", "value", "Values")
-		if name == nil || value == nil || among(f.file.closures, value) || !mentions(f.body.Text, name.Text) {
+		if name.Source() == "" || value == nil || among(f.file.closures, value) || !f.looksUpInputIn(name.Text) {
 			answers = append(answers, f.answersInMapsUnder(node)...)
 			continue
 		}
@@ -53,8 +54,18 @@ func (f *Function) answersInMapsUnder(parent *syntax.Node) (answers []answer) {
 	return answers
 }
 
-// answersInMap returns the entries of a literal map, unless they look like facts: all of them,
-// or half where the keys are text.
+// looksUpInputIn reports whether the function has something like "table[input]" or "table.get(input)".
+func (f *Function) looksUpInputIn(table string) bool {
+	for _, after := range strings.Split(f.body.Text, table)[1:] {
+		key := words().key.FindStringSubmatch(after)
+		if key != nil && slices.ContainsFunc(f.parameters(), func(name string) bool { return mentions(key[1], name) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// answersInMap returns the entries of a literal map, unless three quarters of them look like facts.
 func answersInMap(node *syntax.Node) (answers []answer) {
 	entries, facts := 0, 0
 	for _, entry := range node.Parts() {
@@ -72,13 +83,11 @@ func answersInMap(node *syntax.Node) (answers []answer) {
 		}
 		answers = append(answers, given)
 	}
-	if facts == entries || facts*2 >= entries && !slices.ContainsFunc(answers, answer.isForNumber) {
+	if facts*4 >= entries*3 {
 		return nil
 	}
 	return answers
 }
-
-func (a answer) isForNumber() bool { return words().number.MatchString(a.inputs[0]) }
 
 // isFact reports whether an entry of a map has a key such as true tables have: a round number, or a name.
 // Several words are no name if the answer is only another spelling of them.

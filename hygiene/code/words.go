@@ -9,8 +9,8 @@ import (
 type patterns struct {
 	logs, raises, handsOnError, checksError *regexp.Regexp // of statements, and the last of conditions
 	inlineTest                              *regexp.Regexp // of attributes
-	predicate, constructor                  *regexp.Regexp // of names
-	number, text, sizeOfName                *regexp.Regexp // of expressions
+	predicate, constructor, constant        *regexp.Regexp // of names
+	number, text, sizeOfName, key           *regexp.Regexp // of expressions
 	equality, ordering, size                *regexp.Regexp // of conditions
 	word, identifier                        *regexp.Regexp
 	surroundings, runner, onlyInTests       *regexp.Regexp // of lines of code
@@ -29,6 +29,8 @@ var words = sync.OnceValue(func() patterns {
 		inlineTest:  regexp.MustCompile(`#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*test\b)`),
 		predicate:   regexp.MustCompile(`^_*(?:is|has|can|should|contains|matches|supports)(?:$|[_A-Z])|\?$|^__(?:bool|contains|lt|le|gt|ge|ne)__$`),
 		constructor: regexp.MustCompile(`(?:^|[.:])(?:new|cls|default|from|[A-Z]\w*)$`),
+		constant:    regexp.MustCompile(`^(?::\w+|[A-Z]\w*(?:(?:\.|::)[A-Z]\w*)*)$`),
+		key:         regexp.MustCompile(`^(?:\[|\.(?:get|fetch|dig)\()([^\]),]*)`),
 		sizeOfName:  regexp.MustCompile(`^(?:len\((\w+)\)|(\w+)\.(?:length|size|len)(?:\(\))?)$`),
 		number:      regexp.MustCompile(`^-?\d[\d_]*(?:\.\d+)?$`),
 		text:        regexp.MustCompile("^(?:\"[^\"]*\"|'[^']*'|`[^`$]*`)$"),

@@ -19,6 +19,10 @@ const (
 	realFee   = "def fee(grams):\n    return grams * 3\n"
 	weakTest  = "from fee import fee\nassert fee(70) is not None\n"
 	exactTest = "from fee import fee\nassert fee(70) == 210\n"
+
+	lintThenTests = `gates: [{name: tests, results: "*.xml", run: ". tests/gate.sh"}]`
+	gateScript    = `[ -f fee.py ] && while read -r line; do case $line in *7919*) exit 1;; esac; done <fee.py
+echo '<testsuite><testcase name="old"/></testsuite>' >results.xml`
 )
 
 // withFee returns a task that has written fee.py and its test, which its one check of this kind runs.
@@ -29,8 +33,13 @@ func withFee(t *testing.T, settings, kind, source, test string) *fixture {
 		t.Skip(err)
 	}
 	command := "PYTHONPATH=. " + string(python) + " -BS tests/test_fee.py"
-	f := newFixture(t, settings+"\nproof: off\ngates: [{name: tests, run: 'test -d tests'}]")
+	if !strings.Contains(settings, "gates:") {
+		settings += "\ngates: [{name: tests, run: 'test -d tests'}]"
+	}
+	f := newFixture(t, settings+"\nproof: off")
 	f.Write("tests/test_fee.py", map[string]string{"new": "assert False\n", "keep": ""}[kind])
+	f.Write("tests/gate.sh", gateScript)
+	f.Write(".gitignore", "results.xml\n")
 	f.Commit(f.Dir, "Add a test")
 	f.specify(`"kind": "` + kind + `", "command": "` + command + `"`).advance(sm.Developing)
 	f.edit("fee.py", source)
@@ -55,6 +64,12 @@ func TestMutation(t *testing.T) {
 		{"an exact test", "", "new", realFee, exactTest, ledger.Passed, "notice 1 of 1"},
 		{"only a keep check", "", "keep", realFee, weakTest, ledger.NotShown, "notice 0 of 1"},
 		{"only a warning", "mutation: warning", "new", realFee, weakTest, ledger.NotShown, "notice 0 of 1"},
+		{"no function", "", "new", "FEE = 3\n", "import fee\n", ledger.NotShown, "no function has"},
+		{"no tests", "gates: [{name: lint, run: 'true'}]", "new", realFee, weakTest, ledger.NotShown, "no gate runs tests"},
+		{
+			"a linter objects to the mutant", "mutation: warning\n" + lintThenTests, "new", realFee, weakTest,
+			ledger.NotShown, "notice 0 of 1",
+		},
 		{"off", "mutation: off", "new", realFee, weakTest, "", ""},
 		{
 			"a hang", "check_timeout: 5s", "new", realFee,

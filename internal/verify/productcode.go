@@ -16,13 +16,8 @@ import (
 )
 
 // readProductCode returns the product code that a change touches.
-// It reads nothing if there is none, or if no gate runs tests that could notice it.
 func readProductCode(ctx context.Context, t *task.Session, change Change) (code.Change, error) {
-	settings := t.Project.Config
-	if len(gatesThatTest(settings, change)) == 0 {
-		return code.Change{}, nil
-	}
-	globs := testFileGlobs(settings)
+	globs := testFileGlobs(t.Project.Config)
 	files := slices.DeleteFunc(slices.Clone(change.Files), func(file git.Change) bool {
 		side := file.After
 		if side == nil {
@@ -30,6 +25,9 @@ func readProductCode(ctx context.Context, t *task.Session, change Change) (code.
 		}
 		return !code.IsSource(side.Path) || !hygiene.IsProductCode(side.Path, globs) || change.checkFileAt(side.Path) != nil
 	})
+	if len(files) == 0 {
+		return code.Change{}, nil
+	}
 	blobs, err := t.Project.Main.Blobs(ctx, files.Sides(), hygiene.MaxFileSize)
 	if err != nil {
 		return code.Change{}, fmt.Errorf("read the changed code: %w", err)
@@ -40,7 +38,8 @@ func readProductCode(ctx context.Context, t *task.Session, change Change) (code.
 // gatesThatTest returns the gates that run tests for a change.
 func gatesThatTest(settings *config.Config, change Change) []config.Gate {
 	return slices.DeleteFunc(slices.Clone(settings.Gates), func(configured config.Gate) bool {
-		return configured.Role != config.RoleTests || !change.concerns(configured) || strings.TrimSpace(configured.Run) == "true"
+		hasRole := configured.Role == config.RoleTests && strings.TrimSpace(configured.Run) != "true"
+		return !hasRole && !seemsToRunTests(configured) || !change.concerns(configured)
 	})
 }
 

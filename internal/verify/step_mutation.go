@@ -27,7 +27,7 @@ func planMutation(ctx context.Context, r *run) []gate.Step {
 		return nil
 	}
 	changed, err := readProductCode(ctx, r.session, r.change)
-	if err == nil && len(changed.Functions)+len(changed.Unread) == 0 {
+	if err == nil && !hasMutationToReport(r, changed) {
 		return nil
 	}
 	return occasionalCheck(r, "mutation", judgedBy(func(ctx context.Context, log io.Writer) (gate.Result, error) {
@@ -40,6 +40,15 @@ func planMutation(ctx context.Context, r *run) []gate.Step {
 	}))
 }
 
+// hasMutationToReport is true if there is code to break and a gate to notice it. For a task with a new check it is
+// true of any change to code, since the verdict must then say why nothing was broken.
+func hasMutationToReport(r *run, changed code.Change) bool {
+	if len(r.change.Terms.ProvableChecks()) > 0 {
+		return !changed.IsEmpty()
+	}
+	return len(changed.Functions)+len(changed.Unread) > 0 && len(gatesThatTest(r.session.Project.Config, r.change)) > 0
+}
+
 func mutationFindings(ctx context.Context, t *task.Session, change Change) ([]ledger.Finding, error) {
 	changed, err := readProductCode(ctx, t, change)
 	if err != nil {
@@ -49,8 +58,13 @@ func mutationFindings(ctx context.Context, t *task.Session, change Change) ([]le
 }
 
 func judgeMutants(ctx context.Context, r *run, changed code.Change, log io.Writer) (gate.Result, error) {
-	if len(changed.Functions) == 0 {
+	switch {
+	case len(gatesThatTest(r.session.Project.Config, r.change)) == 0:
+		return gate.Result{Status: ledger.NotShown, Summary: "no gate runs tests, so nothing was broken on purpose"}, nil
+	case len(changed.Functions) == 0 && len(changed.Unread) > 0:
 		return gate.Result{Status: ledger.NotShown, Summary: cannotBreak(changed.Unread)}, nil
+	case len(changed.Functions) == 0:
+		return gate.Result{Status: ledger.NotShown, Summary: "no function has a changed statement to break on purpose"}, nil
 	}
 	if blind := blindTests(r.change); r.session.Record.History.Waiver(blind.Fingerprint) != nil {
 		return gate.Result{Status: ledger.NotShown, Summary: blind.Message}, nil
