@@ -67,7 +67,7 @@ func literalsOf(value *syntax.Node) []string {
 func contentsOf(value *syntax.Node) (contents []*syntax.Node, isBuilt bool) {
 	holder := value
 	switch {
-	case value.Is("call_expression") && strs.HasSuffix(value.Text, ".to_string()", ".into()", ".to_owned()"):
+	case value.Child("function").Is("field_expression") && strs.HasSuffix(value.Text, ".to_string()", ".into()", ".to_owned()"):
 		return []*syntax.Node{value.Child("function").Child("value")}, true
 	case isConstruction(value):
 		holder = child(value, "arguments", "body")
