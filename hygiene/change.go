@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"flow/hygiene/internal/claims"
+	"flow/hygiene/internal/lines"
 	"flow/hygiene/internal/match"
 	"flow/hygiene/internal/model"
 	"flow/internal/redact"
@@ -65,6 +66,8 @@ func readChange(diff Diff, task *Task) *change {
 			c.readByLine = append(c.readByLine, file.paths()[len(file.paths())-1])
 		}
 	}
+	lines.Link(before.sorted())
+	lines.Link(after.sorted())
 	c.tests = match.Tests(before.sorted(), after.sorted(), renames)
 	c.spareRows()
 	c.excuses = newExcuses(task, before.sorted())

@@ -100,7 +100,8 @@ func (c *comparison) isDispensable(old *Check) bool {
 		return old.isErrorGuard() && (call != nil || old.aside)
 	}
 	if !old.isErrorGuard() {
-		return old.aside
+		guardsCall := old.supports && old.written.subject.Is(model.Invocation) && old.operator == model.Equal && old.expected.Equal(model.Nil(0))
+		return old.aside || guardsCall && calls(old.written.subject) == nil
 	}
 	source := old.subject
 	if source.Is(model.Member) {

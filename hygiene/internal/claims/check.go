@@ -36,7 +36,8 @@ type Check struct {
 	opaque   bool          // a call of something out of view, with a name that promises a check
 	optional bool          // it is in one of several arms that each give a verdict
 	called   bool          // it is in a callback
-	refuses  bool          // it fails a call that a stub has no answer for
+	refuses  bool          // it fails a call that a stub or helper has no answer for
+	supports bool          // it is in a stub, a set-up or a clean-up
 	aside    bool          // it guards set-up or a stand-in, and is not what the test is about
 }
 

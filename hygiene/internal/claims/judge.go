@@ -22,6 +22,8 @@ func (c *comparison) judge(old, now *Check, others []*Check) {
 		verdict.Fate, verdict.Detail = Removed, now.Dead
 	} else if !same && (now.isVacuous() || now.isCircular() && !old.isCircular()) {
 		verdict.Fate = Trivial
+	} else if old.refuses && now.refuses { // it has one more answer, or one fewer
+		return
 	} else if c.hasNewGuard(old, now) {
 		verdict.Fate, verdict.Detail = Removed, "now runs only under a new condition"
 	} else if same {
@@ -39,7 +41,7 @@ func (c *comparison) judge(old, now *Check, others []*Check) {
 func (c *comparison) weakening(old, now *Check, others []*Check) string {
 	sameExpectation := old.expected != nil && old.expected.String() == now.expected.String() && len(literals(old.expected)) > 0
 	isAboutTheSame := sameExpectation || related(old, now) || onlyCountsOwner(old, now)
-	if !isAboutTheSame || old.refuses && now.refuses || c.isAbsorbed(old) && len(now.loops) > len(old.loops) && now.strength() >= old.strength() {
+	if !isAboutTheSame || c.isAbsorbed(old) && len(now.loops) > len(old.loops) && now.strength() >= old.strength() {
 		return ""
 	}
 	if old.operator == model.Raises && old.expected.String() == now.expected.String() && c.checksMessage(old.code.Kid(2), now) {

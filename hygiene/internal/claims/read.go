@@ -60,6 +60,7 @@ type branch struct {
 	condition *model.Node
 	paired    bool // the other arm gives a verdict too, so nothing is left unchecked
 	answered  bool // the other arm of supporting code returns, as a stub does for a call that it expects
+	handled   bool // the other arm does something
 	verdicts  int  // the reader's count on entering it
 }
 
@@ -178,7 +179,7 @@ func (f frame) arm(condition, body, other *model.Node) {
 	}
 	f.branches = append(slices.Clip(f.branches), branch{
 		condition: condition, paired: givesVerdict(other), verdicts: f.verdicts,
-		answered: f.isOwnChoice(condition) && other.Has(model.Return),
+		answered: f.isOwnChoice(condition) && other.Has(model.Return), handled: other.Has(model.Assign, model.Return),
 	})
 	f.statement(body)
 }

@@ -24,7 +24,7 @@ func (f frame) check(written *model.Node, line, failsAt int) *Check {
 	c := &Check{
 		Position: f.at(line), FailsAt: failsAt, Site: f.site, Owner: f.owner, Dead: f.dead,
 		written: newClaim(written), claim: newClaim(f.resolve(written)),
-		loops: f.loops, via: f.via, aside: f.aside, refuses: f.refuses, called: f.closure,
+		loops: f.loops, via: f.via, aside: f.aside, refuses: f.refuses, called: f.closure, supports: f.supports,
 	}
 	c.exits = f.exitsBefore(c.written)
 	c.sorted = len(f.sorted) > 0 && f.sorted[c.written.subject.String()]
@@ -48,7 +48,8 @@ func (f frame) fail(code *model.Node) {
 	switch exits := *f.exits; {
 	case len(own) > 0:
 		last := own[len(own)-1]
-		f.branches, f.refuses = f.branches[:len(f.branches)-1], f.closure && last.answered
+		endsDispatch := f.via != nil && len(own) > 1 && last.handled
+		f.branches, f.refuses = f.branches[:len(f.branches)-1], f.closure && last.answered || endsDispatch
 		f.aside = f.aside || f.closure && isErrorName(last.condition.Word()) || last.condition.Word() == caught
 		f.assert(last.condition.Negated(), last.condition.Line, code.Line)
 	case len(exits) > 0 && exits[len(exits)-1].When != nil: // if ok { return }; fail

@@ -104,3 +104,25 @@ func (r *reader) addRows(test *model.Test, head stretch) {
 func (r *reader) position(token int) model.Position {
 	return model.Position{Path: r.file.Path, Line: r.tokens[token].line}
 }
+
+// Link joins the calls that lead out of their file to the only helper of that name among the files that are read by line.
+func Link(files []*model.File) {
+	files = slices.DeleteFunc(slices.Clone(files), func(file *model.File) bool { return !file.ByLine })
+	helpers := map[string][]*model.Test{}
+	for _, file := range files {
+		for _, test := range file.Tests {
+			if test.Kind == model.Helper {
+				helpers[test.Name] = append(helpers[test.Name], test)
+			}
+		}
+	}
+	for _, file := range files {
+		for _, test := range file.Tests {
+			for _, call := range test.Code.Kids {
+				if found := helpers[call.Word()]; call.Is(model.Invocation) && len(found) == 1 && found[0].File != file {
+					call.Helper = found[0]
+				}
+			}
+		}
+	}
+}
