@@ -23,6 +23,8 @@ type proof struct {
 	edits    []testEdit
 	mixed    []string // the changed files that hold tests which cannot be parted from their code
 
+	changesExpectations bool // as hygiene has found
+
 	trees       *trees
 	base        *baseResults
 	log         io.Writer

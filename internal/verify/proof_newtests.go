@@ -73,6 +73,10 @@ func (p *proof) passedOnOldCode(requirement contract.Check) {
 		p.notShown(left[0], fmt.Sprintf("%s passes on the old code, which has no place for the tests in %s", requirement.ID, text.List(left)))
 		return
 	}
+	if p.repairsTests(requirement) {
+		p.notShown("", fmt.Sprintf("%s passes on the old code, since the task only repairs tests that were red", requirement.ID))
+		return
+	}
 	p.addFinding(p.hollowTest(requirement), hollowRemedy)
 }
 

@@ -9,6 +9,7 @@ import (
 	"flow/internal/problem"
 	"flow/internal/task"
 	"flow/internal/terms"
+	"flow/internal/testrun"
 	"flow/internal/text"
 	"flow/internal/workspace"
 	"flow/ledger"
@@ -58,6 +59,12 @@ func RedFirst(ctx context.Context, t *task.Session, proposed terms.Terms) (Basel
 	if err := scratch.StackError(); err != nil {
 		t.ShowChecks(baseline.Checks...)
 		return Baseline{}, err
+	}
+	for i, check := range baseline.Checks {
+		if red := scratch.Runner.ResultsOf(check).With(testrun.Failed); len(red) > 0 && len(checks[i].Overlay.Files) == 0 && !check.HeldBack {
+			t.Remarkf("%s is red by tests that the base has already: %s. A new check is never excused, so the work must make them pass.",
+				check.Name, scratch.Runner.Redactor.Text(listTests(red)))
+		}
 	}
 	return baseline, requireRed(t, baseline)
 }

@@ -27,7 +27,7 @@ func planProof(_ context.Context, r *run) []gate.Step {
 		if err != nil {
 			return gate.Result{}, err
 		}
-		p.base = r.base
+		p.base, p.changesExpectations = r.base, r.changesExpectations()
 		result, err := p.run(ctx, r.trees, log)
 		result.Runs = r.trees.takeRuns()
 		return result, err
