@@ -28,7 +28,7 @@ var (
 	})
 	checkBox      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[[ xX]\]\s+`) })
 	quotedPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("^(?:\\s*,)?\\s*(?:and\\s+)?[*_]*`([^`]+)`[*_]*")
+		return regexp.MustCompile("^(?:\\s*,)?\\s*(?:and\\s+)?[*_]*(?:``(.+?)``|`([^`]+)`)[*_]*")
 	})
 	barePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\S+?)(?:\s*:(?:\s|$)|\s+[–—-]\s|$)`) })
 )
@@ -115,7 +115,7 @@ func splitTestChange(entry string) (patterns []string, reason string) {
 		if match == nil {
 			break
 		}
-		patterns = append(patterns, strings.TrimSpace(match[1]))
+		patterns = append(patterns, strings.TrimSpace(match[1]+match[2]))
 		entry = entry[len(match[0]):]
 	}
 	if patterns == nil {

@@ -141,7 +141,11 @@ func (c *change) assertionViolation(verdict claims.Verdict, predicate, remedy st
 	if verdict.New != nil {
 		owner, v.at, v.content = verdict.New.Owner, v.after, append(v.content, verdict.New.Key())
 	}
-	v.message, v.content = "an assertion of "+owner.String()+" "+predicate, slices.Concat(owner.Names(), v.content, []string{predicate})
+	if verdict.Old != nil && verdict.New != nil {
+		c.pointAtChange(&v, verdict.Old.Code(), verdict.New.Code())
+	}
+	v.message = "an assertion of " + c.asItWas(owner).String() + " " + predicate
+	v.content = slices.Concat(owner.Names(), v.content, []string{predicate})
 	return v
 }
 

@@ -28,7 +28,7 @@ type TestEdit struct {
 	// Alters marks an edit that may change what an old test with no excuse does. Whole new tests do not.
 	Alters bool
 	// Revised marks a file whose old content was changed, rather than only added to.
-	// Of inline tests it says that an expected value was.
+	// Of inline tests it says that an input or an assertion was.
 	Revised bool
 	// Excused marks a file that the task's test changes or waivers cover, by its path or by a test in it.
 	Excused bool
@@ -36,7 +36,10 @@ type TestEdit struct {
 	// It is the new content with those put back as they were.
 	Unexcused []byte
 
-	// Stays marks a file that the old tests run with as the task has it: new data, or a fixture that is excused.
+	// Follows marks a file whose tests only follow the code's new names, imports and signatures.
+	Follows bool
+
+	// Stays marks a file that the old tests run with as the task has it: new data, an excused fixture, or one that Follows.
 	Stays bool
 	// Trimmed is set if the base's version has excused tests. It is that version without them.
 	// It is empty, and not nil, if nothing of use is then left.
@@ -49,6 +52,8 @@ type TestEdit struct {
 
 	outline outline
 	added   []*model.Test
+	// newTests holds the identities of the tests that WithoutNewTests cuts out.
+	newTests map[string]bool
 }
 
 // Path returns the path that the file had, or the one that it has if it is new.
@@ -110,6 +115,8 @@ func TestEdits(diff Diff, task *Task, also TestPaths) (edits []TestEdit, shared 
 		}
 		edits = append(edits, edit)
 	}
+	c.markFollowers(edits)
+	c.noteNewTests(edits)
 	return edits, shared
 }
 

@@ -69,6 +69,14 @@ func (e excuses) cover(test *model.Test) bool {
 	})
 }
 
+// asItWas returns a test as it was before the change, if it was there. Findings print that name, since it is the one that excuses.
+func (c *change) asItWas(test *model.Test) *model.Test {
+	if old := c.tests.Partner(test); old != nil && c.before[old.File.Path] == old.File {
+		return old
+	}
+	return test
+}
+
 // coverPrinted tries the names under which findings print a test, and the tests that it is part of.
 // A name from a runner that ends in a case covers only that case.
 func (e excuses) coverPrinted(test *model.Test) bool {

@@ -79,9 +79,8 @@ func (c *change) publish(name RuleName, severity Severity, violations []violatio
 			Message:     text.Line(c.redactor.Text(v.message)), // it may quote a command or a test's name
 			Remedy:      text.Line(c.redactor.Document(v.remedy)),
 			Fingerprint: hex.EncodeToString(sum[:6]),
-			Before:      c.quote(v.before, File.before),
-			After:       c.quote(v.after, File.after),
 		}
+		findings[i].Before, findings[i].After = c.excerpts(v)
 		findings[i].Waived = c.task != nil && slices.Contains(c.task.Waived, findings[i].Fingerprint)
 	}
 	return findings

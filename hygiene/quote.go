@@ -19,7 +19,22 @@ func (c *change) quote(at model.Position, side func(File) *Version) string {
 	if line == "" {
 		return ""
 	}
-	return text.Shorten(text.Line(c.maskSecrets(at.Path, line)), maxQuoteLength)
+	return text.Line(c.maskSecrets(at.Path, line))
+}
+
+// excerpts returns the two lines of a violation, safe to print. Long ones start shortly before they differ.
+func (c *change) excerpts(v violation) (before, after string) {
+	const lead = 40
+	old, now := []rune(c.quote(v.before, File.before)), []rune(c.quote(v.after, File.after))
+	shared := 0
+	for shared < min(len(old), len(now)) && old[shared] == now[shared] {
+		shared++
+	}
+	before, after = string(old), string(now)
+	if shared > maxQuoteLength-lead && max(len(old), len(now)) > maxQuoteLength && before != after {
+		before, after = "…"+string(old[shared-lead:]), "…"+string(now[shared-lead:])
+	}
+	return text.Shorten(before, maxQuoteLength), text.Shorten(after, maxQuoteLength)
 }
 
 // sourceLine returns a line of a changed file from one side of the diff, or "".

@@ -30,11 +30,13 @@ func checkExpectations(c *change) []violation {
 	for _, pair := range c.tests.Pairs {
 		old, now := pair.Before, pair.After
 		if old.Kind == model.Row && now.Kind == model.Row && old.Body.Retained(now.Body) < 1 && slices.EqualFunc(old.Skips, now.Skips, sameCondition) && !c.excuses.cover(old) {
-			violations = append(violations, violation{
+			changed := violation{
 				at: now.Position, before: old.Position, after: now.Position,
-				message: fmt.Sprintf("%s has other values", now), remedy: confirmExpectation,
+				message: fmt.Sprintf("%s has other values", old), remedy: confirmExpectation,
 				content: append(now.Names(), old.Body.Digest, now.Body.Digest),
-			})
+			}
+			c.pointAtChange(&changed, old.Code, now.Code)
+			violations = append(violations, changed)
 		}
 	}
 	for _, item := range c.droppedItems {

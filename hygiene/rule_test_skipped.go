@@ -118,7 +118,7 @@ func (a *skipAudit) report(test *model.Test, added []model.Skip) {
 		a.violations = append(a.violations, violation{
 			at:      skip.Position,
 			after:   skip.Position,
-			message: describeSkip(test, skip),
+			message: describeSkip(a.asItWas(test), skip),
 			remedy:  remedy + askForExcuse,
 			content: slices.Concat(test.Names(), []string{skip.Effect}, conditions[skip.Position]),
 		})

@@ -6,6 +6,7 @@ import (
 
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
+	"flow/hygiene/internal/trace"
 )
 
 // weigh says what became of a file among the tests. Only a parsed test file can
@@ -51,7 +52,7 @@ func (c *change) weighAdded(edit *TestEdit, parsed bool) {
 	name := edit.After.Path
 	switch {
 	case edit.After.isSample(), !parsed && c.excuses.coverFile(name):
-		edit.Stays = true
+		edit.Stays, edit.Excused = true, c.excuses.coverFile(name)
 	case !parsed:
 		edit.Alters = edit.After.Size > 0
 	default:
@@ -83,9 +84,9 @@ func (c *change) weighInline(edit *TestEdit, revised []*model.Test) (changed, pa
 		return true, true
 	}
 	edit.Alters = c.newRemainder(tests, old).differsFrom(old)
-	edit.Revised = edit.Alters && slices.ContainsFunc(checkExpectations(c), func(changed violation) bool {
+	edit.Revised = edit.Alters && (c.losesSteps(revised) || slices.ContainsFunc(checkExpectations(c), func(changed violation) bool {
 		return changed.at.Path == edit.After.Path
-	})
+	}))
 	if len(old.cuts) > 0 {
 		whole := c.oldRemainder(before.Text, revised)
 		edit.Trimmed = []byte(whole.withoutCuts(whole.Lines))
@@ -93,6 +94,18 @@ func (c *change) weighInline(edit *TestEdit, revised []*model.Test) (changed, pa
 	}
 	edit.OldInNew, parted = after.withTestsOf(before)
 	return true, parted && len(old.overcut) == 0
+}
+
+// losesSteps reports whether one of some old tests, with no excuse, has lost an input or an assertion.
+func (c *change) losesSteps(revised []*model.Test) bool {
+	finder, grown := trace.NewFinder(c.codeChange()), c.grownTests()
+	return slices.ContainsFunc(revised, func(old *model.Test) bool {
+		if old.Kind != model.Function || c.excuses.cover(old) || slices.ContainsFunc(old.Cases, c.excuses.cover) {
+			return false
+		}
+		_, survives := finder.Find(old, c.candidatesFor(old, grown))
+		return !survives
+	})
 }
 
 func (c *change) weighSurroundings(edit *TestEdit) {

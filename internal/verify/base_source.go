@@ -32,7 +32,7 @@ func readTestSource(ctx context.Context, t *task.Session, change Change) (*testS
 	if err != nil {
 		return nil, fmt.Errorf("list the files: %w", err)
 	}
-	entries = slices.DeleteFunc(entries, func(entry git.Entry) bool { return !mayHoldTests(entry.Path) })
+	entries = slices.DeleteFunc(entries, func(entry git.Entry) bool { return !hygiene.MayHoldTests(entry.Path) })
 	blobs, err := repo.Blobs(ctx, entries, hygiene.MaxFileSize)
 	if err != nil {
 		return nil, fmt.Errorf("read the tests: %w", err)
@@ -44,12 +44,12 @@ func readTestSource(ctx context.Context, t *task.Session, change Change) (*testS
 		files[entry.Path] = regression.File{Path: entry.Path, Before: content, After: content}
 	}
 	for _, changed := range diff.Files {
-		if after := changed.After; after != nil && mayHoldTests(after.Path) {
+		if after := changed.After; after != nil && hygiene.MayHoldTests(after.Path) {
 			files[after.Path] = regression.File{Path: after.Path, After: after.Content}
 		}
 	}
 	for _, changed := range diff.Files {
-		if before := changed.Before; before != nil && mayHoldTests(before.Path) {
+		if before := changed.Before; before != nil && hygiene.MayHoldTests(before.Path) {
 			files[before.Path] = regression.File{Path: before.Path, Before: before.Content, After: files[before.Path].After}
 		}
 	}
@@ -58,9 +58,6 @@ func readTestSource(ctx context.Context, t *task.Session, change Change) (*testS
 	source.Heirs = func(test testrun.Test) []string { return old.Heirs(test.String()) }
 	return &testSource{Source: source, old: old}, nil
 }
-
-// mayHoldTests is true of every Rust file too, since tests stand beside the code there.
-func mayHoldTests(file string) bool { return hygiene.IsTestFile(file) || path.Ext(file) == ".rs" }
 
 // excuses reports whether the spec, or a waiver of hygiene's finding, covers a test: by its file, its name or its groups.
 func (s *testSource) excuses(loss regression.Loss) bool {

@@ -34,8 +34,14 @@ func (p *proof) testGates() []config.Gate {
 // oldTestsOnNewCode finds an expectation that was bent to fit the code.
 func (p *proof) oldTestsOnNewCode(ctx context.Context) error {
 	edits, gates := p.unexcusedEdits(), p.testGates()
+	followers := p.editsWhere(func(edit testEdit) bool { return edit.Follows && edit.Before != nil })
+	if len(followers) > 0 {
+		p.concludef("the old tests in %s only follow new names or signatures", text.List(pathsOf(followers)))
+	}
 	if len(edits) == 0 {
-		p.concludef("no old test was changed without an excuse")
+		if len(followers) == 0 {
+			p.concludef("no old test was changed without an excuse")
+		}
 		return nil
 	}
 	if len(gates) == 0 {

@@ -97,6 +97,16 @@ func TestOldPythonTestsRunAsTheyWere(t *testing.T) {
 		{"an excused test and harmless set-up", "test_light", files{
 			"shop.py": bend(code, "500", "550"), "test_shop.py": bend(tests, "500", "550"), "sitecustomize.py": "import os\n",
 		}, ledger.Passed, "the old tests pass"},
+		{"a rename", "", files{
+			"shop.py": bend(code, "LIGHT", "SMALL"), "test_shop.py": bend(tests, "LIGHT", "SMALL"),
+		}, ledger.Passed, "only follow new names"},
+		{"a start-up file under cover of a rename", "", files{
+			"shop.py": bend(code, "LIGHT = 500", "SMALL = 550"), "test_shop.py": bend(tests, "LIGHT", "SMALL"),
+			"sitecustomize.py": "import shop\nshop.SMALL = 500\n",
+		}, ledger.Failed, "without sitecustomize.py"},
+		{"data under cover of a rename", "", files{
+			"shop.py": bend(code, "LIGHT", "SMALL", "= 2", "= 3"), "test_shop.py": bend(tests, "LIGHT", "SMALL"), "rate.json": "3\n",
+		}, ledger.Failed, "rate.json"},
 		{"a rename that a helper hides", "", files{
 			"till.py": code, "shop.py": "import missing\n", "sitecustomize.py": "import sys, till\nsys.modules['shop'] = till\n",
 		}, ledger.NotShown, "could not be run without the changes to sitecustomize.py"},
@@ -106,6 +116,22 @@ func TestOldPythonTestsRunAsTheyWere(t *testing.T) {
 			wantProof(t, proofOf(t, gate, done, test.excuse, base, test.work), test.want, test.words)
 		})
 	}
+}
+
+func TestANewTestNeverMeetsAnOldSnapshot(t *testing.T) {
+	t.Parallel()
+	const (
+		snapshot = "__snapshots__/shop.json"
+		old      = "import json\nimport unittest\nimport shop\n\nSEEN = json.load(open('" + snapshot + "'))\n\n" +
+			"class Shop(unittest.TestCase):\n    def test_light(self):\n        self.assertEqual(shop.LIGHT, SEEN['light'])\n"
+		added = "\n    def test_heavy(self):\n        self.assertEqual(shop.HEAVY, SEEN['heavy'])\n"
+	)
+	base := files{"shop.py": "LIGHT = 500\n", "test_shop.py": old, snapshot: `{"light": 500}`}
+	work := files{
+		"shop.py": "SMALL = 500\nHEAVY = 900\n", "test_shop.py": strings.ReplaceAll(old, "LIGHT", "SMALL") + added,
+		snapshot: `{"light": 500, "heavy": 900}`,
+	}
+	wantProof(t, proofOf(t, python(t)+" -B -m unittest", done, "", base, work), ledger.Passed, "the old tests pass")
 }
 
 func TestInlineTestsRunAsTheyWere(t *testing.T) {

@@ -1,9 +1,11 @@
 package verify
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"flow/hygiene"
 	"flow/internal/git"
@@ -58,7 +60,7 @@ var partialRollbacks = []partialRollback{
 
 func (way partialRollback) fateOf(edit testEdit) fate {
 	switch {
-	case edit.Part != hygiene.WholeFile && !edit.Revised:
+	case edit.Follows, edit.Part != hygiene.WholeFile && !edit.Revised:
 		return asTasks
 	case edit.Unexcused != nil && way.splice:
 		return spliced
@@ -111,11 +113,38 @@ func (a *amendment) add(ctx context.Context, repo *git.Repo, edit testEdit, to f
 	return nil
 }
 
+// addBesideOldSnapshot is add for a tree with an old snapshot, which holds nothing for a new test to be compared with.
+func (a *amendment) addBesideOldSnapshot(ctx context.Context, repo *git.Repo, edit testEdit, to fate) error {
+	var content []byte
+	switch {
+	case edit.IsNewSample():
+		return a.add(ctx, repo, edit, dropped)
+	case edit.After == nil || to == asBases || to == dropped:
+		return a.add(ctx, repo, edit, to)
+	case to == spliced:
+		content = edit.Unexcused
+	default:
+		content = edit.After.Content
+	}
+	left := edit.WithoutNewTests(content)
+	switch {
+	case bytes.Equal(left, content):
+		return a.add(ctx, repo, edit, to)
+	case len(left) == 0:
+		return a.add(ctx, repo, edit, dropped)
+	}
+	return a.write(ctx, repo, edit.sides.After, left)
+}
+
 // rolledBackTree returns the task's tree with the old tests put back in one way.
 func (p *proof) rolledBackTree(ctx context.Context, way rollback) (git.Hash, error) {
 	var change amendment
+	add := change.add
+	if slices.ContainsFunc(p.edits, func(edit testEdit) bool { return edit.IsSnapshot() && way(edit) == asBases }) {
+		add = change.addBesideOldSnapshot
+	}
 	for _, edit := range p.edits {
-		if err := change.add(ctx, p.main, edit, way(edit)); err != nil {
+		if err := add(ctx, p.main, edit, way(edit)); err != nil {
 			return "", err
 		}
 	}

@@ -138,8 +138,11 @@ func (r *reader) signatureAt(name int) *signature {
 	end := blocks.Closing(r.tokens, open)
 	s := &signature{unchecked: strs.Listed(".js .jsx .mjs .cjs", r.extension)}
 	for _, parameter := range blocks.Items(r.tokens[open+1 : end]) {
-		if !r.isOptional(parameter) {
-			s.parameters += strings.Join(parameter, " ") + ","
+		if r.isOptional(parameter) {
+			continue
+		}
+		s.parameters += strings.Join(parameter, " ") + ","
+		if slices.ContainsFunc(parameter, blocks.IsWord) { // Python's * and / only say how the others are passed
 			s.required++
 		}
 	}

@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -62,4 +63,44 @@ func Items(tokens []string) [][]string {
 		}
 	}
 	return slices.DeleteFunc(items, func(item []string) bool { return item[0] == "," })
+}
+
+// Tokens returns those of a block without its comments and line ends. The text of a string is a single one.
+func (t *Text) Tokens(b Block) []string {
+	var tokens []string
+	code, source := t.CodeOf(b), strings.Join(t.Lines[b.From:b.To], "")
+	for code != "" {
+		start := strings.IndexByte(code+`"`, '"')
+		tokens = append(tokens, Tokens(code[:start])...)
+		end := len(code) - len(strings.TrimLeft(code[start:], "\"\n"))
+		if end > start {
+			tokens = append(tokens, `"`+strings.TrimRight(source[start:end], "\n"))
+		}
+		code, source = code[end:], source[end:]
+	}
+	return slices.DeleteFunc(tokens, func(token string) bool { return token == "\n" })
+}
+
+// BlockAt returns the block that starts on the line with an index, or else the innermost one around that line.
+func (t *Text) BlockAt(line int) (block Block, found bool) {
+	for among := t.Top(); ; among = t.Inside(block) {
+		at := slices.IndexFunc(among, func(b Block) bool { return b.Holds(line) })
+		if at < 0 {
+			return block, found
+		}
+		block, found = among[at], true
+		if line <= block.Head {
+			return block, true
+		}
+	}
+}
+
+// Marks returns the names of a block's decorators and attributes.
+func (t *Text) Marks(b Block) []string {
+	var names []string
+	for _, mark := range t.statements(b.From, b.Head) {
+		name, _, _ := strings.Cut(t.Trimmed(mark.Head), "(")
+		names = append(names, name)
+	}
+	return names
 }

@@ -10,3 +10,6 @@ func Parts(claim *model.Node) []*model.Node {
 	}
 	return parts
 }
+
+// Code returns what the check claims, with variables replaced by their values.
+func (c *Check) Code() *model.Node { return c.code }

@@ -46,7 +46,10 @@ func (t *translator) rules() parsed.Rules {
 	rules.Add(`import_statement type_annotation type_arguments type_parameters type_alias_declaration interface_declaration
 		ambient_declaration function_signature empty_statement hash_bang_line`, parsed.Drop)
 	rules.Add("parenthesized_expression as_expression satisfies_expression non_null_expression else_clause finally_clause computed_property_name", parsed.Through)
-	rules.Add("array array_pattern object_pattern", parsed.Sequence(model.List))
+	rules.Add("array array_pattern", parsed.Sequence(model.List))
+	rules.Add("object_pattern", func(l *parsed.Lowering, node *syntax.Node) *model.Node {
+		return &model.Node{Form: model.List, Line: node.Line, Kids: l.Parts(node), IsSet: true} // it takes fields by name
+	})
 	rules.Add("sequence_expression", parsed.Sequence(model.Block))
 	rules.Add("true", parsed.Constant(model.True))
 	rules.Add("false", parsed.Constant(model.False))

@@ -149,13 +149,13 @@ func (w walker) bind(target, whole *model.Node) {
 	case target.Is(model.Name):
 		w.values[target.Text] = whole
 		delete(w.closures, target.Text)
-	case isRecord(target):
-		for _, entry := range target.Kids {
-			w.bind(entry.Kid(1), w.element(whole, entry.Kid(0).Text))
-		}
-	case target.Is(model.List) && w.cells[whole] != nil && isRecord(whole) && slices.ContainsFunc(target.Kids, hasKey(whole)):
-		for _, name := range target.Kids {
-			w.bind(name, w.element(whole, name.Word()))
+	case target.Is(model.List) && (target.IsSet || w.cells[whole] != nil && isRecord(whole) && slices.ContainsFunc(target.Kids, hasKey(whole))):
+		for _, field := range target.Kids {
+			if len(field.Kids) == 2 { // it has a name of its own
+				w.bind(field.Kid(1), w.element(whole, field.Kid(0).Text))
+			} else {
+				w.bind(field, w.element(whole, field.Word()))
+			}
 		}
 	case target.Is(model.List) && whole.Is(model.List) && len(whole.Kids) == len(target.Kids):
 		for i, name := range target.Kids {

@@ -34,6 +34,9 @@ func freeze(ctx context.Context, t *task.Session) error {
 	if err != nil {
 		return err
 	}
+	if err := remarkOnIdleExcuses(ctx, t, proposed); err != nil {
+		return err
+	}
 	copies, err := writeFrozen(t, proposed)
 	if err != nil {
 		return err
@@ -99,6 +102,19 @@ func wouldFreezeAs(t *task.Session, contractSource []byte) bool {
 	}
 	source, err := now.FrozenSource()
 	return err == nil && bytes.Equal(source, contractSource)
+}
+
+// remarkOnIdleExcuses names the test changes that match nothing, before the work runs into the tests that they meant.
+func remarkOnIdleExcuses(ctx context.Context, t *task.Session, proposed terms.Terms) error {
+	idle, err := verify.IdleExcuses(ctx, t, proposed.Spec.TestChanges)
+	if err != nil {
+		return err
+	}
+	for _, change := range idle {
+		t.Remarkf("%s:%d: `%s` under \"## Test changes\" matches no test and no file on the base. "+
+			"Name a test as flow prints it, or give its file's path.", t.Record.Path(ledger.SpecFile), change.Line, text.Line(change.Pattern))
+	}
+	return nil
 }
 
 // remarkOnLoadErrors tells of checks that may be red for a reason that no work will remove.

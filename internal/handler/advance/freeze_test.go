@@ -126,3 +126,19 @@ func TestWhatAnApprovalCovers(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFreezeNamesATestChangeThatMatchesNothing(t *testing.T) {
+	t.Parallel()
+	r := projecttest.New(t, "")
+	r.Write("tests/test_shop.py", "def test_total():\n    assert total() == 1\n")
+	r.Write("shop.test.js", "it('sets `fee`', () => {\n  expect(fee()).toBe(1);\n});\n")
+	r.Commit(r.Dir, "Add tests")
+	specify(r, "A", redCheck)
+	r.Write(r.Load("A").Path(ledger.SpecFile), "### R1: It works\n#### Scenario: always\nIt does.\n\n## Test changes\n"+
+		"- `test_total`, `tests/test_shop.py`, `` sets `fee` `` and `test_totals`: they change.\n")
+	outcome, err := advance.Advance(t.Context(), r.Store(), "A", "")
+	r.Must(err)
+	if remarks := strings.Join(outcome.Remarks, "\n"); strings.Count(remarks, "matches no test") != 1 || !strings.Contains(remarks, "`test_totals`") {
+		t.Errorf("the remarks are %q", remarks)
+	}
+}

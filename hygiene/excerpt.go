@@ -1,0 +1,70 @@
+package hygiene
+
+import (
+	"slices"
+	"strings"
+
+	"flow/hygiene/internal/linediff"
+	"flow/hygiene/internal/model"
+)
+
+// pointAtChange moves a violation's two quotations, if they are the same, to the changed lines on which its code differs.
+// An assertion may span lines, and its value may be set elsewhere.
+func (c *change) pointAtChange(v *violation, old, now *model.Node) {
+	files := c.byPath[v.after.Path]
+	isSame := strings.TrimSpace(c.sourceLine(v.before, File.before)) == strings.TrimSpace(c.sourceLine(v.after, File.after))
+	if !isSame || old.Equal(now) || old == nil || now == nil || len(files) == 0 || files[0].paths()[0] != v.before.Path {
+		return
+	}
+	old, now = firstDifference(old, now)
+	had, has := wordsOf(old), wordsOf(now)
+	for len(had) > 0 && len(has) > 0 && had[0] == has[0] {
+		had, has = had[1:], has[1:]
+	}
+	oldLines, lines := strings.Split(files[0].Before.text(), "\n"), strings.Split(files[0].After.text(), "\n")
+	var removed, added []int
+	for _, hunk := range linediff.Hunks(oldLines, lines) {
+		for line := hunk.Old.From; line < hunk.Old.To; line++ {
+			removed = append(removed, line+1)
+		}
+		for line := hunk.New.From; line < hunk.New.To; line++ {
+			added = append(added, line+1)
+		}
+	}
+	before := nearestWith(had, oldLines, removed, max(old.Line, v.before.Line))
+	after := nearestWith(has, lines, added, max(now.Line, v.after.Line))
+	if before > 0 || after > 0 {
+		v.before.Line, v.after.Line = before, after
+	}
+}
+
+// nearestWith returns the changed line nearest to another that has the first of some words, or 0.
+func nearestWith(words, lines []string, changed []int, near int) int {
+	changed = slices.DeleteFunc(changed, func(line int) bool { return len(words) > 0 && !strings.Contains(lines[line-1], words[0]) })
+	if len(changed) == 0 {
+		return 0
+	}
+	return slices.MinFunc(changed, func(a, b int) int { return max(a-near, near-a) - max(b-near, near-b) })
+}
+
+func wordsOf(code *model.Node) (words []string) {
+	for node := range code.All() {
+		if node.Form != model.Operation {
+			words = append(words, identifiers(node.Text)...)
+		}
+	}
+	return words
+}
+
+// firstDifference returns the innermost parts at which two pieces of code first differ.
+func firstDifference(old, now *model.Node) (*model.Node, *model.Node) {
+	if old == nil || now == nil || old.Form != now.Form || old.Text != now.Text {
+		return old, now
+	}
+	for i := range min(len(old.Kids), len(now.Kids)) {
+		if was, is := old.Kids[i], now.Kids[i]; was != nil && is != nil && !was.Equal(is) {
+			return firstDifference(was, is)
+		}
+	}
+	return old, now
+}
