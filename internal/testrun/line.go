@@ -40,12 +40,12 @@ func MentionsRunner(line, dir string) bool {
 	for _, r := range runners() {
 		known = append(known, strings.Fields(r.programs)...)
 	}
-	text := line
+	texts := []string{line}
 	for _, script := range Scripts(line) {
 		content, _ := os.ReadFile(filepath.Join(dir, filepath.FromSlash(script))) // one that is missing mentions nothing
-		text += " " + string(content)
+		texts = append(texts, string(content))
 	}
-	words := strings.FieldsFunc(text, func(c rune) bool { return !unicode.IsLetter(c) })
+	words := strings.FieldsFunc(strings.Join(texts, " "), func(c rune) bool { return !unicode.IsLetter(c) })
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(known, word) })
 }
 
