@@ -4,7 +4,6 @@ package envfile
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -35,44 +34,4 @@ func Read(path string) []string {
 		assignments = append(assignments, name+"="+strings.ReplaceAll(values[name], hiddenDollar, "$"))
 	}
 	return assignments
-}
-
-// maxEntries ends a search that a folder of bulk data would drag out.
-const maxEntries = 200_000
-
-// foreignFolders hold what tools have fetched or built, and none of the project's settings.
-var foreignFolders = []string{".git", ".flow", "node_modules", "site-packages", "__pycache__", "vendor", "target"}
-
-// Find returns the env files under a folder, the shallowest first, whether git ignores them or not.
-// It does not enter the folder except.
-func Find(dir, except string) []string {
-	var found []string
-	seen := 0
-	for queue := []string{dir}; len(queue) > 0 && seen < maxEntries; queue = queue[1:] {
-		entries := list(queue[0])
-		seen += len(entries)
-		for _, entry := range entries {
-			name := entry.Name()
-			switch {
-			case !entry.IsDir():
-				if name == ".envrc" || IsName(name) {
-					found = append(found, filepath.Join(queue[0], name))
-				}
-			case !slices.Contains(foreignFolders, name) && filepath.Join(queue[0], name) != except:
-				queue = append(queue, filepath.Join(queue[0], name))
-			}
-		}
-	}
-	return found
-}
-
-// list is os.ReadDir without the cost of sorting. A folder that cannot be read is empty.
-func list(dir string) []os.DirEntry {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = folder.Close() }() // it was only read
-	entries, _ := folder.ReadDir(maxEntries)
-	return entries
 }

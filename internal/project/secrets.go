@@ -1,13 +1,19 @@
 package project
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"flow/internal/config"
 	"flow/internal/envfile"
+	"flow/internal/git"
 	"flow/internal/redact"
 )
+
+// envFilesMemo is the file in a checkout's git directory that speeds up the search for its env files.
+const envFilesMemo = "flow-env-files"
 
 // Redactor returns a redactor that knows the secrets of flow's environment, of the config's env, and of every env
 // file in the main checkout, the current one and a worktree, which may be "". It reads them at its first use.
@@ -29,7 +35,11 @@ func RedactorOf(world World, settings *config.Config, except string, checkouts .
 		})
 		slices.Sort(checkouts)
 		for _, dir := range slices.Compact(checkouts) {
-			for _, file := range envfile.Find(dir, except) {
+			if dir == "" {
+				continue
+			}
+			memo := cmp.Or(git.At(dir, world.Env).OwnPath(envFilesMemo), filepath.Join(dir, ".git", envFilesMemo))
+			for _, file := range envfile.Find(dir, except, memo) {
 				variables.Settings = append(variables.Settings, envfile.Read(file)...)
 			}
 		}
