@@ -109,7 +109,9 @@ func (r *run) give(task *task, s step) {
 	for _, each := range r.tasks {
 		r.checkReplay(each)
 	}
-	r.checkOwnFiles()
+	if task.state == "closed" || r.plan.ending { // a loss is for good, and every task closes in the end
+		r.checkOwnFiles()
+	}
 	if s.action == land && r.plan.ending {
 		r.checkMainCheckout()
 	}

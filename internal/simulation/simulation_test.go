@@ -31,11 +31,19 @@ func TestSeeds(t *testing.T) {
 	t.Log(report.String())
 }
 
-// Seeds 12 and 35 have also caught planted bugs that the first seeds miss; docs/testing.md lists them.
+// Each of these has caught a planted bug that the first seeds miss; docs/testing.md lists them.
+func TestSeedsThatCaughtBugs(t *testing.T) {
+	s := newSite(t)
+	for _, seed := range []int{12, 35} {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { s.play(t, seed) })
+	}
+}
+
+// Seed 13 is an ending run, and has caught a planted bug too.
 func TestOneSeedGivesOneRun(t *testing.T) {
 	s := newSite(t)
 	var earlier string
-	for _, seed := range []int{12, 42, 35} {
+	for _, seed := range []int{42, 44, 13} {
 		first, second := s.play(t, seed), s.play(t, seed)
 		if first != second {
 			t.Errorf("seed %d gave\n%s\nand then\n%s", seed, first, second)

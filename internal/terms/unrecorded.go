@@ -43,6 +43,9 @@ func readDrafts(owner *ledger.Task) drafts {
 
 // keepDrafts copies a task's terms to the git directory, from where they are never pushed.
 func keepDrafts(p *project.Project, owner *ledger.Task) error {
+	if frozen, _ := FrozenContract(owner); frozen != nil { // the freeze has traced these very files
+		return os.RemoveAll(draftsPath(p, owner.ID))
+	}
 	content, err := json.Marshal(readDrafts(owner))
 	if err != nil {
 		return err
