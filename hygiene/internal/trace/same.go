@@ -2,9 +2,9 @@ package trace
 
 import (
 	"slices"
+	"strings"
 
 	"flow/hygiene/internal/api"
-	"flow/hygiene/internal/blocks"
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
 )
@@ -64,7 +64,7 @@ func (c *comparer) same(old, now *model.Node, at place) bool {
 	case old.Is(model.Name) || old.Is(model.Member):
 		return c.sameName(old.Text, now.Text) && c.sameAll(old.Kids, now.Kids, min(at, subject))
 	case old.Is(model.String) && at == argument: // it may name what is to be mocked
-		return old.Text == now.Text || slices.EqualFunc(blocks.Tokens(old.Text), blocks.Tokens(now.Text), c.sameName) && old.Text != "" && len(c.renames) > 0
+		return old.Text == now.Text || slices.EqualFunc(strings.Split(old.Text, "."), strings.Split(now.Text, "."), c.sameName)
 	case isRecord(old) && isRecord(now):
 		return c.sameEntries(old.Kids, now.Kids, at)
 	case old.Is(model.Operation) && len(old.Kids) > 0 && len(now.Kids) > 0:
