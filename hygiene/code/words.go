@@ -48,7 +48,9 @@ var words = sync.OnceValue(func() patterns {
 		// A runner's name, or a word that says no more than "under test", as STRIPE_TEST_KEY does not.
 		runner: regexp.MustCompile(`(?i)\b(_?(?:pytest|unittest|jest|vitest|mocha|rspec|minitest|junit|testng|surefire|nextest)(?:_\w+)?|` +
 			`(?:(?:is|in|under|running|unit|node|go|rust)?_)*test(?:s|ing)?(?:_(?:mode|env|context|run)?)?)(?:$|[^\w(])`),
-		onlyInTests: regexp.MustCompile(`testing\.Testing\(\)|cfg!\(test\)|cfg!?\(not\(test\)\)|typeof +(?:jest|vi|describe)\b|org\.junit`),
+		onlyInTests: regexp.MustCompile(`testing\.Testing\(\)|cfg!\(test\)|cfg!?\(not\(test\)\)|typeof +(?:jest|vi|describe)\b|org\.junit|` +
+			`^\s*(?:module|class) +(?:::)?(?:Minitest|RSpec)::(?:Assertions|Test|Expectations|Matchers)\b|` +
+			`\b(?:TestCase\.assert\w+|assert(?:\.strict)?\.\w*[eE]qual) *= `),
 
 		repeats: regexp.MustCompile(`(?i)\b(?:for|while|each\w*|foreach|map|rstest|test_case)\b|paramet(?:e)?rize`),
 		opener:  regexp.MustCompile(`^\w+`),
