@@ -28,7 +28,7 @@ func parse(version *hygiene.Version) *file {
 	if f.language == nil {
 		return nil
 	}
-	tree, err := f.language.parse(f.source)
+	tree, err := f.parse(f.source)
 	if err != nil {
 		return nil
 	}
