@@ -71,13 +71,18 @@ func (a *skipAudit) compare(pair match.Pair) {
 
 // mayBeRespelled reports whether two conditions that are read by line differ only in their names, and so may say the same.
 func mayBeRespelled(old, now model.Skip) bool {
-	return old.When.Always() == now.When.Always() && slices.Equal(logicOf(old.When), logicOf(now.When))
+	const digits, operators = "0123456789", "!|&<>"
+	plain := strings.NewReplacer("->", "", "or", "|")
+	was, is := plain.Replace(old.When.String()), plain.Replace(now.When.String())
+	isLetter := func(r rune) bool { return !strings.ContainsRune(digits, r) }
+	isOperator := func(r rune) bool { return strings.ContainsRune(operators, r) }
+	hasOtherNames := only(was, isLetter) != only(is, isLetter)
+	return was == is || was != "" && is != "" && hasOtherNames && only(was, isOperator) == only(is, isOperator)
 }
 
-// logicOf returns the operators and numbers of a condition that is read by line.
-func logicOf(condition model.Condition) []string {
-	text := strings.NewReplacer("->", "", "or", "|").Replace(condition.String())
-	return strings.FieldsFunc(text, func(r rune) bool { return !strings.ContainsRune("!|&<>0123456789", r) })
+// only returns the characters of a text that keep accepts.
+func only(text string, keep func(rune) bool) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !keep(r) }), "")
 }
 
 // admit reports a new test that can never run. It may depend on its platform

@@ -85,6 +85,9 @@ func (f frame) statement(code *model.Node) {
 	case code.Is(model.Block):
 		followed, last := f.followed, lastVerdict(code.Kids)
 		for i, kid := range code.Kids {
+			if !f.source.File.ByLine && repeats(kid, code.Kid(i-1)) {
+				continue
+			}
 			f.followed, f.callee = followed || i < last, ""
 			f.statement(kid)
 		}
@@ -244,6 +247,19 @@ func (f frame) leave(code *model.Node) {
 		exit.When = cmp.Or(exit.When, model.Ident(code.Line, "(looped)"))
 		*f.returns = append(slices.Clip(*f.returns), exit)
 	}
+}
+
+// repeats reports whether an assertion only says again what the statement before it said, and does nothing else.
+func repeats(statement, previous *model.Node) bool {
+	if !statement.Is(model.Assert) || !statement.Equal(previous) {
+		return false
+	}
+	for node := range statement.All() {
+		if node.Is(model.Invocation) || node.Is(model.Assign) || node.Is(model.Other) || node.Is(model.Operation) && len(node.Kids) == 1 {
+			return false
+		}
+	}
+	return true
 }
 
 func failsAtOnce(body *model.Node) bool {
