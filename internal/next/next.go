@@ -14,6 +14,7 @@ import (
 // Step is what moves a task on.
 type Step struct {
 	Person   bool     `json:"needs_person"`
+	Need     Need     `json:"-"` // set if a person must take it
 	Action   string   `json:"action"`
 	Commands []string `json:"commands"`
 }
@@ -31,7 +32,7 @@ func byAnyone(action string, commands ...string) Step {
 }
 
 func byPerson(action string, commands ...string) Step {
-	return Step{Person: true, Action: action, Commands: commands}
+	return Question.step(action, commands...)
 }
 
 // For returns a task's next step, going by its record and the config.
@@ -39,7 +40,7 @@ func For(p *project.Project, task *ledger.Task) Step {
 	id := string(task.ID)
 	advance := "flow advance " + id
 	if task.Blocked {
-		return byPerson("A person reads the blocked report and decides",
+		return Block.step("A person reads the blocked report and decides",
 			"flow resume "+id+" --reason REASON", "flow abandon "+id+" --reason REASON")
 	}
 	switch task.State {
@@ -49,7 +50,7 @@ func For(p *project.Project, task *ledger.Task) Step {
 		return byAnyone("Write the spec in "+task.Path(ledger.SpecFile), advance)
 	case sm.Specified:
 		if (sm.Terms{Developed: task.Developed}).NeedsPerson() != "" {
-			return byPerson("A person checks the spec and the contract, and freezes them again",
+			return Approval.step("A person checks the spec and the contract, and freezes them again",
 				"flow contract draft "+id, advance+" --to developing")
 		}
 		return byAnyone("Draft the contract, give each requirement its command, and freeze it",
@@ -65,9 +66,9 @@ func For(p *project.Project, task *ledger.Task) Step {
 	case sm.Committed:
 		if task.PullRequest != "" {
 			url := text.Line(task.PullRequest)
-			return byPerson("A person merges "+url+" and pulls the base. Only then close the task", advance)
+			return Landing.step("A person merges "+url+" and pulls the base. Only then close the task", advance)
 		}
-		return byPerson("A person lands it, here or by pull request", "flow land "+id, "flow land "+id+" --pr")
+		return Landing.step("A person lands it, here or by pull request", "flow land "+id, "flow land "+id+" --pr")
 	}
 	return byAnyone("Nothing is left to do")
 }
@@ -90,13 +91,12 @@ func inDeveloping(task *ledger.Task) Step {
 	case setback.Answered:
 		return byAnyone("Verify it again, now that a person has answered", verify)
 	case setback.AwaitedFinding() != nil:
-		return byPerson("A person reads the finding, and waives it or has the work changed",
-			"flow waive "+id+" "+text.ShellWord(setback.AwaitedFinding().Fingerprint)+" --reason REASON", verify)
+		return MendOrWaive(task.ID, *setback.AwaitedFinding())
 	case setback.Event == sm.VerifyWaiting && setback.Check.Command != "":
-		return byPerson("A person approves the command with side effects",
+		return Approval.step("A person approves the command with side effects",
 			"flow approve "+id+" "+text.ShellWord(setback.Check.Name), verify)
 	case setback.Event == sm.VerifyWaiting:
-		return byPerson("A person checks the manual requirement",
+		return Attestation.step("A person checks the manual requirement",
 			"flow attest "+id+" "+text.ShellWord(setback.Check.Name)+" --evidence TEXT", verify)
 	case setback.Event == sm.LandFailed:
 		return byAnyone("Merge the base into "+task.Worktree+", and make the two work together", verify)

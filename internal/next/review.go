@@ -30,7 +30,7 @@ func inVerifying(p *project.Project, task *ledger.Task) Step {
 
 // ReviewByHand returns the step in which a person gives the review.
 func ReviewByHand(id ledger.TaskID) Step {
-	return byPerson("A person reviews the change", ReviewCommand(id, "--pass"), ReviewCommand(id, "--fail --reason REASON"))
+	return Review.step("A person reviews the change", ReviewCommand(id, "--pass"), ReviewCommand(id, "--fail --reason REASON"))
 }
 
 // ReviewCommand returns `flow review` for a task, with flags. It sets off an id that would be read as a subcommand.

@@ -10,12 +10,12 @@ import (
 // ChooseLine returns the step for a task that both sides of a sync with a remote have added to.
 func ChooseLine(id ledger.TaskID, remote string) Step {
 	command := fmt.Sprintf("flow sync %s --task %s --keep ", text.ShellWord(remote), id)
-	return byPerson("Both sides of a sync have added to it. A person chooses the line that goes on",
+	return Question.step("Both sides of a sync have added to it. A person chooses the line that goes on",
 		command+string(ledger.Ours), command+string(ledger.Theirs))
 }
 
 // GiveConsent returns the step for a task whose commands came from another clone.
 func GiveConsent(id ledger.TaskID) Step {
-	return byPerson("Its contract came from another clone. A person reads and approves its commands",
+	return Approval.step("Its contract came from another clone. A person reads and approves its commands",
 		"flow approve "+string(id))
 }

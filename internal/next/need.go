@@ -1,0 +1,41 @@
+package next
+
+import (
+	"flow/internal/text"
+	"flow/ledger"
+)
+
+// Need is the kind of decision that a step asks of a person.
+type Need string
+
+// The needs.
+const (
+	Approval    Need = "approval"    // of a spec and its contract, or of a command
+	Question    Need = "question"    // somebody has asked, or flow cannot choose
+	Finding     Need = "finding"     // only a person can excuse it
+	Attestation Need = "attestation" // of a manual requirement
+	Review      Need = "review"
+	Block       Need = "block"
+	Landing     Need = "landing"
+)
+
+// step returns a step that a person takes to meet the need.
+func (n Need) step(action string, commands ...string) Step {
+	return Step{Person: true, Need: n, Action: action, Commands: commands}
+}
+
+// ApproveTerms returns the step for a spec and a contract that only a person may accept. why follows "because".
+func ApproveTerms(id ledger.TaskID, why string) Step {
+	return Approval.step("A person approves the spec and the contract, because "+why, "flow approve "+string(id))
+}
+
+// SettleSpec returns the step for a spec that has an open question.
+func SettleSpec(task *ledger.Task, question string) Step {
+	return Question.step("A person settles what the spec leaves open: "+text.Line(question), "flow advance "+string(task.ID))
+}
+
+// MendOrWaive returns the step for work that a finding has failed.
+func MendOrWaive(id ledger.TaskID, finding ledger.Finding) Step {
+	return Finding.step("A person reads the finding, and waives it or has the work changed",
+		"flow waive "+string(id)+" "+text.ShellWord(finding.Fingerprint)+" --reason REASON", "flow verify "+string(id))
+}
