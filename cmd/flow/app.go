@@ -65,7 +65,7 @@ func (a *app) commands() []*cli.Command {
 		{"Move", []*cli.Command{a.ingestCommand(), a.triageCommand(), a.advanceCommand(), a.verifyCommand(), a.reviewCommand(), a.runCommand(), a.landCommand()}},
 		{"Write", []*cli.Command{a.specCommand(), a.contractCommand(), a.noteCommand(), a.summarizeCommand(), a.commentCommand()}},
 		{"Decide", []*cli.Command{a.resumeCommand(), a.waiveCommand(), a.attestCommand(), a.approveCommand(), a.abandonCommand(), a.reopenCommand()}},
-		{"Look", []*cli.Command{a.boardCommand(), a.showCommand(), a.nextCommand(), a.logCommand(), a.reportCommand(), a.auditCommand()}},
+		{"Look", []*cli.Command{a.boardCommand(), a.showCommand(), a.diffCommand(), a.nextCommand(), a.logCommand(), a.reportCommand(), a.auditCommand()}},
 		{"Guard", []*cli.Command{a.hygieneCommand(), a.hooksCommand(), a.hookCommand(), a.obligationsCommand()}},
 		{"Work in", []*cli.Command{a.pathCommand(), a.envCommand(), a.execCommand(), a.stackCommand()}},
 		{"Share", []*cli.Command{a.syncCommand()}},

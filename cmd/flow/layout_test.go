@@ -18,7 +18,7 @@ var rows = []string{
 	"internal/config internal/testrun internal/regression internal/gate internal/stack internal/agent " +
 		"internal/review internal/tracker internal/localmodel internal/hooks internal/searchpath " +
 		"internal/canary internal/report internal/mutation",
-	"internal/project internal/next internal/task internal/terms internal/workspace internal/obligation internal/agentrun",
+	"internal/project internal/next internal/diff internal/task internal/terms internal/workspace internal/obligation internal/agentrun",
 	"internal/verify",
 	"internal/handler/status internal/handler/review internal/handler/land internal/handler/intake " +
 		"internal/handler/advance internal/handler/sync internal/handler/setup internal/runner internal/guard",
@@ -56,7 +56,7 @@ var only = map[string]string{
 
 	// Without internal/task it has no way to write to the ledger.
 	"internal/handler/status": "statemachine ledger hygiene internal/config internal/tracker internal/report " +
-		"internal/project internal/next internal/terms internal/obligation internal/verify",
+		"internal/project internal/next internal/diff internal/terms internal/obligation internal/verify",
 }
 
 // doors lists the only packages that may import a library, with those under them.

@@ -92,6 +92,32 @@ func (c *Snapshotter) Snapshot(ctx context.Context) (Hash, error) {
 	return Hash(tree), err
 }
 
+// Commit is Snapshot that also returns a commit of the tree, on top of HEAD and of whatever is being merged.
+// That is HEAD itself if nothing has changed.
+func (c *Snapshotter) Commit(ctx context.Context) (commit, tree Hash, err error) {
+	tree, err = c.Snapshot(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	var parents []Hash
+	for _, ref := range []Ref{Head, mergeHead} {
+		parent, err := c.checkout.Resolve(ctx, ref)
+		if err != nil {
+			return "", "", err
+		}
+		if parent != "" {
+			parents = append(parents, parent)
+		}
+	}
+	if len(parents) == 1 {
+		if committed, err := c.checkout.TreeOf(ctx, parents[0]); err != nil || committed == tree {
+			return parents[0], tree, err
+		}
+	}
+	commit, err = c.checkout.Shelve(ctx, tree, "Uncommitted work\n", parents...)
+	return commit, tree, err
+}
+
 // Checkout can read the objects of the snapshots until the snapshotter is closed.
 func (c *Snapshotter) Checkout() Checkout { return c.checkout }
 

@@ -9,9 +9,12 @@ import (
 	"strings"
 )
 
+// mergeHead names the commit that is being merged in.
+const mergeHead Ref = "MERGE_HEAD"
+
 // IsMerging reports whether a merge awaits its commit, or a file its resolution.
 func (c Checkout) IsMerging(ctx context.Context) (bool, error) {
-	if other, err := c.Resolve(ctx, "MERGE_HEAD"); err != nil || other != "" {
+	if other, err := c.Resolve(ctx, mergeHead); err != nil || other != "" {
 		return other != "", err
 	}
 	unmerged, err := c.run(ctx, "ls-files", "--unmerged")

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"flow/hygiene"
+	"flow/internal/diff"
 	"flow/internal/git"
 )
 
@@ -37,25 +38,25 @@ func readDiff(ctx context.Context, repo git.Checkout, change Change) (hygiene.Di
 		return hygiene.Diff{}, fmt.Errorf("read the changed files: %w", err)
 	}
 
-	diff := hygiene.Diff{}
-	diff.Files, err = siftedFilesOf(ctx, repo, change.Files, blobs)
+	read := hygiene.Diff{}
+	read.Files, err = siftedFilesOf(ctx, repo, change.Files, blobs)
 	if err != nil {
 		return hygiene.Diff{}, err
 	}
 	for _, neighbour := range neighbours {
-		diff.Unchanged = append(diff.Unchanged, *versionOf(&neighbour, blobs))
+		read.Unchanged = append(read.Unchanged, *diff.VersionOf(&neighbour, blobs))
 	}
 	for _, commit := range commits {
 		files, err := siftedFilesOf(ctx, repo, changesOf[commit.Hash], blobs)
 		if err != nil {
 			return hygiene.Diff{}, err
 		}
-		diff.Commits = append(diff.Commits, hygiene.Commit{
+		read.Commits = append(read.Commits, hygiene.Commit{
 			ID: string(commit.Hash), Message: commit.Message, Merge: len(commit.Parents) > 1,
 			Files: files,
 		})
 	}
-	return diff, nil
+	return read, nil
 }
 
 // ownCommits returns the commits that the base lacks, and what each of them changed.
@@ -87,9 +88,9 @@ func unchangedNeighbours(ctx context.Context, repo git.Checkout, change Change) 
 	return slices.DeleteFunc(files, func(file git.Entry) bool { return !wanted(file.Path) }), nil
 }
 
-// siftedFilesOf is filesOf, and also streams each version that was too large to load past the rule for secrets.
+// siftedFilesOf is diff.ForHygiene, and also streams each version that was too large to load past the rule for secrets.
 func siftedFilesOf(ctx context.Context, repo git.Checkout, changes git.Changes, blobs map[git.Hash]git.Blob) ([]hygiene.File, error) {
-	files := filesOf(changes, blobs)
+	files := diff.ForHygiene(changes, blobs)
 	sift := func(entry *git.Entry, version *hygiene.Version) error {
 		if version == nil || version.Size <= hygiene.MaxFileSize {
 			return nil
@@ -102,27 +103,4 @@ func siftedFilesOf(ctx context.Context, repo git.Checkout, changes git.Changes, 
 		}
 	}
 	return files, nil
-}
-
-func filesOf(changes git.Changes, blobs map[git.Hash]git.Blob) []hygiene.File {
-	var files []hygiene.File
-	for _, file := range changes {
-		files = append(files, hygiene.File{Before: versionOf(file.Before, blobs), After: versionOf(file.After, blobs)})
-	}
-	return files
-}
-
-func versionOf(entry *git.Entry, blobs map[git.Hash]git.Blob) *hygiene.Version {
-	if entry == nil {
-		return nil
-	}
-	blob := blobs[entry.Hash]
-	version := &hygiene.Version{Path: entry.Path, Content: blob.Content, Size: blob.Size}
-	switch entry.Mode {
-	case git.Symlink:
-		version.Kind = hygiene.Symlink
-	case git.Submodule:
-		version.Kind = hygiene.Submodule
-	}
-	return version
 }

@@ -7,6 +7,7 @@ import (
 
 	"flow/contract"
 	"flow/hygiene"
+	"flow/internal/diff"
 	"flow/internal/git"
 	"flow/internal/task"
 )
@@ -36,7 +37,7 @@ func IdleExcuses(ctx context.Context, t *task.Session, changes []contract.TestCh
 	}
 	var files []*hygiene.Version
 	for _, entry := range entries {
-		files = append(files, versionOf(&entry, blobs))
+		files = append(files, diff.VersionOf(&entry, blobs))
 	}
 	return slices.DeleteFunc(slices.Clone(changes), func(change contract.TestChange) bool {
 		return hygiene.ExcusesAny(change.Pattern, paths, files)

@@ -9,6 +9,7 @@ import (
 	"flow/hygiene"
 	"flow/hygiene/code"
 	"flow/internal/config"
+	"flow/internal/diff"
 	"flow/internal/gate"
 	"flow/internal/git"
 	"flow/internal/task"
@@ -32,7 +33,7 @@ func readProductCode(ctx context.Context, t *task.Session, change Change) (code.
 	if err != nil {
 		return code.Change{}, fmt.Errorf("read the changed code: %w", err)
 	}
-	return code.Read(filesOf(files, blobs)), nil
+	return code.Read(diff.ForHygiene(files, blobs)), nil
 }
 
 // gatesThatTest returns the gates that run tests for a change.

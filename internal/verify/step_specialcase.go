@@ -8,6 +8,7 @@ import (
 
 	"flow/hygiene"
 	"flow/hygiene/code"
+	"flow/internal/diff"
 	"flow/internal/gate"
 	"flow/internal/git"
 	"flow/internal/task"
@@ -95,7 +96,7 @@ func missedScenarios(
 	if err != nil {
 		return nil, fmt.Errorf("read the changed files: %w", err)
 	}
-	work := code.Work{Code: changed, Files: filesOf(change.Files, blobs), Checks: checks}
+	work := code.Work{Code: changed, Files: diff.ForHygiene(change.Files, blobs), Checks: checks}
 	if scenarios.Missed(work, nil) == nil {
 		return nil, nil
 	}
@@ -116,7 +117,7 @@ func readTestFiles(ctx context.Context, repo git.Checkout, tree git.Hash) ([]hyg
 	}
 	var tests []hygiene.Version
 	for _, file := range files {
-		tests = append(tests, *versionOf(&file, blobs))
+		tests = append(tests, *diff.VersionOf(&file, blobs))
 	}
 	return tests, nil
 }
