@@ -21,7 +21,7 @@ func (r *Record) MoveOf(entry Entry) sm.Move { return r.moveOf(entry, r.History.
 func (r *Record) TermsOf(freeze Freeze) sm.Terms { return r.termsOf(freeze, r.History.IsApproved) }
 
 func (r *Record) moveOf(entry Entry, isApproved func(Approval) bool) sm.Move {
-	move := sm.Move{Actor: entry.Actor, By: entry.By}
+	move := sm.Move{Actor: entry.Actor, By: entry.By, Unanswered: r.IsAsking()}
 	if entry.Detail == nil {
 		return move
 	}
@@ -38,6 +38,7 @@ func (r *Record) moveOf(entry Entry, isApproved func(Approval) bool) sm.Move {
 		move.Unreviewed = r.History.StandingReview(detail.Binding) == nil
 	case ReviewResult:
 		verdict := detail.Verdict()
+		move.Review.LeavesObjection = move.Event == sm.ReviewPassed && r.unconfirmedBy(verdict.Review)
 		move.Review.HasReason = verdict.Reason != ""
 		if earlier := r.History.LastReview(verdict.Binding); earlier != nil {
 			move.Review.Earlier, move.Review.EarlierBy = earlier.Name, earlier.Actor
@@ -83,6 +84,10 @@ func isComplete(detail Detail) bool {
 		return detail.Title != ""
 	case TicketChanged:
 		return detail.Title != ""
+	case Asked:
+		return detail.Text != ""
+	case Answered:
+		return detail.Text != ""
 	case Triaged:
 		return slices.Contains(TaskTypes(), detail.Type) && slices.Contains(Complexities(), detail.Complexity)
 	case ContractFrozen:

@@ -17,6 +17,8 @@ func (r *Record) fold(event *Event, status sm.Status) {
 	r.foldIntake(event)
 	r.foldPath(event)
 	r.foldSetback(event)
+	r.History.foldReplies(event, r.Questions)
+	r.foldTalk(event)
 	r.History.fold(event)
 }
 
@@ -75,7 +77,7 @@ func (t *Task) foldSetback(event *Event) {
 	switch detail := event.Detail.(type) {
 	case SpecAccepted, ContractFrozen, CheckpointConfirmed, VerifyPassed, Closed, TaskAbandoned:
 		t.Setback = nil
-	case Failure, VerifyFlaky, VerifyWaiting, VerifyErrored, VerifyVoided, VerdictStale, SpecChanged, ContractChanged:
+	case Failure, VerifyFlaky, VerifyWaiting, VerifyErrored, VerifyVoided, VerdictStale, SpecChanged, ContractChanged, SpecReturned:
 		t.Setback = setbackOf(event)
 	case RequirementAttested, Approved, FindingWaived:
 		if t.isAnsweredBy(detail) {

@@ -91,6 +91,7 @@ func allDetails() []Detail {
 		CheckpointConfirmed{}, SideEffectStarted{}, VerdictStale{}, RequirementAttested{}, FindingWaived{},
 		ReviewPassed{}, ReviewFailed{}, ReviewKept{}, ReviewMissed{},
 		WorkCommitted{}, CloseVerified{}, CloseFailed{}, LandVerified{}, LandFailed{}, WorkLanded{}, Closed{},
+		Asked{}, Answered{}, SpecReturned{},
 		PullRequestOpened{}, CommentSending{}, CommentSent{},
 	}
 }

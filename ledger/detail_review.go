@@ -29,6 +29,7 @@ func (ReviewPassed) Event() sm.Event { return sm.ReviewPassed }
 // ReviewFailed sends a tree back to developing.
 type ReviewFailed struct {
 	ReviewVerdict
+	Objection   string // the id under which a person's reason stays open
 	MaxAttempts int
 }
 

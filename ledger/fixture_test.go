@@ -225,6 +225,7 @@ func soundDetails() []Detail {
 	return []Detail{
 		Ingested{Title: "Export \"all\"\nas <CSV> \x1b[31m"},
 		TicketChanged{Title: "Export", Origin: Origin{Source: "jira:UP-1", Labels: []string{"bug"}, Text: contractSum}},
+		Asked{Text: "Commas?"}, Answered{Text: "Tabs."},
 		Triaged{Type: "feature", Complexity: "small"},
 		Ordered{Order: &Order{Priority: new(Priority(0)), After: []TaskID{"UP-0"}}},
 		SpecRejected{Reason: "no requirement", MaxAttempts: 2},
@@ -242,7 +243,7 @@ func soundDetails() []Detail {
 		Denied{Guard: "deploy"}, ObligationOpened{Obligation: "deploy"},
 		ObligationMet{ObligationRun{Obligation: "deploy"}}, ObligationUnmet{ObligationRun{Obligation: "deploy"}},
 		ReviewPassed{ReviewVerdict{Binding: bound}}, ReviewKept{bound},
-		ReviewFailed{ReviewVerdict{Binding: bound, Reason: "too clever"}, 2},
+		ReviewFailed{ReviewVerdict{Binding: bound, Reason: "too clever"}, "", 2},
 		FindingWaived{Finding: Finding{Rule: "todo", Severity: "error", Fingerprint: "0123456789ab"}},
 		RequirementAttested{Requirement: "R1", Binding: bound}, SideEffectStarted{Requirement: "R1", Binding: bound},
 		WorkCommitted{Binding: bound, Commit: object}, WorkLanded{Binding: bound, Commit: object},

@@ -51,6 +51,7 @@ type storedData struct {
 	Agent       *AgentRun    `json:"agent,omitempty"`
 	Checkpoints *Checkpoints `json:"checkpoints,omitempty"`
 	Review      *Review      `json:"review,omitempty"`
+	Objection   string       `json:"objection,omitempty"`
 	Refers      string       `json:"refers,omitempty"`
 	MaxAttempts int          `json:"max_attempts,omitempty"`
 	Commit      string       `json:"commit,omitempty"`

@@ -10,6 +10,12 @@ type History struct {
 	waivers      []*EventOf[FindingWaived]
 	notes        []*Event
 
+	// Replies are what people have answered the task's author, oldest first.
+	Replies []Reply
+
+	toldOf  []Finding // what the latest agent was started to repair
+	stoodBy []Finding // what agents were told of, and have had their turn at
+
 	// Where the task's work has been, and which commits it has had.
 
 	// LastCommit is the commit of the latest WorkCommitted since the task was last reopened, or "".
@@ -58,9 +64,9 @@ type History struct {
 	// BlindPasses are those that the blind reviewer gave, oldest first.
 	BlindPasses []*EventOf[ReviewPassed]
 
-	reviews                []*EventOf[ReviewResult]
-	misses                 []ReviewMissed
-	reviewsBeforeReopening int // how many of reviews came before the task was last reopened
+	reviews       []*EventOf[ReviewResult]
+	misses        []ReviewMissed
+	lapsedReviews int // how many of reviews came before the last reopening or objection
 
 	// What flow run needs to know of its earlier turns.
 
@@ -112,6 +118,7 @@ func (h *History) fold(event *Event) {
 	h.foldRuns(event)
 	h.foldReviews(event)
 	h.foldAgents(event)
+	h.foldStance(event)
 	h.foldGuards(event)
 	h.foldTicket(event)
 }

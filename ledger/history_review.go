@@ -8,9 +8,12 @@ func (h *History) foldReviews(event *Event) {
 	case ReviewMissed:
 		h.misses = append(h.misses, detail)
 	case Reopened:
-		h.reviewsBeforeReopening = len(h.reviews)
+		h.lapsedReviews = len(h.reviews)
 	case ReviewResult:
 		h.reviews = append(h.reviews, As[ReviewResult](event))
+		if failed, ok := detail.(ReviewFailed); ok && failed.Objection != "" {
+			h.lapsedReviews = len(h.reviews)
+		}
 		if verdict := detail.Verdict(); verdict.Overrules != "" {
 			h.misses = append(h.misses, ReviewMissed{Bug: verdict.Reason, Pass: verdict.Overrules})
 		}
@@ -30,10 +33,10 @@ func (h *History) LastReview(binding Binding) *EventOf[ReviewResult] {
 }
 
 // StandingReview returns the passing review that holds for a tree and contract, or nil.
-// A later verdict on them ends it, and so do a bug that it missed and a reopening of the task.
+// A later verdict on them ends it, and so do a bug that it missed, a later objection and a reopening of the task.
 func (h *History) StandingReview(binding Binding) *EventOf[ReviewPassed] {
 	last := h.LastReview(binding)
-	if last == nil || !slices.Contains(h.reviews[h.reviewsBeforeReopening:], last) || len(h.MissedBy(last.ID)) > 0 {
+	if last == nil || !slices.Contains(h.reviews[h.lapsedReviews:], last) || len(h.MissedBy(last.ID)) > 0 {
 		return nil
 	}
 	return As[ReviewPassed](last.Event)

@@ -180,7 +180,7 @@ func TestHistoryOfReviews(t *testing.T) {
 
 	missed := func(r *Record) Detail { return ReviewMissed{Bug: "a", Pass: r.History.BlindPasses[0].ID} }
 	overruled := func(r *Record) Detail {
-		return ReviewFailed{ReviewVerdict{Binding: bound, Reason: "b", Overrules: r.History.BlindPasses[0].ID}, 9}
+		return ReviewFailed{ReviewVerdict{Binding: bound, Reason: "b", Overrules: r.History.BlindPasses[0].ID}, "", 9}
 	}
 	check(t, "MissedBy", func(r *Record) []string { return r.History.MissedBy(r.History.BlindPasses[0].ID) },
 		after("[a b]", "verify_passed", blindPass, missed, ReviewMissed{Bug: "c", Pass: "other"}, overruled))

@@ -13,7 +13,7 @@ import (
 // Every other field of the type string is free text, so that a new event is redacted without doing anything for it.
 var identifiers = []string{
 	"Freeze", "Workspace", "Binding", "Approvals", "Base", "Commit", "SavedRef", "Files", "File", "Source", "Log",
-	"ID", "Name", "Requirement", "Rule", "Severity", "Fingerprint", "Refers", "Evidence.Path", "Finding.Path",
+	"ID", "Name", "Requirement", "Rule", "Severity", "Fingerprint", "Refers", "Objection", "Evidence.Path", "Finding.Path",
 }
 
 // Redacted returns a copy of a value, made of this package's types or others, with hide applied to all its free text.

@@ -4,6 +4,7 @@ package ledger
 type Review struct {
 	Prompt       Digest      `json:"prompt_sha"`
 	Requirements []Judgement `json:"requirements"`
+	Objections   []Judgement `json:"objections,omitempty"` // whether each of a person's is met
 	Bugs         []Bug       `json:"bugs"`
 }
 

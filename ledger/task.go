@@ -46,6 +46,8 @@ type Task struct {
 	PullRequest  string        `json:"pull_request,omitempty"` // the address of one that was opened for this verdict
 	SavedRef     string        `json:"saved_ref,omitempty"`    // holds what was uncommitted when it was abandoned
 	Setback      *Setback      `json:"setback,omitempty"`
+	Questions    []Question    `json:"questions,omitempty"`  // those that are open, oldest first
+	Objections   []Objection   `json:"objections,omitempty"` // likewise
 
 	Created   time.Time          `json:"created"`
 	Updated   time.Time          `json:"updated"`

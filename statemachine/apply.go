@@ -21,6 +21,7 @@ type Move struct {
 	By          Actor // who asked, where that is someone else
 	MaxAttempts int   // the limit in force, for an event that counts an attempt
 
+	Unanswered bool   // a question waits for a person's answer
 	Terms      Terms  // for ContractFrozen
 	Review     Review // for ReviewPassed and ReviewFailed
 	Unreviewed bool   // for ReviewKept: no passing review holds for the tree and contract
@@ -89,6 +90,8 @@ func (r *rule) refuses(s Status, move Move) (Reason, bool) {
 		return WrongState, true
 	case !s.Blocked && r.block == onlyIfBlocked:
 		return NotBlocked, true
+	case move.Unanswered && slices.Contains(heldByQuestion, move.Event):
+		return AwaitsAnswer, true
 	}
 	return "", false
 }

@@ -83,6 +83,9 @@ var expected = map[sm.Event]struct {
 	"reopened":             {".........3", people},
 	"waived":               {".....5678.", people},
 	"attested":             {".....5678.", people},
+	"asked":                {".12345678.", callers},
+	"answered":             {".12345678.", people},
+	"spec_returned":        {"...2......", people},
 	"note":                 {".123456789", withLocal},
 	"contract_drafted":     {".123......", callers},
 	"workspace_assigned":   {"...345678.", bookkeeper},
@@ -168,7 +171,7 @@ func TestRefusalsSayWhy(t *testing.T) {
 func TestABlockStopsTheWork(t *testing.T) {
 	allowed := []sm.Event{"resumed", "abandoned", "attested", "waived", "approved", "review_missed", "agent_finished", "agent_errored", "advised",
 		"ticket_changed", "ordered", "triage_suggested", "summarized", "comment_sending", "comment_sent",
-		"denied", "obligation_opened", "obligation_met", "obligation_unmet", "note", "workspace_assigned", "blocked"}
+		"denied", "obligation_opened", "obligation_met", "obligation_unmet", "note", "asked", "answered", "workspace_assigned", "blocked"}
 	for event := range expected {
 		status := ready(event)
 		status.Blocked = true

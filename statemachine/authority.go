@@ -49,10 +49,11 @@ func (t Terms) NeedsPerson() Ground {
 
 // Review is what bears on who may give a verdict on a tree. The zero Review is a first one.
 type Review struct {
-	Earlier    Event // the latest verdict on the same tree and contract, if there is one
-	EarlierBy  Actor // who gave it
-	HasReason  bool  // the new verdict says why
-	FromInside bool  // a gate or an agent that flow started asks for it
+	Earlier         Event // the latest verdict on the same tree and contract, if there is one
+	EarlierBy       Actor // who gave it
+	HasReason       bool  // the new verdict says why
+	FromInside      bool  // a gate or an agent that flow started asks for it
+	LeavesObjection bool  // it is a pass that does not confirm each of a person's open objections
 }
 
 // A condition is a part of a rule that depends on the move's circumstances. It returns no Reason if it is met.
@@ -79,6 +80,8 @@ func mayReview(move Move) (Reason, Ground) {
 	switch {
 	case review.FromInside:
 		return InsideFlow, ""
+	case review.LeavesObjection && !move.Actor.IsPerson():
+		return ObjectionOpen, ""
 	case review.Earlier == "":
 		return "", ""
 	case !move.Actor.IsPerson():

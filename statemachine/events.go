@@ -28,6 +28,7 @@ const (
 	VerdictStale     Event = "verdict_stale"
 	SpecChanged      Event = "spec_changed"
 	ContractChanged  Event = "contract_changed"
+	SpecReturned     Event = "spec_returned"
 )
 
 // A person's decisions.
@@ -42,11 +43,13 @@ const (
 	PullRequestOpened   Event = "pull_request_opened"
 	CommentSent         Event = "comment_sent"
 	FindingWaived       Event = "waived"
+	Answered            Event = "answered"
 )
 
 // Facts that leave the state as it is.
 const (
 	Noted               Event = "note"
+	Asked               Event = "asked"
 	SpecImported        Event = "spec_imported"
 	ContractDrafted     Event = "contract_drafted"
 	WorkspaceAssigned   Event = "workspace_assigned"

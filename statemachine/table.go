@@ -71,6 +71,7 @@ var table = []rule{
 	{event: CloseFailed, from: []State{Committed}, to: Developing, decider: verifier, attempts: countAttempt, step: Closed},
 	{event: LandFailed, from: []State{Committed}, to: Developing, decider: verifier, attempts: countAttempt, step: Closed},
 	{event: VerdictStale, from: judged, to: Developing, decider: bookkeeper},
+	{event: SpecReturned, from: []State{Specified}, to: Triaged, decider: person, attempts: clearStep, step: Contracted},
 	{event: SpecChanged, from: frozen, to: Specified, decider: bookkeeper},
 	{event: ContractChanged, from: frozen, to: Specified, decider: bookkeeper},
 
@@ -85,7 +86,9 @@ var table = []rule{
 	{event: PullRequestOpened, stays: []State{Committed}, decider: person},
 	{event: CommentSent, stays: States(), decider: person, block: evenIfBlocked},
 	{event: FindingWaived, stays: working, decider: person, block: evenIfBlocked},
+	{event: Answered, stays: open, decider: person, block: evenIfBlocked},
 
+	{event: Asked, stays: open, block: evenIfBlocked},
 	{event: Noted, stays: States(), decider: anyone, block: evenIfBlocked},
 	{event: SpecImported, stays: between(Ingested, Specified)},
 	{event: ContractDrafted, stays: between(Ingested, Specified)},
@@ -111,6 +114,12 @@ var table = []rule{
 	{event: CloseVerified, stays: []State{Committed}, decider: verifier, attempts: clearStep, step: Closed},
 	{event: LandVerified, stays: []State{Committed}, decider: verifier, attempts: clearStep, step: Closed},
 	{event: TaskBlocked, stays: open, decider: bookkeeper, block: evenIfBlocked, attempts: halt},
+}
+
+// heldByQuestion lists what must wait while a question is open: the steps towards a landing, and the gates' verdicts.
+var heldByQuestion = []Event{
+	SpecAccepted, ContractFrozen, DevelopmentStarted, AgentStarted, VerifyPassed, ReviewPassed, ReviewKept,
+	WorkCommitted, PullRequestOpened, WorkLanded, SpecRejected, ContractRejected, VerifyFailed,
 }
 
 // Events returns every event name.

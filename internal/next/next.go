@@ -39,6 +39,9 @@ func byPerson(action string, commands ...string) Step {
 func For(p *project.Project, task *ledger.Task) Step {
 	id := string(task.ID)
 	advance := "flow advance " + id
+	if task.IsAsking() {
+		return byPerson("A person answers the question", AnswerCommand(task.ID))
+	}
 	if task.Blocked {
 		return Block.step("A person reads the blocked report and decides",
 			"flow resume "+id+" --reason REASON", "flow abandon "+id+" --reason REASON")
@@ -72,6 +75,9 @@ func For(p *project.Project, task *ledger.Task) Step {
 	}
 	return byAnyone("Nothing is left to do")
 }
+
+// AnswerCommand returns the command with which a person replies to a task's author.
+func AnswerCommand(id ledger.TaskID) string { return "flow answer " + string(id) + " TEXT" }
 
 // AfterReturn returns the step that a task will need once it has been sent back to an earlier state.
 func AfterReturn(p *project.Project, task *ledger.Task, state sm.State) Step {
@@ -125,5 +131,5 @@ func needsRepair(setback *ledger.Setback) bool {
 	if setback == nil {
 		return false
 	}
-	return setback.Event == sm.ReviewFailed || setback.Check != nil && setback.Check.Status == ledger.Failed
+	return setback.Event == sm.ReviewFailed || setback.Event == sm.Answered || setback.Check != nil && setback.Check.Status == ledger.Failed
 }

@@ -10,7 +10,7 @@ import (
 // May returns an error unless the rules let the caller decide an event now.
 // It is asked before any work is done towards the event.
 func (t *Session) May(event sm.Event) error {
-	return t.Explain(t.Record.May(sm.Move{Event: event, Actor: t.Caller}))
+	return t.Explain(t.Record.May(sm.Move{Event: event, Actor: t.Caller, Unanswered: t.Record.IsAsking()}))
 }
 
 // MayMove returns an error for a caller who can move no task at all.
@@ -25,6 +25,8 @@ func (t *Session) Explain(err error) error {
 	switch refusal.Reason {
 	case sm.IsBlocked:
 		return ExplainBlock(t.Task())
+	case sm.AwaitsAnswer:
+		return ExplainQuestion(t.Task())
 	case sm.NotBlocked:
 		return t.Refusef("%s is not blocked", t.ID)
 	case sm.NeedsPerson:

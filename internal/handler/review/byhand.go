@@ -68,7 +68,10 @@ func personsVerdict(t *task.Session, pass bool, binding ledger.Binding, reason s
 		verdict.Overrules = earlier.ID
 		summary = fmt.Sprintf("overrules %s: %s", earlier.Actor, summary)
 	}
-	return t.Decision(summary, detailOf(pass, verdict))
+	if pass {
+		return t.Decision(summary, ledger.ReviewPassed{ReviewVerdict: verdict})
+	}
+	return t.Decision(summary, ledger.ReviewFailed{ReviewVerdict: verdict, Objection: t.Record.NextObjectionID()})
 }
 
 // reinstatePass takes work that a review sent back to verifying again, if the gates' pass still holds for it.
