@@ -24,9 +24,11 @@ func yesFlag() cli.Flag { return &cli.BoolFlag{Name: "yes", Usage: "do not ask o
 
 // confirm asks whoever is at the terminal. Without one, the command itself is the consent.
 func (a *app) confirm(c *cli.Context, question string) bool {
-	if c.Bool("yes") || !a.onTerminal() {
-		return true
-	}
+	return c.Bool("yes") || !a.onTerminal() || a.askYesOrNo(c, question)
+}
+
+// askYesOrNo puts a question to the terminal. Anything but a yes is a no.
+func (a *app) askYesOrNo(c *cli.Context, question string) bool {
 	fmt.Fprint(a.err.Out, text.Line(question), " [y/N] ")
 	typed := make(chan string, 1)
 	go func() {

@@ -59,7 +59,7 @@ func run(args []string) (code int) {
 func (a *app) finish(err error) int {
 	var trouble *problem.Error
 	if err != nil {
-		trouble = ledger.Redacted(problem.Explain(err), redact.New(a.env).Document) // it may quote any input
+		trouble = a.explain(err)
 		a.err.Problem(trouble)
 	}
 	unwritten := a.stdout.err()
@@ -74,4 +74,9 @@ func (a *app) finish(err error) int {
 		return 0
 	}
 	return exitCodes[trouble.Kind]
+}
+
+// explain returns an error as it is told to the user. It is redacted, since it may quote any input.
+func (a *app) explain(err error) *problem.Error {
+	return ledger.Redacted(problem.Explain(err), redact.New(a.env).Document)
 }

@@ -49,16 +49,19 @@ type outcomeDocument struct {
 	Remarks []string       `json:"remarks,omitempty"`
 }
 
+func documentOf(outcome task.Outcome) outcomeDocument {
+	return outcomeDocument{
+		Task: outcome.Task, Events: append([]ledger.Event{}, outcome.Events...), Checks: outcome.Checks,
+		Claims: ledger.ClaimsOf(outcome.Checks), Reused: outcome.Reused, Remarks: outcome.Remarks,
+	}
+}
+
 // report answers with the outcome of a command that may change a task, and passes its error on.
 func (a *app) report(outcome task.Outcome, err error) error {
 	if outcome.Task == nil {
 		return err
 	}
-	document := outcomeDocument{
-		Task: outcome.Task, Events: append([]ledger.Event{}, outcome.Events...), Checks: outcome.Checks,
-		Claims: ledger.ClaimsOf(outcome.Checks), Reused: outcome.Reused, Remarks: outcome.Remarks,
-	}
-	return cmp.Or(answer(a, document, func(outcomeDocument) { a.out.Outcome(outcome, err == nil) }), err)
+	return cmp.Or(answer(a, documentOf(outcome), func(outcomeDocument) { a.out.Outcome(outcome, err == nil) }), err)
 }
 
 // printDocument prints the one document of --json, with the problem as its "error" member.

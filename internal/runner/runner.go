@@ -95,12 +95,9 @@ func (r *Runner) claim(ctx context.Context, id ledger.TaskID) (_ task.Outcome, r
 
 // Verdict returns the problem that stands for a whole run: the most pressing one, or nil.
 func Verdict(results []Result) *problem.Error {
-	for _, kind := range []problem.Kind{problem.BadInput, problem.CannotRun, problem.Blocked, problem.Failed, problem.Refused} {
-		for _, result := range results {
-			if result.Stopped != nil && result.Stopped.Kind == kind {
-				return result.Stopped
-			}
-		}
+	stops := make([]*problem.Error, len(results))
+	for i, result := range results {
+		stops[i] = result.Stopped
 	}
-	return nil
+	return problem.MostPressing(stops)
 }

@@ -105,7 +105,10 @@ func (t *Session) Remarkf(format string, args ...any) {
 }
 
 // ShowChecks sets the checks that the command will show its user.
-func (t *Session) ShowChecks(checks ...ledger.Check) { t.outcome.Checks = checks }
+func (t *Session) ShowChecks(checks ...ledger.Check) {
+	t.outcome.Checks = checks
+	t.outcome.Reused = false
+}
 
 // ShowRecordedChecks is ShowChecks for those of an earlier run, where nothing ran.
 func (t *Session) ShowRecordedChecks(checks []ledger.Check) {

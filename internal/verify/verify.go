@@ -44,6 +44,19 @@ func withLock(ctx context.Context, s *task.Store, id ledger.TaskID, use func(*ta
 	return outcome, err
 }
 
+// UnlessPassed is InSession for a command that goes on to later steps. It is silent where the task's verdict holds.
+func UnlessPassed(ctx context.Context, t *task.Session) error {
+	change, err := Begin(ctx, t)
+	if err != nil || t.Record.Verdict != nil {
+		return err
+	}
+	pass, err := ReusePass(ctx, t, change)
+	if err != nil || pass != nil {
+		return err
+	}
+	return InFull(ctx, t, change)
+}
+
 // InSession is Verify for a caller that holds the task's lock.
 func InSession(ctx context.Context, t *task.Session) error {
 	frozen, err := termsToVerify(ctx, t)

@@ -130,7 +130,7 @@ func TestAPullRequestIsRefusedBeforeAnythingIsPushed(t *testing.T) {
 	f.Git(f.Worktree, "merge", "--quiet", "main")
 	f.Advance(id, sm.Committed)
 	open := func(actor string) error {
-		_, err := land.OpenPullRequest(t.Context(), f.StoreAs(actor), id, func(string, string) bool {
+		_, err := land.OpenPullRequest(t.Context(), f.StoreAs(actor), id, land.Review{}, func(string, string) bool {
 			t.Error("it asked for confirmation")
 			return false
 		})

@@ -32,24 +32,28 @@ func Land(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome, e
 		if finished, err := ClearUp(ctx, t); finished || err != nil {
 			return err
 		}
-		if err := t.May(sm.WorkLanded); err != nil {
-			return err
-		}
-		release, err := t.Locks.Await(ctx, landingLock, func() { t.Project.Warnf("%s waits for another landing to end", id) })
-		if err != nil {
-			return err
-		}
-		defer release()
-		for range maxRounds {
-			if err := landOnce(ctx, t); !errors.Is(err, git.ErrMoved) {
-				return err
-			}
-			t.Project.Warnf("the base or the branch of %s moved meanwhile, so that result does not count", id)
-		}
-		return problem.CannotRun.
-			Errorf("%s: the base or the task's branch moved during each of %d tries, so nothing was landed", id, maxRounds).
-			WithHint("No attempt was spent. When nothing else commits to them, run: flow land %s", id)
+		return landCommitted(ctx, t)
 	})
+}
+
+func landCommitted(ctx context.Context, t *task.Session) error {
+	if err := t.May(sm.WorkLanded); err != nil {
+		return err
+	}
+	release, err := t.Locks.Await(ctx, landingLock, func() { t.Project.Warnf("%s waits for another landing to end", t.ID) })
+	if err != nil {
+		return err
+	}
+	defer release()
+	for range maxRounds {
+		if err := landOnce(ctx, t); !errors.Is(err, git.ErrMoved) {
+			return err
+		}
+		t.Project.Warnf("the base or the branch of %s moved meanwhile, so that result does not count", t.ID)
+	}
+	return problem.CannotRun.
+		Errorf("%s: the base or the task's branch moved during each of %d tries, so nothing was landed", t.ID, maxRounds).
+		WithHint("No attempt was spent. When nothing else commits to them, run: flow land %s", t.ID)
 }
 
 // landOnce is one round of Land. It returns git.ErrMoved if what it judged is out of date.

@@ -24,10 +24,13 @@ const maxPullRequestBody = 65_000
 // Confirm shows a page to a person, asks a question, and reports whether the answer is yes.
 type Confirm func(page, question string) bool
 
-// OpenPullRequest pushes a committed task's branch and opens a pull request with
-// its evidence, once a person has seen that page. The task stays committed.
-func OpenPullRequest(ctx context.Context, s *task.Store, id ledger.TaskID, confirm Confirm) (task.Outcome, error) {
+// OpenPullRequest takes a task's steps up to the commit, pushes its branch and opens a pull
+// request with its evidence, once a person has seen that page. The task stays committed.
+func OpenPullRequest(ctx context.Context, s *task.Store, id ledger.TaskID, given Review, confirm Confirm) (task.Outcome, error) {
 	return s.WithLock(ctx, id, func(t *task.Session) error {
+		if err := takeStepsLeft(ctx, t, given); err != nil {
+			return err
+		}
 		if err := t.May(sm.PullRequestOpened); err != nil {
 			return err
 		}

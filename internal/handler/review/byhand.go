@@ -27,30 +27,33 @@ func ByHand(ctx context.Context, s *task.Store, id ledger.TaskID, pass bool, rea
 			return task.Outcome{}, err
 		}
 	}
-	return s.WithLock(ctx, id, func(t *task.Session) error {
-		if pass && t.Record.MayReinstatePass(t.Caller) {
-			if err := reinstatePass(ctx, t, reason); err != nil {
-				return err
-			}
-		}
-		if err := t.May(detailOf(pass, ledger.ReviewVerdict{}).Event()); err != nil {
+	return s.WithLock(ctx, id, func(t *task.Session) error { return ByHandInSession(ctx, t, pass, reason) })
+}
+
+// ByHandInSession is ByHand for a caller that holds the task's lock.
+func ByHandInSession(ctx context.Context, t *task.Session, pass bool, reason string) error {
+	if pass && t.Record.MayReinstatePass(t.Caller) {
+		if err := reinstatePass(ctx, t, reason); err != nil {
 			return err
 		}
-		reviewed, err := verify.VerifiedWork(ctx, t)
-		if err != nil {
-			return err
-		}
-		entry := personsVerdict(t, pass, reviewed.Binding, reason)
-		if err := t.Record.Allows(entry); err != nil {
-			return explainRefusal(t, err)
-		}
-		if pass {
-			return t.Append(ctx, entry)
-		}
-		failed := problem.Failed.Errorf("%s: the review failed: %s", id, text.Shorten(text.Line(reason), 200)).
-			WithHint("The task is back in developing, with the reason in `flow next %s`.", id)
-		return t.RecordFailure(ctx, entry, failed)
-	})
+	}
+	if err := t.May(detailOf(pass, ledger.ReviewVerdict{}).Event()); err != nil {
+		return err
+	}
+	reviewed, err := verify.VerifiedWork(ctx, t)
+	if err != nil {
+		return err
+	}
+	entry := personsVerdict(t, pass, reviewed.Binding, reason)
+	if err := t.Record.Allows(entry); err != nil {
+		return explainRefusal(t, err)
+	}
+	if pass {
+		return t.Append(ctx, entry)
+	}
+	failed := problem.Failed.Errorf("%s: the review failed: %s", t.ID, text.Shorten(text.Line(reason), 200)).
+		WithHint("The task is back in developing, with the reason in `flow next %s`.", t.ID)
+	return t.RecordFailure(ctx, entry, failed)
 }
 
 func detailOf(pass bool, verdict ledger.ReviewVerdict) ledger.Detail {
