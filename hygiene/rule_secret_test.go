@@ -60,9 +60,12 @@ func TestSecretsInTheTree(t *testing.T) {
 			newFile("a.go", "h.Set(\"Sec-WebSocket-Key\", \""+madeUpOpaque+"\")\nkey := \"dGhlIHNhbXBsZSBub25jZQ==\"\n"),
 			newFile("a.py", "HTTP_SEC_WEBSOCKET_KEY = '"+madeUpOpaque+"'\nauth_nonce = '"+madeUpOpaque+"'\n"),
 		}, ""},
-		"key that signs nonces": {[]File{newFile("a.py", "NONCE_KEY = '"+madeUpOpaque+"'\n")}, "a.py:1"},
-		"token named a nonce":   {[]File{newFile("a.py", "nonce = '"+madeUpToken+"'\n")}, "a.py:1"},
-		"code":                  {[]File{newFile("a.js", "key = x509.mkPKCS8Wrp;\n")}, ""},
+		"public key's fingerprint": {[]File{newFile("a.xml", `<trusted-key id="`+madeUpHex+`"/>`), newFile("Dockerfile", "ENV GPG_KEY="+madeUpHex+"\n")}, ""},
+		"key shaped like one":      {[]File{newFile("a.py", "API_KEY = '"+madeUpHex+"'\n")}, "a.py:1"},
+		"PGP key of another shape": {[]File{newFile("a.py", "GPG_KEY = '"+madeUpOpaque+"'\n")}, "a.py:1"},
+		"key that signs nonces":    {[]File{newFile("a.py", "NONCE_KEY = '"+madeUpOpaque+"'\n")}, "a.py:1"},
+		"token named a nonce":      {[]File{newFile("a.py", "nonce = '"+madeUpToken+"'\n")}, "a.py:1"},
+		"code":                     {[]File{newFile("a.js", "key = x509.mkPKCS8Wrp;\n")}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			findings, got := findingsOf("secret", Diff{Files: test.files}, nil)
@@ -165,3 +168,6 @@ func BenchmarkSecrets(b *testing.B) {
 		checkSecrets(&change{Diff: diff})
 	}
 }
+
+// madeUpHex has the shape of an OpenPGP fingerprint.
+const madeUpHex = "7C91E04B5A3FD8620B7E" + "49C1F35A8D026E9B74C3"

@@ -19,7 +19,10 @@ var (
 	digestName = lazily(`(?i)(?:hash|digest|checksum|sha\d*(?:sum)?|md5|etag|fingerprint|commit|revision|` +
 		`(?:cache|idempotency)[_.-]?key)["'\s:=>]*$`)
 	// A nonce travels in the clear, as the two headers of a WebSocket handshake do.
-	nonceName   = lazily(`(?i)(?:nonce|websocket[_.-]?(?:accept|challenge)|sec[_.-]?websocket[_.-]?key)["'\s:=>,\[\]{(]*$`)
+	nonceName = lazily(`(?i)(?:nonce|websocket[_.-]?(?:accept|challenge)|sec[_.-]?websocket[_.-]?key)["'\s:=>,\[\]{(]*$`)
+	// An OpenPGP key is named in public by its fingerprint, which is 40 hex digits.
+	pgpKeyName  = lazily(`(?i)(?:trusted|gpg|pgp|recv)[_.-]?keys?(?:[\s_.-]?id)?["'\s:=>(\[]*$`)
+	pgpKeyID    = lazily(`^[0-9A-Fa-f]{40}$`)
 	digestValue = lazily(`^(?:sha\d+|md5)[-=]`)
 	lockfile    = lazily(`(?:[.-]lock(?:\.json|\.ya?ml|\.hcl|file)?|\.sum|\.resolved)$`)
 	sourceFile  = lazily(`\.(?:go|py|rb|rs|java|kt|cs|c|h|cpp|swift|[cm]?[jt]sx?)$`)
@@ -50,6 +53,7 @@ func (c *catalog) isHarmless(r *rule, found candidate) bool {
 func isOrdinaryValue(found candidate) bool {
 	return counting().MatchString(found.value) ||
 		nonceName().MatchString(found.lead) || found.value == sampleNonce ||
+		pgpKeyName().MatchString(found.lead) && pgpKeyID().MatchString(found.value) ||
 		digestName().MatchString(found.lead) || digestValue().MatchString(found.value) ||
 		mayBeCode(found.path) && codeLead().MatchString(found.lead) && identifier().MatchString(found.value)
 }
