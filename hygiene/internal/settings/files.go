@@ -33,7 +33,7 @@ func formats() []format {
 		{".mocharc.{yml,yaml}", "mocha", parseYAML, nil},
 		{"{.nycrc,.c8rc,.nycrc.json,.c8rc.json,nyc.config.*js}", "nyc", parseObjects, nil},
 		{".nycrc.{yml,yaml}", "nyc", parseYAML, nil},
-		{"{.eslintrc,{.eslintrc,eslint.config}." + scriptExtensions + "}", "eslint", parseObjects, nil},
+		{"{.eslintrc,{.eslintrc,eslint.config}." + scriptExtensions + "}", "eslint", parseObjects, (*reader).eslintImports},
 		{".eslintrc.{yml,yaml}", "eslint", parseYAML, nil},
 		{".eslintignore", "eslint/ignores", parseList, nil},
 		{"biome.{json,jsonc}", "biome", parseObjects, nil},

@@ -219,7 +219,7 @@ func (c *comparison) shrunk(s *setting, all []*setting) []Loss {
 	}
 	lost := slices.DeleteFunc(missing(missing(s.before, s.after), came), func(old entry) bool {
 		if s.direction == enables {
-			return len(gained) >= len(missing(s.before, s.after)) && !strs.Listed("ruff flake8", old.tool()) || isRetired(old) ||
+			return len(gained) >= len(missing(s.before, s.after)) && !strs.Listed("ruff flake8", old.tool()) || isRetired(old) || c.importsPreset(old) ||
 				slices.ContainsFunc(s.after, func(now entry) bool { return now.value == "ALL" || strings.HasPrefix(old.value, now.value) })
 		}
 		return strings.HasPrefix(old.value, "!") || holds(c.gone, old.value) ||
