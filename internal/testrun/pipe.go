@@ -3,7 +3,6 @@ package testrun
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 
 	"flow/internal/shell"
@@ -21,11 +20,8 @@ func (w *Watch) copyPipes(script shell.Script) map[int]string {
 	if !w.filtered {
 		return nil
 	}
-	tee, err := exec.LookPath("tee")
-	if err != nil {
-		return nil
-	}
-	copier := fmt.Sprintf("{ %s -a %s 2>/dev/null || true >%s; } | ", quote(tee), quote(w.probePath(pipesCopy)), quote(w.probePath(pipesCut)))
+	// command -p finds the system's tee whatever the line has made of PATH.
+	copier := fmt.Sprintf("{ command -p tee -a %s 2>/dev/null || true >%s; } | ", quote(w.probePath(pipesCopy)), quote(w.probePath(pipesCut)))
 	inserts := map[int]string{}
 	script.Walk(func(s *shell.Statement) {
 		if s.Kind != shell.Pipe || len(s.Right.Args) == 0 {
