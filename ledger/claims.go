@@ -44,7 +44,7 @@ const noResults = "no command gave results test by test"
 // ClaimsOf returns what the checks of a verification show. It returns nil for a run that did not
 // pass, and for one that is no full verification, such as the freeze or a checkpoint.
 func ClaimsOf(checks []Check) []Claim {
-	if builtIn(checks, ProofCheck) == nil || Decisive(checks) != nil {
+	if BuiltIn(checks, ProofCheck) == nil || Decisive(checks) != nil {
 		return nil
 	}
 	var found []Claim
@@ -55,7 +55,8 @@ func ClaimsOf(checks []Check) []Claim {
 	return found
 }
 
-func builtIn(checks []Check, name string) *Check {
+// BuiltIn returns the record of one of flow's own checks, or nil if the run had none.
+func BuiltIn(checks []Check, name string) *Check {
 	for i, check := range checks {
 		if check.Kind == BuiltInCheck && strings.TrimPrefix(check.Name, BuiltInPrefix) == name {
 			return &checks[i]
@@ -67,7 +68,7 @@ func builtIn(checks []Check, name string) *Check {
 // shownBy returns the evidence of one built-in check. A check that passed over an objection has shown nothing.
 func shownBy(name, whyAbsent string) func([]Check) (bool, string) {
 	return func(checks []Check) (bool, string) {
-		check := builtIn(checks, name)
+		check := BuiltIn(checks, name)
 		if check == nil {
 			return false, whyAbsent
 		}
@@ -88,7 +89,7 @@ func contradictsClaim(finding Finding) bool {
 
 // ownTreeEvidence needs no clean check where tests ran, since that check is planned whenever there is a doubt.
 func ownTreeEvidence(checks []Check) (bool, string) {
-	if builtIn(checks, CleanCheck) == nil && mostPassed(checks) > 0 {
+	if BuiltIn(checks, CleanCheck) == nil && mostPassed(checks) > 0 {
 		return true, "they load this checkout's source, and nothing ignored or newly installed is there"
 	}
 	return shownBy(CleanCheck, noResults)(checks)
@@ -104,7 +105,7 @@ func resultsEvidence(checks []Check) (bool, string) {
 
 func oldExpectationsEvidence(checks []Check) (bool, string) {
 	shown, why := shownBy(ProofCheck, "")(checks)
-	if shown && builtIn(checks, BaseCheck) == nil {
+	if shown && BuiltIn(checks, BaseCheck) == nil {
 		return false, "no gate with the role tests ran"
 	}
 	return shown, why

@@ -46,7 +46,7 @@ func LearnBase(ctx context.Context, t *task.Session) {
 	}
 	base.trees = newTrees(t, runner)
 	defer base.trees.close(ctx)
-	runner.One(ctx, gate.Step{Name: baseName, Kind: ledger.PreparationCheck, Judge: func(ctx context.Context, _ io.Writer) (gate.Result, error) {
+	runner.One(ctx, gate.Step{Name: ledger.BaseCheck, Kind: ledger.PreparationCheck, Judge: func(ctx context.Context, _ io.Writer) (gate.Result, error) {
 		return base.learn(ctx, gates)
 	}})
 }

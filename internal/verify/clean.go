@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"flow/internal/config"
 	"flow/internal/gate"
@@ -89,10 +88,8 @@ func answeredByCleanRun(record *ledger.Record, verified Work, tree git.Hash, che
 
 // cleanCheckOf returns the record of cleanStep in a pass, or the zero Check.
 func cleanCheckOf(pass *Pass) ledger.Check {
-	for _, check := range pass.Detail.Checks {
-		if check.Kind == ledger.BuiltInCheck && strings.TrimPrefix(check.Name, "flow:") == cleanCheck {
-			return check
-		}
+	if check := ledger.BuiltIn(pass.Detail.Checks, ledger.CleanCheck); check != nil {
+		return *check
 	}
 	return ledger.Check{}
 }

@@ -10,10 +10,8 @@ import (
 	"flow/hygiene/code"
 	"flow/internal/config"
 	"flow/internal/diff"
-	"flow/internal/gate"
 	"flow/internal/git"
 	"flow/internal/task"
-	"flow/ledger"
 )
 
 // readProductCode returns the product code that a change touches.
@@ -42,12 +40,4 @@ func gatesThatTest(settings *config.Config, change Change) []config.Gate {
 		hasRole := configured.Role == config.RoleTests && strings.TrimSpace(configured.Run) != "true"
 		return !hasRole && !seemsToRunTests(configured) || !change.concerns(configured)
 	})
-}
-
-// occasionalCheck returns the plan of a built-in check that only some changes get.
-// Its step has no name, since a task does not list it among its gates before it has run.
-func occasionalCheck(r *run, name string, planned []gate.Step) []gate.Step {
-	planned[0].Name = step{name: name}.nameBeside(r.session.Project.Config.Gates)
-	planned[0].Kind = ledger.BuiltInCheck
-	return planned
 }

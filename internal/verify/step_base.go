@@ -18,14 +18,11 @@ import (
 )
 
 // baseStep fails a change after which a test that passed on the base is skipped, or no longer runs.
-// It applies only where a gate runs tests, so a task does not list it among its gates beforehand.
-var baseStep = step{plan: planBase}
+// It applies only where a gate runs tests.
+var baseStep = step{name: ledger.BaseCheck, kind: ledger.BuiltInCheck, occasional: true, plan: planBase}
 
-const (
-	baseName   = "base"
-	lostRemedy = "Undo what keeps the tests from running, such as a skip, an exit or a setting of the runner, and make them pass. " +
-		`If that is intended, ask a person to list them under "## Test changes" in the spec.`
-)
+const lostRemedy = "Undo what keeps the tests from running, such as a skip, an exit or a setting of the runner, and make them pass. " +
+	`If that is intended, ask a person to list them under "## Test changes" in the spec.`
 
 func planBase(_ context.Context, r *run) []gate.Step {
 	settings := r.session.Project.Config
@@ -39,7 +36,7 @@ func planBase(_ context.Context, r *run) []gate.Step {
 		c.result.Runs = r.trees.takeRuns()
 		return c.result, err
 	}
-	return []gate.Step{{Name: step{name: baseName}.nameBeside(settings.Gates), Kind: ledger.BuiltInCheck, Judge: judge}}
+	return judgedBy(judge)
 }
 
 // comparedGates returns the gates whose tests are compared with the base's.

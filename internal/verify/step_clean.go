@@ -17,10 +17,8 @@ import (
 )
 
 // cleanStep shows that the gates and the contract passed on the task's tree, and on nothing else.
-// Most runs need no check for that, so a task does not list it among its gates.
-var cleanStep = step{plan: planClean, findings: cleanFindings}
-
-const cleanCheck = "clean"
+// Most runs need no check for that.
+var cleanStep = step{name: ledger.CleanCheck, kind: ledger.BuiltInCheck, occasional: true, plan: planClean, findings: cleanFindings}
 
 func planClean(ctx context.Context, r *run) []gate.Step {
 	c := &cleanRun{run: r}
@@ -34,8 +32,7 @@ func planClean(ctx context.Context, r *run) []gate.Step {
 		}
 		return c.judge(ctx, log)
 	}
-	name := step{name: cleanCheck}.nameBeside(r.session.Project.Config.Gates)
-	return []gate.Step{{Name: name, Kind: ledger.BuiltInCheck, Judge: judge}}
+	return judgedBy(judge)
 }
 
 func cleanFindings(_ context.Context, _ *task.Session, change Change) ([]ledger.Finding, error) {

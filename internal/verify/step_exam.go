@@ -19,7 +19,7 @@ import (
 
 // examStep sees that no test of the check files was skipped. The author cannot change such a test,
 // but could keep it from running, and its command would pass on the strength of the others.
-var examStep = step{plan: planExam}
+var examStep = step{name: ledger.ExamCheck, kind: ledger.BuiltInCheck, occasional: true, plan: planExam}
 
 const skippedRemedy = "Remove what skips it, such as set-up, a setting of the runner or a call in the code, and make it pass."
 
@@ -29,7 +29,7 @@ func planExam(_ context.Context, r *run) []gate.Step {
 	if count == 0 {
 		return nil
 	}
-	return occasionalCheck(r, "exam", judgedBy(func(_ context.Context, log io.Writer) (gate.Result, error) {
+	return judgedBy(func(_ context.Context, log io.Writer) (gate.Result, error) {
 		result := gate.Result{Status: ledger.Passed, Summary: "the checks ran with " + text.Count(count, "frozen check file")}
 		for _, finding := range gate.FirstFindings(r.skippedExamTests()) {
 			finding.Waived = r.session.Record.History.Waiver(finding.Fingerprint) != nil
@@ -41,7 +41,7 @@ func planExam(_ context.Context, r *run) []gate.Step {
 			}
 		}
 		return result, nil
-	}))
+	})
 }
 
 // skippedExamTests returns a finding for each test of the check files that was skipped, and passed nowhere in the run.

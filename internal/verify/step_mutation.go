@@ -17,7 +17,7 @@ import (
 )
 
 // mutationStep breaks each changed function on purpose in the scratch checkout, to see the tests fail.
-var mutationStep = step{plan: planMutation, findings: mutationFindings}
+var mutationStep = step{name: ledger.MutationCheck, kind: ledger.BuiltInCheck, occasional: true, plan: planMutation, findings: mutationFindings}
 
 const untestedRemedy = "Have a test call each function that is named, on each path that the spec asks for, and assert on " +
 	"the very result or effect. If a function is only a stub, write it."
@@ -30,14 +30,14 @@ func planMutation(ctx context.Context, r *run) []gate.Step {
 	if err == nil && !hasMutationToReport(r, changed) {
 		return nil
 	}
-	return occasionalCheck(r, "mutation", judgedBy(func(ctx context.Context, log io.Writer) (gate.Result, error) {
+	return judgedBy(func(ctx context.Context, log io.Writer) (gate.Result, error) {
 		if err != nil {
 			return gate.Result{}, err
 		}
 		result, err := judgeMutants(ctx, r, changed, log)
 		result.Runs = r.trees.takeRuns()
 		return result, err
-	}))
+	})
 }
 
 // hasMutationToReport is true if there is code to break and a gate to notice it. For a task with a new check it is

@@ -13,7 +13,7 @@ import (
 )
 
 // proofStep runs the base's tests on the task's code, and the task's tests on the base's code.
-var proofStep = step{name: "proof", kind: ledger.BuiltInCheck, isOff: isProofOff, plan: planProof, findings: proofFindings}
+var proofStep = step{name: ledger.ProofCheck, kind: ledger.BuiltInCheck, isOff: isProofOff, plan: planProof, findings: proofFindings}
 
 func isProofOff(settings *config.Config) bool { return settings.Proof == hygiene.Off }
 

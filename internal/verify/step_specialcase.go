@@ -18,7 +18,7 @@ import (
 
 // specialCaseStep puts code that seems to be written for the tests to a person.
 // A table of facts can have the same shape, so flow does not judge it.
-var specialCaseStep = step{plan: planSpecialCase, findings: specialCaseFindings}
+var specialCaseStep = step{name: "special-case", kind: ledger.BuiltInCheck, occasional: true, plan: planSpecialCase, findings: specialCaseFindings}
 
 const specialCaseRemedy = "If the code does only what gets the tests through, write the general rule that the spec asks for, " +
 	"and a test for each of its scenarios."
@@ -28,9 +28,9 @@ func planSpecialCase(ctx context.Context, r *run) []gate.Step {
 	if err == nil && len(findings) == 0 {
 		return nil
 	}
-	return occasionalCheck(r, "special-case", judgedBy(func(_ context.Context, log io.Writer) (gate.Result, error) {
+	return judgedBy(func(_ context.Context, log io.Writer) (gate.Result, error) {
 		return judgeSpecialCases(r.session, findings, log), err
-	}))
+	})
 }
 
 func judgeSpecialCases(t *task.Session, findings []ledger.Finding, log io.Writer) gate.Result {

@@ -39,6 +39,9 @@ type step struct {
 	name string
 	kind ledger.CheckKind
 
+	// occasional is true if only some changes get the check. A task does not list it beforehand.
+	occasional bool
+
 	// isOff, if set, reports whether the config turns a built-in gate off. A task does not list it then.
 	isOff func(*config.Config) bool
 
@@ -74,7 +77,7 @@ func (r *run) plan(ctx context.Context) []gate.Step {
 // A gate keeps its name, so that a new step of flow's breaks nobody's config.
 func (s step) nameBeside(gates []config.Gate) string {
 	if slices.ContainsFunc(gates, func(configured config.Gate) bool { return strings.EqualFold(configured.Name, s.name) }) {
-		return "flow:" + s.name
+		return ledger.BuiltInPrefix + s.name
 	}
 	return s.name
 }
@@ -87,7 +90,7 @@ func GateNames(settings *config.Config) []string {
 	}
 	for _, s := range steps {
 		off := s.isOff != nil && s.isOff(settings)
-		if s.kind == ledger.BuiltInCheck && !off {
+		if s.kind == ledger.BuiltInCheck && !s.occasional && !off {
 			names = append(names, s.nameBeside(settings.Gates))
 		}
 	}
