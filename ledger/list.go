@@ -23,6 +23,7 @@ type Listing struct {
 
 // Row is a task of which only enough is decoded to sort it.
 type Row struct {
+	ID       TaskID
 	State    statemachine.State
 	Blocked  bool
 	Priority Priority
@@ -52,13 +53,13 @@ func (l *Ledger) Rows(ctx context.Context) ([]Row, []DamageError, error) {
 	listed := make(map[TaskID]bool, len(lines))
 	rows := make([]Row, len(lines))
 	for i, line := range lines {
-		row := Row{State: statemachine.State(line.member("state")), Blocked: string(line.member("blocked")) == "true", Priority: defaultPriority}
+		row := Row{ID: line.id(), State: statemachine.State(line.member("state")), Blocked: string(line.member("blocked")) == "true", Priority: defaultPriority}
 		if priority, err := strconv.Atoi(string(line.member("priority"))); err == nil {
 			row.Priority = Priority(priority)
 		}
 		_ = row.Created.UnmarshalText(line[max(0, bytes.LastIndex(line, []byte(`,"created":`))):].member("created"))
 		row.members = line[:max(0, bytes.LastIndex(line, []byte(stampKey)))]
-		rows[i], listed[line.id()] = row, true
+		rows[i], listed[row.ID] = row, true
 	}
 	for _, id := range l.lostAmong(slices.DeleteFunc(traced, func(name string) bool { return listed[TaskID(name)] })) {
 		damaged = append(damaged, DamageError{Task: id, File: l.path(id, eventsFile), Line: 1, Cause: "the task's folder is gone, but git has its trace"})

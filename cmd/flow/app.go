@@ -33,15 +33,14 @@ type app struct {
 
 func newApp(stdin, stdout, stderr *os.File, env proc.Env) *app {
 	a := &app{stdin: stdin, stdout: &checkedOutput{file: stdout}, err: screenOn(stderr, env), env: env}
-	a.out = a.outputScreen()
+	a.out = screenOn(stdout, env)
+	a.out.Out = a.stdout
 	return a
 }
 
-// outputScreen returns the screen on standard output, at the size that its window has now.
-func (a *app) outputScreen() ui.Screen {
-	screen := screenOn(a.stdout.file, a.env)
-	screen.Out = a.stdout
-	return screen
+// terminal returns the terminal that both standard input and standard output are, if they are one.
+func (a *app) terminal() (_ ui.Terminal, found bool) {
+	return ui.Terminal{Screen: a.out, In: a.stdin, Out: a.stdout.file, Env: a.env}, a.onTerminal() && a.out.Width > 0
 }
 
 func screenOn(file *os.File, env proc.Env) ui.Screen {
@@ -64,7 +63,7 @@ func (a *app) commands() []*cli.Command {
 		{"Start", []*cli.Command{a.initCommand(), a.demoCommand(), a.doctorCommand(), a.completionCommand(), a.manCommand(), a.schemaCommand()}},
 		{"Move", []*cli.Command{a.ingestCommand(), a.triageCommand(), a.advanceCommand(), a.verifyCommand(), a.reviewCommand(), a.runCommand(), a.landCommand()}},
 		{"Write", []*cli.Command{a.specCommand(), a.contractCommand(), a.noteCommand(), a.summarizeCommand(), a.commentCommand()}},
-		{"Decide", []*cli.Command{a.resumeCommand(), a.waiveCommand(), a.attestCommand(), a.approveCommand(), a.abandonCommand(), a.reopenCommand()}},
+		{"Decide", []*cli.Command{a.inboxCommand(), a.resumeCommand(), a.waiveCommand(), a.attestCommand(), a.approveCommand(), a.abandonCommand(), a.reopenCommand()}},
 		{"Look", []*cli.Command{a.boardCommand(), a.showCommand(), a.diffCommand(), a.nextCommand(), a.logCommand(), a.reportCommand(), a.auditCommand()}},
 		{"Guard", []*cli.Command{a.hygieneCommand(), a.hooksCommand(), a.hookCommand(), a.obligationsCommand()}},
 		{"Work in", []*cli.Command{a.pathCommand(), a.envCommand(), a.execCommand(), a.stackCommand()}},

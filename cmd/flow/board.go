@@ -4,7 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"flow/internal/handler/status"
-	"flow/internal/ui"
+	"flow/internal/project"
 )
 
 func (a *app) boardCommand() *cli.Command {
@@ -20,7 +20,7 @@ func (a *app) boardCommand() *cli.Command {
 func boardFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.BoolFlag{Name: "all", Aliases: []string{"closed"}, Usage: "list the closed tasks too, and the whole queue"},
-		&cli.BoolFlag{Name: "watch", Usage: "draw it again on each change, until Ctrl-C"},
+		&cli.BoolFlag{Name: "watch", Usage: "keep it up to date, until q or Ctrl-C"},
 	}
 }
 
@@ -38,18 +38,29 @@ func (a *app) board(c *cli.Context) error {
 		a.document, err = status.BoardJSON(c.Context, p)
 		return err
 	}
-	frames := ui.Frames{Screen: a.out}
-	draw := func() error {
-		board, err := status.BoardOf(c.Context, p)
+	if c.Bool("watch") {
+		return a.watchBoard(c, p)
+	}
+	board, err := status.BoardOf(c.Context, p)
+	if err != nil {
+		return err
+	}
+	a.out.Board(board, c.Bool("all"))
+	return nil
+}
+
+func (a *app) watchBoard(c *cli.Context, p *project.Project) error {
+	read := func() (*status.Board, error) { return status.BoardOf(c.Context, p) }
+	if terminal, found := a.terminal(); found {
+		return terminal.WatchBoard(c.Context, read, c.Bool("all"))
+	}
+	printIfChanged := a.out.BoardChanges(c.Bool("all"))
+	return status.Watch(c.Context, func() error {
+		board, err := read()
 		if err != nil {
 			return err
 		}
-		frames.Screen = a.outputScreen()
-		frames.Show(c.Bool("watch"), func(s ui.Screen) { s.Board(board, c.Bool("all")) })
+		printIfChanged(board)
 		return a.stdout.err()
-	}
-	if c.Bool("watch") {
-		return status.Watch(c.Context, draw)
-	}
-	return draw()
+	})
 }

@@ -62,6 +62,7 @@ var only = map[string]string{
 // doors lists the only packages that may import a library, with those under them.
 var doors = map[string]string{
 	"github.com/urfave/cli":    "cmd/flow",
+	"charm.land/bubbletea":     "internal/ui",
 	"github.com/go-git":        "internal/git",
 	"github.com/gofrs/flock":   "internal/lock",
 	"github.com/joho/godotenv": "internal/envfile",

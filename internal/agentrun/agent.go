@@ -15,7 +15,6 @@ import (
 	"flow/internal/problem"
 	"flow/internal/proc"
 	"flow/internal/project"
-	"flow/internal/redact"
 	"flow/internal/testrun"
 	"flow/internal/text"
 	sm "flow/statemachine"
@@ -51,7 +50,7 @@ type Agent struct {
 	Actor sm.Actor
 	CLI   agent.Agent
 
-	redactorOf func(worktree string) *redact.Redactor
+	project *project.Project
 }
 
 // For returns the project's agent for a role. It starts nothing.
@@ -66,7 +65,7 @@ func For(p *project.Project, role Role) (Agent, error) {
 		return Agent{}, problem.BadInput.Errorf("%s: agents.%s.actor: %w", project.ConfigFile, role, err).
 			WithHint("Choose another, or declare its prefix under `actors`.")
 	}
-	return Agent{Actor: actor, redactorOf: p.Redactor, CLI: agent.Agent{
+	return Agent{Actor: actor, project: p, CLI: agent.Agent{
 		Preset: agent.Preset(configured.Preset), Command: anchorScripts(configured.Command, p.Main.Dir),
 		Args: configured.Args, Model: configured.Model, Timeout: configured.Timeout,
 	}}, nil

@@ -59,11 +59,13 @@ func (a Agent) AskOffTheRecord(
 func (a Agent) askObserved(
 	ctx context.Context, world project.World, owner *ledger.Task, run ledger.AgentRun, request agent.Request,
 ) (Answer, error) {
-	request.Prompt = a.redactorOf(owner.Worktree).Document(request.Prompt)
+	request.Prompt = a.project.Redactor(owner.Worktree).Document(request.Prompt)
 	request.Env = a.environment(request.Env)
 	world.Observer.Started(owner.ID, gate.Step{Name: string(run.Step), Command: string(a.Actor)}, request.Log.Name())
 	started := world.Now()
+	done := a.project.Announce(ctx, project.Activity{Task: owner.ID, Step: run.Step, Actor: a.Actor, Started: started, Log: request.Log.Name()})
 	reply, err := a.CLI.Ask(ctx, request)
+	done()
 	run.DurationMS = world.Now().Sub(started).Milliseconds()
 	run.InputTokens, run.OutputTokens, run.CostUSD = reply.InputTokens, reply.OutputTokens, reply.CostUSD
 

@@ -64,6 +64,15 @@ func (s Set) Await(ctx context.Context, name Name, waiting func()) (release func
 	return s.hold(name, func(file *flock.Flock) (bool, error) { return file.TryLockContext(ctx, longPoll) })
 }
 
+// IsHeld reports whether a lock is held at this moment. Looking takes an instant of the lock,
+// so it suits only one that is taken with Acquire.
+func (s Set) IsHeld(name Name) bool {
+	file := flock.New(filepath.Join(s.dir, string(name)), flock.SetFlag(os.O_RDONLY))
+	isFree, err := file.TryRLock()
+	_ = file.Unlock()
+	return err == nil && !isFree
+}
+
 func (s Set) hold(name Name, try func(*flock.Flock) (bool, error)) (func(), error) {
 	if err := os.MkdirAll(s.dir, 0o777); err != nil {
 		return nil, err

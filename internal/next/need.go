@@ -39,3 +39,8 @@ func MendOrWaive(id ledger.TaskID, finding ledger.Finding) Step {
 	return Finding.step("A person reads the finding, and waives it or has the work changed",
 		"flow waive "+string(id)+" "+text.ShellWord(finding.Fingerprint)+" --reason REASON", "flow verify "+string(id))
 }
+
+// AwaitRun returns the step for a task that flow is still at work on.
+func AwaitRun(id ledger.TaskID) Step {
+	return byAnyone("Wait for flow, which is at work on it", "flow log "+string(id)+" --follow")
+}

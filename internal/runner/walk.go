@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"flow/internal/problem"
+	"flow/internal/project"
 	"flow/internal/task"
 	"flow/internal/workspace"
 	"flow/ledger"
@@ -16,7 +17,9 @@ import (
 func (r *Runner) walk(ctx context.Context, result *Result) {
 	p := r.Store.Project
 	wasBlocked := result.Blocked
+	done := p.Announce(ctx, project.Activity{Task: result.ID, Started: p.World.Now()})
 	err := r.takeTurns(ctx, result)
+	done()
 	result.waitsForSlot = errors.Is(err, workspace.ErrNoSlot)
 	result.Stopped = nil
 	if err == nil {

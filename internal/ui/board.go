@@ -25,10 +25,7 @@ func (s Screen) Board(board *status.Board, all bool) {
 		s.line("No tasks yet. Add one with: flow ingest ID --title TITLE")
 		return
 	}
-	for _, damage := range board.Damaged {
-		s.wrapped("", s.paint(bad, string(damage.Task)+" is damaged: ")+text.Line(damage.Error()))
-		s.wrapped(detail, s.paint(command, "flow doctor"))
-	}
+	s.damaged(board.Damaged)
 	var lanes [len(laneTitles)][]*ledger.Task
 	var hidden [len(laneTitles)]int
 	active, idWidth, stateWidth := 0, 0, 0
@@ -74,6 +71,26 @@ func (s Screen) Board(board *status.Board, all bool) {
 	s.line("%s", s.fit(summary))
 }
 
+func (s Screen) damaged(damages []ledger.DamageError) {
+	for _, damage := range damages {
+		s.wrapped("", s.paint(bad, string(damage.Task)+" is damaged: ")+text.Line(damage.Error()))
+		s.wrapped(detail, s.paint(command, "flow doctor"))
+	}
+}
+
+// working shows an agent's step, its time and its last line.
+func (s Screen) working(at status.Working) {
+	took := elapsed(at.Started, s.Now())
+	if at.Step == "" {
+		s.line("%s", s.fit(detail+s.paint(command, "flow run")+" is checking it, "+took+" since it began"))
+		return
+	}
+	s.line("%s", s.fit(detail+s.paint(command, text.Line(string(at.Step)))+" by "+text.Line(string(at.Actor))+", "+took))
+	if at.LastLine != "" {
+		s.line("%s", s.fit(detail+s.paint(faint, "| "+text.Line(at.LastLine))))
+	}
+}
+
 func (s Screen) standing(task *ledger.Task) string {
 	if task.Blocked {
 		return s.paint(bad, task.Standing())
@@ -93,7 +110,12 @@ func (s Screen) boardDetail(board *status.Board, task *ledger.Task, lane status.
 		s.wrapped(detail, s.gateMarks(task, stale != ""))
 		s.wrapped(detail, s.paint(faint, s.activity(board, task)))
 	}
+	at, isAtWork := board.Working[task.ID]
+	if isAtWork {
+		s.working(at)
+	}
 	switch {
+	case isAtWork && lane == status.Active:
 	case board.Diverged[task.ID] != "":
 		s.wrapped(detail, text.Line(next.Action))
 	case stale != "":

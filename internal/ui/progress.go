@@ -3,8 +3,6 @@ package ui
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"strings"
 	"sync"
 	"time"
 
@@ -75,27 +73,11 @@ func (p *Progress) drawUntil(done <-chan struct{}, step gate.Step, logPath strin
 }
 
 func (s Screen) liveLine(frame int, step gate.Step, logPath string, started time.Time) string {
-	latest := text.Line(cmp.Or(lastLine(logPath), step.Command))
+	latest := text.Line(cmp.Or(text.LastLine(text.Tail(logPath)), step.Command))
 	if step.HeldBack {
 		latest = contract.HeldCommand
 	}
 	return fmt.Sprintf("%-6c%s %6s  %s", `|/-\`[frame%4], pad(text.Line(step.Name), nameWidth), seconds(s.Now().Sub(started)), s.paint(faint, latest))
-}
-
-func lastLine(path string) string {
-	log, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = log.Close() }()
-	info, err := log.Stat()
-	if err != nil {
-		return ""
-	}
-	tail := make([]byte, min(info.Size(), 512))
-	n, _ := log.ReadAt(tail, info.Size()-int64(len(tail)))
-	last := strings.TrimSpace(ansi.Strip(string(tail[:n])))
-	return last[strings.LastIndexAny(last, "\r\n")+1:]
 }
 
 // Finished implements gate.Observer.

@@ -77,6 +77,11 @@ func age(since, now time.Time) string {
 	}
 }
 
+// elapsed returns the time since a moment, in whole seconds.
+func elapsed(since, now time.Time) string {
+	return max(0, now.Sub(since)).Truncate(time.Second).String()
+}
+
 func seconds(d time.Duration) string { return fmt.Sprintf("%.1fs", d.Seconds()) }
 
 func (s Screen) clock(moment time.Time) string {

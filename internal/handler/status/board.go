@@ -22,12 +22,13 @@ type Board struct {
 
 // boardFacts is all of a board but its tasks.
 type boardFacts struct {
-	Damaged     []ledger.DamageError     `json:"damaged,omitempty"`
-	Concurrency int                      `json:"concurrency"`
-	MaxAttempts int                      `json:"max_attempts"`
-	Stale       map[ledger.TaskID]string `json:"stale,omitempty"` // how the files of a task with a verdict have outrun it
-	Diverged    project.Diverged         `json:"diverged,omitempty"`
-	Overlaps    []Overlap                `json:"overlaps,omitempty"`
+	Damaged     []ledger.DamageError      `json:"damaged,omitempty"`
+	Concurrency int                       `json:"concurrency"`
+	MaxAttempts int                       `json:"max_attempts"`
+	Stale       map[ledger.TaskID]string  `json:"stale,omitempty"` // how the files of a task with a verdict have outrun it
+	Diverged    project.Diverged          `json:"diverged,omitempty"`
+	Working     map[ledger.TaskID]Working `json:"working,omitempty"`
+	Overlaps    []Overlap                 `json:"overlaps,omitempty"`
 }
 
 // Lane is a part of the board.
@@ -42,15 +43,16 @@ const (
 )
 
 // LaneOf returns the part of the board that a task belongs in.
-func (b *Board) LaneOf(task *ledger.Task) Lane { return laneOf(task.State, b.Next[task.ID]) }
+func (b *Board) LaneOf(task *ledger.Task) Lane { return b.laneOf(task.ID, task.State, b.Next[task.ID]) }
 
-func laneOf(state sm.State, step next.Step) Lane {
+func (f boardFacts) laneOf(id ledger.TaskID, state sm.State, step next.Step) Lane {
+	_, isAtWork := f.Working[id]
 	switch {
 	case step.Person:
 		return NeedsPerson
 	case state == sm.Closed:
 		return Done
-	case state.Before(sm.Developing):
+	case state.Before(sm.Developing) && !isAtWork:
 		return Queued
 	}
 	return Active
@@ -107,18 +109,43 @@ func readBoard(ctx context.Context, p *project.Project) ([]ledger.Row, boardFact
 	slices.SortStableFunc(rows, func(a, b ledger.Row) int {
 		return cmp.Or(cmp.Compare(a.Priority, b.Priority), a.Created.Compare(b.Created))
 	})
-	return rows, boardFacts{
-		Damaged: damaged, Concurrency: p.Config.Concurrency, MaxAttempts: p.Config.MaxAttempts,
-		Stale: map[ledger.TaskID]string{}, Diverged: p.Diverged(),
-	}, nil
+	facts := factsOf(ctx, p)
+	facts.Damaged = damaged
+	return rows, facts, nil
+}
+
+// factsOf returns the facts that are known before any task is read.
+func factsOf(ctx context.Context, p *project.Project) boardFacts {
+	return boardFacts{
+		Concurrency: p.Config.Concurrency, MaxAttempts: p.Config.MaxAttempts,
+		Stale: map[ledger.TaskID]string{}, Diverged: p.Diverged(), Working: workingOn(ctx, p),
+	}
 }
 
 // mayRunCommands reports whether a task in a state has a contract whose commands are yet to run.
 func mayRunCommands(state sm.State) bool { return !state.Before(sm.Specified) && state != sm.Closed }
 
-// nextStepOf returns a task's next step, and notes in f.Stale a verdict that is stale or cannot be checked.
-// It leaves the files of a task without a verdict unread, so that the board stays quick.
+// nextStepOf returns a task's next step. It alone decides what waits for a person, on the board, the agenda and the inbox.
 func (f boardFacts) nextStepOf(ctx context.Context, p *project.Project, task *ledger.Task) next.Step {
+	step := f.stepByFiles(ctx, p, task)
+	if _, isAtWork := f.Working[task.ID]; isAtWork {
+		if step.Person && !task.Blocked && !task.IsAsking() { // what a person would decide on is not finished
+			return next.AwaitRun(task.ID)
+		}
+		return step
+	}
+	if step.Person {
+		return step
+	}
+	if finding := findingBeforePerson(ctx, p, task); finding != nil {
+		return next.MendOrWaive(task.ID, *finding)
+	}
+	return step
+}
+
+// stepByFiles returns a task's next step, and notes in f.Stale a verdict that is stale or cannot be checked.
+// It leaves the files of a task without a verdict unread, so that the board stays quick.
+func (f boardFacts) stepByFiles(ctx context.Context, p *project.Project, task *ledger.Task) next.Step {
 	if _, diverged := f.Diverged[task.ID]; !diverged && !mayRunCommands(task.State) {
 		return next.For(p, task)
 	}

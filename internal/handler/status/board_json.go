@@ -31,7 +31,7 @@ func BoardJSON(ctx context.Context, p *project.Project) ([]byte, error) {
 			decoded = append(decoded, task)
 			step = facts.nextStepOf(ctx, p, &task)
 		}
-		lane := laneOf(row.State, step)
+		lane := facts.laneOf(row.ID, row.State, step)
 		lanes[lane] = append(lanes[lane], row)
 	}
 	facts.Overlaps = findOverlaps(ctx, p, decoded)

@@ -8,8 +8,8 @@ import (
 	"flow/ledger"
 )
 
-// pollInterval is how often a command that watches looks again.
-const pollInterval = 500 * time.Millisecond
+// PollInterval is how often a command that watches looks again.
+const PollInterval = 500 * time.Millisecond
 
 // Watch calls look now and then again and again, until it fails or the user ends the command.
 func Watch(ctx context.Context, look func() error) error {
@@ -20,7 +20,7 @@ func Watch(ctx context.Context, look func() error) error {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-time.After(pollInterval):
+		case <-time.After(PollInterval):
 		}
 	}
 }

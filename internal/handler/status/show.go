@@ -10,6 +10,7 @@ import (
 	"flow/internal/terms"
 	"flow/internal/verify"
 	"flow/ledger"
+	sm "flow/statemachine"
 )
 
 // Task returns a task as in task.json, provided that its log agrees with its trace.
@@ -47,6 +48,11 @@ func nextStep(p *project.Project, task *ledger.Task, stale verify.Staleness, div
 	}
 	if stale.Reason != "" {
 		return next.AfterReturn(p, task, stale.ReturnsTo)
+	}
+	if task.State == sm.Specified && !task.Blocked && !task.IsAsking() {
+		if step, found := terms.PersonsStep(p, task); found {
+			return step
+		}
 	}
 	return next.For(p, task)
 }

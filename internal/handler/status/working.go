@@ -1,0 +1,81 @@
+package status
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"flow/internal/project"
+	"flow/internal/terms"
+	"flow/internal/text"
+	"flow/ledger"
+)
+
+// longestLastLine is more than a wide terminal shows.
+const longestLastLine = 300
+
+// Working is what is being done for a task at this moment.
+type Working struct {
+	project.Activity
+	LastLine string `json:"last_line,omitempty"` // of the agent's output
+}
+
+// workingOn returns what is being done for each task now.
+func workingOn(ctx context.Context, p *project.Project) map[ledger.TaskID]Working {
+	working := map[ledger.TaskID]Working{}
+	for id, activity := range p.Activities() {
+		working[id] = Working{Activity: activity, LastLine: lastLineOf(ctx, p, activity)}
+	}
+	return working
+}
+
+// lastLineOf returns what an agent last printed, less any secrets.
+// An agent that has seen held-back checks may speak of them, and so only a person hears it.
+func lastLineOf(ctx context.Context, p *project.Project, activity project.Activity) string {
+	if activity.Log == "" {
+		return ""
+	}
+	owner, err := p.Ledger.Task(activity.Task)
+	if err != nil {
+		return ""
+	}
+	isAuthor := activity.Step == ledger.Develop || activity.Step == ledger.Repair
+	if !isAuthor && terms.HoldsBack(owner) && !terms.IsPersonAsking(ctx, p) {
+		return ""
+	}
+	redactor := p.Redactor(owner.Worktree)
+	words := lastWords(redactor.Output(text.Tail(activity.Log)))
+	return text.Shorten(text.Line(redactor.Output(words)), longestLastLine) // JSON's escapes may have hidden a secret
+}
+
+// spokenKeys are the members of a client's JSON events that say what the agent is doing.
+var spokenKeys = []string{"text", "command", "result"}
+
+// lastWords returns the last line of an agent's output. Of a client that prints JSON events, it returns the latest words in them.
+func lastWords(output string) string {
+	for _, line := range slices.Backward(strings.Split(output, "\n")) {
+		words := line
+		if strings.HasPrefix(line, `{"`) {
+			words = spokenIn(line)
+		}
+		if last := text.LastLine(words); last != "" {
+			return last
+		}
+	}
+	return ""
+}
+
+// spokenIn returns the last string that follows one of spokenKeys in a JSON event, which may be cut short.
+func spokenIn(event string) (words string) {
+	decoder := json.NewDecoder(strings.NewReader(event))
+	previous := ""
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		current, _ := token.(string)
+		if current != "" && slices.Contains(spokenKeys, previous) && !slices.Contains(spokenKeys, current) {
+			words = current
+		}
+		previous = current
+	}
+	return words
+}
