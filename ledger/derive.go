@@ -77,8 +77,12 @@ func (t *Task) foldSetback(event *Event) {
 	switch detail := event.Detail.(type) {
 	case SpecAccepted, ContractFrozen, CheckpointConfirmed, VerifyPassed, Closed, TaskAbandoned:
 		t.Setback = nil
-	case Failure, VerifyFlaky, VerifyWaiting, VerifyErrored, VerifyVoided, VerdictStale, SpecChanged, ContractChanged, SpecReturned:
+	case Failure, VerifyFlaky, VerifyWaiting, VerifyErrored, VerifyVoided, VerdictStale, UpdateConflicted, SpecChanged, ContractChanged, SpecReturned:
 		t.Setback = setbackOf(event)
+	case Updated:
+		if t.Setback.IsConflict() && !t.Blocked { // a block needs its setback
+			t.Setback = nil
+		}
 	case RequirementAttested, Approved, FindingWaived:
 		if t.isAnsweredBy(detail) {
 			answered := *t.Setback

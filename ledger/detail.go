@@ -85,6 +85,7 @@ func allDetails() []Detail {
 		SpecImported{}, SpecAccepted{}, SpecRejected{}, SpecChanged{},
 		ContractDrafted{}, ContractFrozen{}, ContractRejected{}, ContractChanged{}, Approved{},
 		WorkspaceAssigned{}, DevelopmentStarted{}, Noted{}, Blocked{}, Resumed{}, TaskAbandoned{}, Reopened{},
+		Updated{}, UpdateConflicted{}, Parked{}, Unparked{},
 		AgentStarted{}, AgentFinished{}, AgentErrored{}, Summarized{}, Advised{},
 		Denied{}, StopRefused{}, ObligationOpened{}, ObligationMet{}, ObligationUnmet{},
 		VerifyPassed{}, VerifyFailed{}, VerifyFlaky{}, VerifyErrored{}, VerifyVoided{}, VerifyWaiting{},

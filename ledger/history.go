@@ -29,6 +29,9 @@ type History struct {
 	// FirstBase is the first commit of the base that the work was set against since the task was last reopened, or "".
 	FirstBase string
 
+	// Conflicted lists the files that an update has ever left in conflict.
+	Conflicted []string
+
 	// LastWorkspace is the one that this clone last assigned. Unlike Task.Workspace, it outlasts the close.
 	// For a task that was only ever elsewhere, it has the branch alone.
 	LastWorkspace Workspace
@@ -87,6 +90,7 @@ type History struct {
 	// ConfirmedPlan is the plan as the gates last confirmed it, or else as the first agent found it.
 	ConfirmedPlan Checkpoints
 
+	isResolving   bool                   // an update has left a conflict
 	planIsKnown   bool                   // so ConfirmedPlan is not taken from the next agent's start
 	passedByAgent bool                   // the latest pass may have been asked for by the agent at work
 	judged        []*EventOf[GateResult] // since a person's last word, or the freeze

@@ -39,6 +39,10 @@ func (h *History) foldTurn(detail Detail) {
 		h.AwaitsVerdict = true
 	case Failure, DevelopmentStarted, AgentStarted, CheckpointConfirmed, VerifyVoided:
 		h.AwaitsVerdict = false
+	case UpdateConflicted:
+		h.AwaitsVerdict, h.isResolving = false, true
+	case Updated: // to resolve a conflict is work
+		h.AwaitsVerdict, h.isResolving = h.AwaitsVerdict || h.isResolving, false
 	}
 }
 

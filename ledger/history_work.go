@@ -26,6 +26,8 @@ func (h *History) foldWork(event *Event) {
 	case WorkCommitted:
 		h.LastCommit, h.LastSeenHead = detail.Commit, detail.Commit
 		h.BaseOfLastCommit = h.LastPass.Detail.Base
+	case UpdateConflicted:
+		h.Conflicted = append(h.Conflicted, detail.Files...)
 	case Reopened:
 		h.LastCommit, h.LastSeenHead, h.FirstBase = "", "", ""
 	}

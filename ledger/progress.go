@@ -67,6 +67,8 @@ func progress(record *Record) []byte {
 // Standing is the state with whatever qualifies it, such as "closed, merged".
 func (t *Task) Standing() string {
 	switch {
+	case t.Parked:
+		return string(t.State) + ", parked"
 	case t.Blocked:
 		return string(t.State) + ", blocked"
 	case t.Resolution != "":

@@ -10,6 +10,7 @@ import (
 type Status struct {
 	State    State         `json:"state"`
 	Blocked  bool          `json:"blocked"`
+	Parked   bool          `json:"parked,omitempty"`
 	Attempts map[State]int `json:"attempts"` // failures, by the state that the failed step leads to
 }
 
@@ -27,6 +28,12 @@ type Move struct {
 	Unreviewed bool   // for ReviewKept: no passing review holds for the tree and contract
 	Unmerged   bool   // for TaskClosed: the base lacks the work
 }
+
+// HoldsSlot reports whether the task takes one of the limited slots.
+func (s Status) HoldsSlot() bool { return s.State.Active() && !s.Parked }
+
+// IsHalted reports whether no step can be taken until a person resumes the task.
+func (s Status) IsHalted() bool { return s.Blocked || s.Parked }
 
 // May returns the *Refusal that Apply would, or nil.
 func (s Status) May(move Move) error {
@@ -63,6 +70,7 @@ func (s Status) Apply(move Move) (Status, error) {
 	if slices.Contains(rule.from, s.State) {
 		next.State = rule.to
 	}
+	next.Parked = rule.event == TaskParked || s.Parked && rule.event != TaskUnparked && next.State != Closed
 	switch rule.attempts {
 	case countAttempt:
 		next.Attempts[rule.step]++
@@ -82,6 +90,8 @@ func (r *rule) refuses(s Status, move Move) (Reason, bool) {
 	switch {
 	case s.Blocked && r.block == unlessBlocked:
 		return IsBlocked, true
+	case s.Parked && (r.block == unlessBlocked || r.event == TaskParked):
+		return IsParked, true
 	case !move.Actor.IsPerson() && (r.decider == person || r.decider == reviewer && move.By == ""):
 		return NeedsPerson, true
 	case !r.decider.admits(move.Actor), move.By != "" && !caller.admits(move.By):
@@ -90,6 +100,8 @@ func (r *rule) refuses(s Status, move Move) (Reason, bool) {
 		return WrongState, true
 	case !s.Blocked && r.block == onlyIfBlocked:
 		return NotBlocked, true
+	case !s.Parked && r.event == TaskUnparked:
+		return NotParked, true
 	case move.Unanswered && slices.Contains(heldByQuestion, move.Event):
 		return AwaitsAnswer, true
 	}

@@ -79,6 +79,10 @@ var expected = map[sm.Event]struct {
 	"spec_changed":         {"....33333.", bookkeeper},
 	"contract_changed":     {"....33333.", bookkeeper},
 	"resumed":              {".12345678.", people},
+	"parked":               {".....5678.", people},
+	"unparked":             {".....5678.", people},
+	"updated":              {".....5678.", bookkeeper},
+	"update_conflicted":    {".....5555.", bookkeeper},
 	"abandoned":            {".99999999.", people},
 	"reopened":             {".........3", people},
 	"waived":               {".....5678.", people},
@@ -107,7 +111,7 @@ func move(event sm.Event, limit int) sm.Move {
 
 // ready returns a status in which the event can happen.
 func ready(event sm.Event) sm.Status {
-	return sm.Status{State: columns[strings.IndexAny(expected[event].row, "123456789")], Blocked: needsBlock(event)}
+	return sm.Status{State: columns[strings.IndexAny(expected[event].row, "123456789")], Blocked: needsBlock(event), Parked: event == sm.TaskUnparked}
 }
 
 func reason(err error) sm.Reason {
@@ -130,7 +134,7 @@ func TestEveryEventInEveryState(t *testing.T) {
 			if cell := rule.row[i]; cell != '.' {
 				want, refusal = columns[cell-'0'], ""
 			}
-			got, err := sm.Status{State: from, Blocked: needsBlock(event)}.Apply(move(event, 3))
+			got, err := sm.Status{State: from, Blocked: needsBlock(event), Parked: event == sm.TaskUnparked}.Apply(move(event, 3))
 			if got.State != want || reason(err) != refusal {
 				t.Errorf("%s in %q: got %q, %v; want %q, %q", event, from, got.State, err, want, refusal)
 			}
@@ -169,7 +173,7 @@ func TestRefusalsSayWhy(t *testing.T) {
 }
 
 func TestABlockStopsTheWork(t *testing.T) {
-	allowed := []sm.Event{"resumed", "abandoned", "attested", "waived", "approved", "review_missed", "agent_finished", "agent_errored", "advised",
+	allowed := []sm.Event{"resumed", "abandoned", "parked", "unparked", "updated", "attested", "waived", "approved", "review_missed", "agent_finished", "agent_errored", "advised",
 		"ticket_changed", "ordered", "triage_suggested", "summarized", "comment_sending", "comment_sent",
 		"denied", "obligation_opened", "obligation_met", "obligation_unmet", "note", "asked", "answered", "workspace_assigned", "blocked"}
 	for event := range expected {
@@ -182,6 +186,25 @@ func TestABlockStopsTheWork(t *testing.T) {
 		if lifts := event == sm.TaskResumed || event == sm.TaskAbandoned; next.Blocked == lifts {
 			t.Errorf("after %s, blocked is %t", event, next.Blocked)
 		}
+	}
+}
+
+func TestParkingStopsWhatABlockStopsAndKeepsTheAttempts(t *testing.T) {
+	for event := range expected {
+		blocked, parked := ready(event), ready(event)
+		blocked.Blocked, parked.Parked = true, true
+		next, err := parked.Apply(move(event, 3))
+		want := reason(blocked.May(move(event, 3))) == sm.IsBlocked || event == sm.TaskParked
+		if stopped := reason(err) == sm.IsParked; stopped != want {
+			t.Errorf("%s on a parked task: %v", event, err)
+		}
+		if lifts := event == sm.TaskUnparked || event == sm.TaskAbandoned; next.Parked == lifts {
+			t.Errorf("after %s, parked is %t", event, next.Parked)
+		}
+	}
+	spent := sm.Status{State: sm.Developing, Parked: true, Attempts: map[sm.State]int{sm.Verifying: 2}}
+	if back, _ := spent.Apply(move(sm.TaskUnparked, 3)); spent.HoldsSlot() || !back.HoldsSlot() || back.Attempts[sm.Verifying] != 2 {
+		t.Errorf("%+v came back as %+v", spent, back)
 	}
 }
 
@@ -273,6 +296,9 @@ func TestRandomWalks(t *testing.T) {
 }
 
 func onward(status sm.Status, limit int) sm.Move {
+	if status.Parked {
+		return move(sm.TaskUnparked, limit)
+	}
 	if status.Blocked {
 		return move(sm.TaskResumed, limit)
 	}

@@ -103,7 +103,7 @@ func mayKeepReview(move Move) (Reason, Ground) {
 // MayReinstatePass reports whether an actor who passes a review may first bring back
 // the gates' pass that a failed review took away.
 func (s Status) MayReinstatePass(actor Actor) bool {
-	return actor.IsPerson() && s.State == Developing && !s.Blocked
+	return actor.IsPerson() && s.State == Developing && !s.IsHalted()
 }
 
 // MayMove returns a *Refusal for an actor who can move no task at all: a local model only suggests.

@@ -26,6 +26,7 @@ const (
 	CloseFailed      Event = "close_failed"
 	LandFailed       Event = "land_failed"
 	VerdictStale     Event = "verdict_stale"
+	UpdateConflicted Event = "update_conflicted"
 	SpecChanged      Event = "spec_changed"
 	ContractChanged  Event = "contract_changed"
 	SpecReturned     Event = "spec_returned"
@@ -34,6 +35,8 @@ const (
 // A person's decisions.
 const (
 	TaskResumed         Event = "resumed"
+	TaskParked          Event = "parked"
+	TaskUnparked        Event = "unparked"
 	TaskAbandoned       Event = "abandoned"
 	TaskReopened        Event = "reopened"
 	RequirementAttested Event = "attested"
@@ -53,6 +56,7 @@ const (
 	SpecImported        Event = "spec_imported"
 	ContractDrafted     Event = "contract_drafted"
 	WorkspaceAssigned   Event = "workspace_assigned"
+	Updated             Event = "updated"
 	AgentStarted        Event = "agent_started"
 	AgentFinished       Event = "agent_finished"
 	AgentErrored        Event = "agent_errored"

@@ -10,6 +10,8 @@ const (
 	UnknownEvent    Reason = "unknown event"
 	IsBlocked       Reason = "the task is blocked"
 	NotBlocked      Reason = "the task is not blocked"
+	IsParked        Reason = "the task is parked"
+	NotParked       Reason = "the task is not parked"
 	AwaitsAnswer    Reason = "a question waits for an answer"
 	ObjectionOpen   Reason = "a person's objection is still open"
 	NeedsPerson     Reason = "only a person may decide it"

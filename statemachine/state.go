@@ -31,7 +31,7 @@ func (s State) Before(other State) bool {
 	return slices.Index(States(), s) < slices.Index(States(), other)
 }
 
-// Active reports whether a task in this state holds one of the limited slots.
+// Active reports whether a task in this state needs one of the limited slots.
 func (s State) Active() bool {
 	return s == Developing || s == Verifying || s == Reviewed
 }

@@ -25,6 +25,7 @@ const (
 	bookkeeper                // flow itself
 )
 
+// blockRule says whether a block stops an event. What a block stops, parking stops too.
 type blockRule int
 
 const (
@@ -71,11 +72,14 @@ var table = []rule{
 	{event: CloseFailed, from: []State{Committed}, to: Developing, decider: verifier, attempts: countAttempt, step: Closed},
 	{event: LandFailed, from: []State{Committed}, to: Developing, decider: verifier, attempts: countAttempt, step: Closed},
 	{event: VerdictStale, from: judged, to: Developing, decider: bookkeeper},
+	{event: UpdateConflicted, from: working, to: Developing, decider: bookkeeper},
 	{event: SpecReturned, from: []State{Specified}, to: Triaged, decider: person, attempts: clearStep, step: Contracted},
 	{event: SpecChanged, from: frozen, to: Specified, decider: bookkeeper},
 	{event: ContractChanged, from: frozen, to: Specified, decider: bookkeeper},
 
 	{event: TaskResumed, stays: open, decider: person, block: onlyIfBlocked, attempts: startAfresh},
+	{event: TaskParked, stays: working, decider: person, block: evenIfBlocked},
+	{event: TaskUnparked, stays: working, decider: person, block: evenIfBlocked},
 	{event: TaskAbandoned, from: open, to: Closed, decider: person, block: evenIfBlocked, attempts: startAfresh},
 	{event: TaskReopened, from: []State{Closed}, to: Specified, decider: person, attempts: startAfresh},
 	{event: RequirementAttested, stays: working, decider: person, block: evenIfBlocked},
@@ -93,6 +97,7 @@ var table = []rule{
 	{event: SpecImported, stays: between(Ingested, Specified)},
 	{event: ContractDrafted, stays: between(Ingested, Specified)},
 	{event: WorkspaceAssigned, stays: between(Specified, Committed), decider: bookkeeper, block: evenIfBlocked},
+	{event: Updated, stays: working, decider: bookkeeper, block: evenIfBlocked},
 	{event: AgentStarted, stays: open, decider: bookkeeper},
 	{event: AgentFinished, stays: States(), block: evenIfBlocked},
 	{event: AgentErrored, stays: States(), decider: bookkeeper, block: evenIfBlocked},

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"strconv"
 	"strings"
 )
 
@@ -29,6 +30,18 @@ func (c Checkout) Commits(ctx context.Context, tip Hash, others ...Hash) ([]Comm
 		commits = append(commits, Commit{Hash: hashes[0], Parents: hashes[1:], Message: message})
 	}
 	return commits, err
+}
+
+// CountCommits returns how many commits tip has that other lacks.
+func (c Checkout) CountCommits(ctx context.Context, tip, other Hash) (int, error) {
+	if tip == other {
+		return 0, nil
+	}
+	count, err := c.run(ctx, "rev-list", "--count", string(tip), "^"+string(other))
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(count)
 }
 
 // CommitTree commits tree on the checked-out branch as the user would: under

@@ -2,9 +2,12 @@ package git
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
+
+	"flow/internal/text"
 )
 
 // Merged is the result of merging two commits.
@@ -13,6 +16,17 @@ type Merged struct {
 	Conflicted bool
 	Files      []string // those in conflict
 	Account    string   // git's words on them
+
+	stages []string // the versions of those files, as the index lists them
+}
+
+// Describe says in a line that a branch conflicts with a commit of the base, and where.
+func (m Merged) Describe(branch string, base Branch, tip Hash) string {
+	summary := fmt.Sprintf("%s conflicts with %s at %s", branch, base, tip.Short())
+	if len(m.Files) > 0 {
+		summary += " in " + text.List(m.Files)
+	}
+	return summary
 }
 
 // MergeTrees merges two commits by this checkout's attributes. No file, index or ref is touched.
@@ -21,7 +35,7 @@ func (c Checkout) MergeTrees(ctx context.Context, ours, theirs Hash) (Merged, er
 }
 
 func (c Checkout) mergeTrees(ctx context.Context, settings []string, ours, theirs Hash) (Merged, error) {
-	output, clean, err := c.ask(ctx, slices.Concat(settings, []string{"merge-tree", "--write-tree", "--name-only", "-z", string(ours), string(theirs)})...)
+	output, clean, err := c.ask(ctx, slices.Concat(settings, []string{"merge-tree", "--write-tree", "-z", string(ours), string(theirs)})...)
 	if err != nil {
 		return Merged{}, err
 	}
@@ -30,13 +44,23 @@ func (c Checkout) mergeTrees(ctx context.Context, settings []string, ours, their
 	if len(names) == 0 {
 		return Merged{}, &exitError{command: "merge-tree", code: 1, stderr: "cannot merge " + theirs.Short() + " into " + ours.Short()}
 	}
-	merged := Merged{Tree: Hash(names[0]), Conflicted: !clean, Files: names[1:]}
+	merged := Merged{Tree: Hash(names[0]), Conflicted: !clean, Files: pathsOfStages(names[1:]), stages: names[1:]}
 	for _, field := range records(messages) {
 		if strings.HasSuffix(field, "\n") { // the other fields are counts, paths and codes
 			merged.Account += field
 		}
 	}
 	return merged, nil
+}
+
+// pathsOfStages returns each path of the index's entries for a conflict once.
+func pathsOfStages(stages []string) []string {
+	var paths []string
+	for _, stage := range stages {
+		_, path, _ := strings.Cut(stage, "\t")
+		paths = append(paths, path)
+	}
+	return slices.Compact(paths)
 }
 
 // Rebase replays the commits of tip on onto, over whatever this checkout's

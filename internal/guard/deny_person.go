@@ -15,7 +15,7 @@ import (
 
 // personsSteps has each verb that is a person's, with the flags that make it so if it is not always.
 var personsSteps = map[string][]string{
-	"resume": nil, "waive": nil, "attest": nil, "approve": nil, "abandon": nil, "reopen": nil, "land": nil,
+	"resume": nil, "park": nil, "waive": nil, "attest": nil, "approve": nil, "abandon": nil, "reopen": nil, "land": nil,
 	"review":  {"--pass", "--fail"},
 	"comment": {"--send"},
 }

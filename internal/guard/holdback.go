@@ -23,7 +23,7 @@ type stopRuling struct {
 // claimed to be done, only work that has changed something is held to a verdict.
 // Each refusal is counted, and at the limit the task is blocked instead.
 func ruleOnStop(ctx context.Context, t *task.Session, claimed bool) (stopRuling, error) {
-	if t.Record.Blocked || t.Record.State.Before(sm.Developing) || t.Record.State == sm.Closed || !t.Worktree().Exists() {
+	if t.Record.IsHalted() || t.Record.State.Before(sm.Developing) || t.Record.State == sm.Closed || !t.Worktree().Exists() {
 		return stopRuling{}, nil
 	}
 	owed, err := owedAtStop(ctx, t.Project, t.Record, claimed)

@@ -39,6 +39,9 @@ func byPerson(action string, commands ...string) Step {
 func For(p *project.Project, task *ledger.Task) Step {
 	id := string(task.ID)
 	advance := "flow advance " + id
+	if task.Parked {
+		return whileParked(task)
+	}
 	if task.IsAsking() {
 		return byPerson("A person answers the question", AnswerCommand(task.ID))
 	}
@@ -86,6 +89,15 @@ func AfterReturn(p *project.Project, task *ledger.Task, state sm.State) Step {
 	return For(p, &returned)
 }
 
+// whileParked asks for nobody's attention: a person has set the task aside.
+func whileParked(task *ledger.Task) Step {
+	resume := "flow resume " + string(task.ID)
+	if task.Blocked {
+		resume += " --reason REASON"
+	}
+	return byAnyone("It is set aside until a person brings it back", resume)
+}
+
 func inDeveloping(task *ledger.Task) Step {
 	id := string(task.ID)
 	verify := "flow verify " + id
@@ -105,7 +117,9 @@ func inDeveloping(task *ledger.Task) Step {
 		return Attestation.step("A person checks the manual requirement",
 			"flow attest "+id+" "+text.ShellWord(setback.Check.Name)+" --evidence TEXT", verify)
 	case setback.Event == sm.LandFailed:
-		return byAnyone("Merge the base into "+task.Worktree+", and make the two work together", verify)
+		return byAnyone("Bring the base into "+task.Worktree+", and make the two work together", "flow update "+id, verify)
+	case setback.IsConflict():
+		return byAnyone("Resolve the conflict with the base in "+task.Worktree, verify)
 	}
 	return byAnyone("Make the contract's checks pass in "+task.Worktree, verify)
 }

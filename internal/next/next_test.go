@@ -74,7 +74,7 @@ func TestFor(t *testing.T) {
 		},
 		{
 			name: "a failed landing", state: sm.Developing, task: ledger.Task{Setback: &ledger.Setback{Event: sm.LandFailed}},
-			action: "Merge the base", commands: verify,
+			action: "Bring the base", commands: "flow update T-1; " + verify,
 		},
 		{name: "reviewed", state: sm.Reviewed, action: "Commit", commands: advance},
 		{name: "committed", state: sm.Committed, person: true, action: "lands", commands: "flow land T-1; flow land T-1 --pr"},

@@ -88,6 +88,26 @@ func (b Base) ForkPoint(ctx context.Context, repo git.Checkout, head git.Hash) (
 	return fork, nil
 }
 
+// Lead returns the commit that an update of head brings in, and how many commits of it head lacks.
+// That is the upstream's, as last fetched, if the branch has merely yet to be pulled.
+func (b Base) Lead(ctx context.Context, repo git.Checkout, head git.Hash) (tip git.Hash, lacking int, err error) {
+	tip = b.Tip()
+	if upstream := b.Tips[len(b.Tips)-1]; upstream != tip {
+		shared, err := repo.MergeBase(ctx, tip, upstream)
+		if err != nil {
+			return "", 0, fmt.Errorf("compare %s with its upstream: %w", b.Branch, err)
+		}
+		if shared == tip {
+			tip = upstream
+		}
+	}
+	lacking, err = repo.CountCommits(ctx, tip, head)
+	if err != nil {
+		return "", 0, fmt.Errorf("count the commits of %s: %w", b.Branch, err)
+	}
+	return tip, lacking, nil
+}
+
 // FateOf returns what became of a commit's work in the base or its upstream.
 // A tip that is behind the other has no say, since it may predate a revert.
 func (b Base) FateOf(ctx context.Context, main *git.Repo, commit git.Hash) (git.Fate, error) {

@@ -87,6 +87,7 @@ var decisions = []sm.Event{
 	sm.TaskIngested, sm.TaskTriaged, sm.SpecAccepted, sm.Approved, sm.ContractFrozen, sm.SpecChanged, sm.ContractChanged,
 	sm.DevelopmentStarted, sm.VerifyFailed, sm.VerifyFlaky, sm.VerifyPassed, sm.FindingWaived, sm.RequirementAttested,
 	sm.ReviewFailed, sm.ReviewPassed, sm.ReviewKept, sm.ReviewMissed, sm.TaskBlocked, sm.TaskResumed,
+	sm.Updated, sm.UpdateConflicted, sm.TaskParked, sm.TaskUnparked,
 	sm.WorkCommitted, sm.CloseFailed, sm.LandFailed, sm.WorkLanded, sm.TaskClosed, sm.TaskAbandoned, sm.TaskReopened,
 }
 

@@ -115,7 +115,7 @@ func (a *assignment) finish(ctx context.Context, t *task.Session, run ledger.Age
 		return err
 	}
 	switch state := t.Record.State; {
-	case t.Record.Blocked:
+	case t.Record.IsHalted():
 		return task.ExplainBlock(t.Task())
 	case a.step == ledger.WriteSpec && state == sm.Triaged:
 		return judgeSpec(ctx, t)

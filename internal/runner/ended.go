@@ -17,9 +17,18 @@ func (r *Runner) awaitTask(ctx context.Context, id ledger.TaskID) {
 	}
 }
 
-// finishClosed records the end of an agent whose task was closed while it worked, and returns the error that stops the run.
-func (a *assignment) finishClosed(ctx context.Context, t *task.Session, run ledger.AgentRun) error {
+// finishEnded records the end of an agent whose task was closed or parked while it worked, and returns the error that stops the run.
+func (a *assignment) finishEnded(ctx context.Context, t *task.Session, run ledger.AgentRun) error {
 	ended := ledger.AgentErrored{Agent: run, Reason: ledger.Interrupted}
+	if t.Record.Parked {
+		if _, err := importCopies(t, a.request.Dir, a.step); err != nil {
+			return err
+		}
+		if err := t.Append(ctx, t.DecisionOf(sm.Bookkeeper, string(a.agent.Actor)+": its task was parked", ended)); err != nil {
+			return err
+		}
+		return task.ExplainBlock(t.Task())
+	}
 	if err := t.Append(ctx, t.DecisionOf(sm.Bookkeeper, string(a.agent.Actor)+": its task was closed", ended)); err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func PreviewOf(ctx context.Context, p *project.Project, id ledger.TaskID, render
 	if err := requireLabel(p.Config, &record.Task); err != nil {
 		return nil, err
 	}
-	if record.Blocked {
+	if record.IsHalted() {
 		return nil, task.ExplainBlock(&record.Task)
 	}
 	preview := &Preview{Task: id, State: record.State}

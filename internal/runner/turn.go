@@ -53,8 +53,8 @@ func (r *Runner) turn(ctx context.Context, id ledger.TaskID) (task.Outcome, erro
 	}
 
 	closing, err := r.inTurn(context.WithoutCancel(ctx), id, func(t *task.Session) error {
-		if t.Record.State == sm.Closed {
-			return due.finishClosed(ctx, t, answer.Run)
+		if t.Record.State == sm.Closed || t.Record.Parked {
+			return due.finishEnded(ctx, t, answer.Run)
 		}
 		return due.finish(ctx, t, answer.Run, agentErr)
 	})
@@ -65,7 +65,7 @@ func (r *Runner) turn(ctx context.Context, id ledger.TaskID) (task.Outcome, erro
 
 // openTurn takes a step that needs no agent, or else returns the assignment that is due.
 func (r *Runner) openTurn(ctx context.Context, t *task.Session) (*assignment, error) {
-	if t.Record.Blocked {
+	if t.Record.IsHalted() {
 		return nil, task.ExplainBlock(t.Task())
 	}
 	if killed := t.Record.History.RunningStep; killed != "" {
@@ -77,6 +77,9 @@ func (r *Runner) openTurn(ctx context.Context, t *task.Session) (*assignment, er
 		if err := verify.Withdraw(ctx, t, "the agent asked for that verdict, in its own environment"); err != nil {
 			return nil, err
 		}
+	}
+	if err := catchUp(ctx, t); err != nil {
+		return nil, err
 	}
 	step := stepForAgent(t.Project, t.Record)
 	reviewerIsDue := t.Record.State == sm.Verifying && !t.Next().Person

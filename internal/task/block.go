@@ -44,9 +44,12 @@ func (t *Session) blockEntry(occasion ledger.Entry, cause string) (ledger.Entry,
 	return t.DecisionOf(sm.Bookkeeper, cause+"; "+occasion.Summary, block), nil
 }
 
-// ExplainBlock returns the error for a step on a blocked task.
+// ExplainBlock returns the error for a step on a task that is blocked or parked.
 func ExplainBlock(blocked *ledger.Task) *problem.Error {
 	id := blocked.ID
+	if !blocked.Blocked {
+		return problem.Refused.Errorf("%s is parked", id).WithHint("A person brings it back with: flow resume %s", id)
+	}
 	reading := "See why with: flow next " + string(id)
 	if blocked.Setback.Report != "" {
 		reading = "The report is in " + blocked.Path(blocked.Setback.Report)

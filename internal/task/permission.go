@@ -23,7 +23,7 @@ func (t *Session) Explain(err error) error {
 		return err
 	}
 	switch refusal.Reason {
-	case sm.IsBlocked:
+	case sm.IsBlocked, sm.IsParked:
 		return ExplainBlock(t.Task())
 	case sm.AwaitsAnswer:
 		return ExplainQuestion(t.Task())

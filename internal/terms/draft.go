@@ -62,7 +62,7 @@ func draft(ctx context.Context, t *task.Session) error {
 // mayRewrite returns an error unless flow may write the spec or the contract.
 // Frozen terms are refused. Those that have drifted first send the task back to specified.
 func mayRewrite(ctx context.Context, t *task.Session, event sm.Event) error {
-	if t.Record.ContractSHA == "" || t.Record.State == sm.Closed || t.Record.Blocked {
+	if t.Record.ContractSHA == "" || t.Record.State == sm.Closed || t.Record.IsHalted() {
 		return t.May(event)
 	}
 	_, drift, err := ReadFrozen(t.Task())

@@ -31,7 +31,7 @@ func (s Screen) Board(board *status.Board, all bool) {
 	active, idWidth, stateWidth := 0, 0, 0
 	for i := range board.Tasks {
 		task := &board.Tasks[i]
-		if task.State.Active() {
+		if task.HoldsSlot() {
 			active++
 		}
 		if lane := board.LaneOf(task); !all && (lane == status.Done || lane == status.Queued && len(lanes[lane]) == shownQueue) {

@@ -90,7 +90,7 @@ func toneOf(event sm.Event) tone {
 	switch event {
 	case sm.VerifyPassed, sm.ReviewPassed, sm.ReviewKept, sm.CloseVerified, sm.LandVerified, sm.WorkLanded:
 		return good
-	case sm.VerifyFailed, sm.VerifyFlaky, sm.ReviewFailed, sm.CloseFailed, sm.LandFailed, sm.TaskBlocked:
+	case sm.VerifyFailed, sm.UpdateConflicted, sm.VerifyFlaky, sm.ReviewFailed, sm.CloseFailed, sm.LandFailed, sm.TaskBlocked:
 		return bad
 	case sm.VerdictStale, sm.SpecChanged, sm.ContractChanged, sm.VerifyErrored, sm.VerifyVoided, sm.VerifyWaiting:
 		return caution

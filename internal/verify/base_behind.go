@@ -8,13 +8,12 @@ import (
 	"flow/internal/git"
 	"flow/internal/regression"
 	"flow/internal/testrun"
-	"flow/internal/text"
 )
 
 // noteFixOnBase says that the task is behind, if a failure that it has from its base has been fixed there since.
 func (a appeal) noteFixOnBase(ctx context.Context, result gate.Result) (gate.Result, error) {
 	t, change := a.run.session, a.run.change
-	tip, name, err := a.newerBase(ctx)
+	tip, err := a.newerBase(ctx)
 	if err != nil || tip == "" {
 		return result, err
 	}
@@ -31,27 +30,23 @@ func (a appeal) noteFixOnBase(ctx context.Context, result gate.Result) (gate.Res
 		return result, err
 	}
 	result.Summary += fmt.Sprintf("; the task is behind %s, which has a fix", change.Base.Branch)
-	result.NextAction = fmt.Sprintf("Bring the fix in with `git -C %s merge %s`, then run: flow verify %s",
-		text.ShellWord(t.Record.Worktree), text.ShellWord(name), t.ID)
+	result.NextAction = fmt.Sprintf("Bring the fix in with `flow update %s`, then run: flow verify %[1]s", t.ID)
 	return result, nil
 }
 
-// newerBase returns a tip of the base that is ahead of the commit which the task is judged against, or "", and a name for it.
-func (a appeal) newerBase(ctx context.Context) (tip git.Hash, name string, err error) {
-	change, old := a.run.change, a.run.base.commit
-	for _, tip := range change.Base.Tips {
-		if tip == old || change.Landed {
-			continue
-		}
-		shared, err := a.run.session.Project.Main.MergeBase(ctx, tip, old)
-		switch {
-		case err != nil:
-			return "", "", fmt.Errorf("see whether %s has moved on: %w", change.Base.Branch, err)
-		case shared == old && tip == change.Base.Tip():
-			return tip, string(change.Base.Branch), nil
-		case shared == old:
-			return tip, tip.Short(), nil
-		}
+// newerBase returns the tip that an update would bring in, if that is ahead of the commit which the task is judged against, or "".
+func (a appeal) newerBase(ctx context.Context) (git.Hash, error) {
+	change, old, main := a.run.change, a.run.base.commit, a.run.session.Project.Main
+	tip, lacking, err := change.Base.Lead(ctx, main.Checkout, old)
+	if err != nil || lacking == 0 || change.Landed {
+		return "", err
 	}
-	return "", "", nil
+	shared, err := main.MergeBase(ctx, tip, old)
+	if err != nil {
+		return "", fmt.Errorf("see whether %s has moved on: %w", change.Base.Branch, err)
+	}
+	if shared != old {
+		return "", nil
+	}
+	return tip, nil
 }

@@ -15,6 +15,7 @@ import (
 // steps is a verification, in its order. To add a step, write its file and list it here.
 var steps = []step{
 	emptyDiffStep,
+	conflictStep,
 	stackStep,
 	prepareStep,
 	gatesStep,

@@ -104,6 +104,9 @@ func termsToVerify(ctx context.Context, t *task.Session) (terms.Terms, error) {
 }
 
 func changeToVerify(ctx context.Context, t *task.Session, frozen terms.Terms) (Change, error) {
+	if err := finishUpdate(ctx, t); err != nil {
+		return Change{}, err
+	}
 	change, err := CurrentChange(ctx, t, frozen)
 	if err != nil {
 		return Change{}, err
@@ -129,8 +132,14 @@ func Try(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome, er
 		if state := t.Record.State; state.Before(sm.Developing) || state == sm.Closed {
 			return t.Refusef("%s is %s, so there is no work to verify", id, state)
 		}
+		if t.Record.Parked { // its stack is to stay down
+			return task.ExplainBlock(t.Task())
+		}
 		frozen, err := terms.FrozenOrRefuse(t.Record)
 		if err != nil {
+			return err
+		}
+		if err := workspace.RequireResolved(ctx, t); err != nil {
 			return err
 		}
 		change, err := CurrentChange(ctx, t, frozen)

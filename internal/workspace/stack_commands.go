@@ -13,6 +13,9 @@ import (
 // StackUp builds what has changed, starts a task's stack and waits until it is healthy.
 func StackUp(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome, error) {
 	return s.WithLock(ctx, id, func(t *task.Session) error {
+		if t.Record.Parked {
+			return task.ExplainBlock(t.Task())
+		}
 		if err := Ready(ctx, t); err != nil {
 			return err
 		}

@@ -70,16 +70,8 @@ type claim struct {
 
 // take claims a free slot, and assigns the task's workspace. The caller holds slotsLock.
 func (c *claim) take(ctx context.Context, t *task.Session) error {
-	others, err := otherTasks(t)
+	others, err := requireFreeSlot(ctx, t)
 	if err != nil {
-		return err
-	}
-	lost, err := t.Project.Ledger.LoadLost(ctx) // their worktrees and ports are still there
-	if err != nil {
-		return fmt.Errorf("read the tasks that only git has: %w", err)
-	}
-	others = append(others, lost...)
-	if err := requireFreeSlot(t, others); err != nil {
 		return err
 	}
 	c.unlock, err = t.Locks.TryAcquire(startLock(t.ID))
@@ -105,10 +97,20 @@ func otherTasks(t *task.Session) ([]*ledger.Record, error) {
 }
 
 // requireFreeSlot refuses with ErrNoSlot if the tasks that are active or starting take up the config's concurrency.
-func requireFreeSlot(t *task.Session, others []*ledger.Record) error {
+// Otherwise it returns all the other tasks. The caller holds slotsLock.
+func requireFreeSlot(ctx context.Context, t *task.Session) ([]*ledger.Record, error) {
+	others, err := otherTasks(t)
+	if err != nil {
+		return nil, err
+	}
+	lost, err := t.Project.Ledger.LoadLost(ctx) // their worktrees and ports are still there
+	if err != nil {
+		return nil, fmt.Errorf("read the tasks that only git has: %w", err)
+	}
+	others = append(others, lost...)
 	var holders []string
 	for _, other := range others {
-		if other.State.Active() {
+		if other.HoldsSlot() {
 			holders = append(holders, fmt.Sprintf("%s (%s)", other.ID, other.Standing()))
 		} else if isStarting(t.Locks, other) {
 			holders = append(holders, fmt.Sprintf("%s (starting)", other.ID))
@@ -116,10 +118,10 @@ func requireFreeSlot(t *task.Session, others []*ledger.Record) error {
 	}
 	slots := t.Project.Config.Concurrency
 	if len(holders) < slots {
-		return nil
+		return others, nil
 	}
-	return problem.Refused.Errorf("%w for %s: concurrency is %d, taken by %s", ErrNoSlot, t.ID, slots, text.List(holders)).
-		WithHint("Commit or abandon one of them, or raise `concurrency` in %s.", project.ConfigFile)
+	return nil, problem.Refused.Errorf("%w for %s: concurrency is %d, taken by %s", ErrNoSlot, t.ID, slots, text.List(holders)).
+		WithHint("Commit, park or abandon one of them, or raise `concurrency` in %s.", project.ConfigFile)
 }
 
 // isStarting reports whether a live command has claimed a slot for a task.

@@ -22,7 +22,7 @@ var topics = map[string]string{
 	"contracts": "approve drift exam* import obligations personal_freeze waive",
 	"hooks":     "hook*",
 	"intake":    "comment ingest intake_* local_* tracker_*",
-	"land":      "land land_at_once land_by_hand land_checks land_conflict land_dirty land_killed land_red land_reverted",
+	"land":      "land land_at_once land_by_hand land_checks land_conflict land_dirty land_killed land_red land_reverted update*",
 	"landrepos": "land_repos land_setup land_submodules",
 	"ledger":    "actors advance_to anywhere audit* bad_input damage path repair_objects",
 	"proof":     "coverage hygiene* proof_* scratch searchpath",

@@ -65,7 +65,7 @@ func Advance(ctx context.Context, s *task.Store, id ledger.TaskID, to string) (t
 
 // Step takes the step that leads on from the task's state.
 func Step(ctx context.Context, t *task.Session) error {
-	if t.Record.Blocked {
+	if t.Record.IsHalted() {
 		return task.ExplainBlock(t.Task())
 	}
 	return stepFrom[t.Record.State](ctx, t)
@@ -75,7 +75,7 @@ func Step(ctx context.Context, t *task.Session) error {
 // Without it, "the task is there already" would vouch for a stale verdict.
 func ConfirmState(ctx context.Context, t *task.Session) error {
 	switch state := t.Record.State; {
-	case t.Record.Blocked:
+	case t.Record.IsHalted():
 		return task.ExplainBlock(t.Task())
 	case state == sm.Closed, state.Before(sm.Contracted):
 		return nil

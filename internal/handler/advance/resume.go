@@ -9,12 +9,17 @@ import (
 	"flow/ledger"
 )
 
-// Resume lifts a block and gives the task its attempts again.
+// Resume lifts a block and gives the task its attempts again, or brings a parked task back. Only that needs no reason.
 func Resume(ctx context.Context, s *task.Store, id ledger.TaskID, reason string) (task.Outcome, error) {
-	if err := task.RequireWords(reason, "--reason"); err != nil {
-		return task.Outcome{}, err
-	}
 	return s.WithLock(ctx, id, func(t *task.Session) error {
+		if isOnlyParked := t.Record.Parked && !t.Record.Blocked; !isOnlyParked || reason != "" {
+			if err := task.RequireWords(reason, "--reason"); err != nil {
+				return err
+			}
+		}
+		if t.Record.Parked {
+			return unpark(ctx, t, reason)
+		}
 		return t.Append(ctx, t.Decision(reason, ledger.Resumed{Reason: reason}))
 	})
 }

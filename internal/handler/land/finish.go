@@ -73,7 +73,7 @@ func takeStepsLeft(ctx context.Context, t *task.Session, given Review) error {
 
 // mayFinish refuses, before anything runs, a landing that could not come about.
 func mayFinish(t *task.Session) error {
-	onceCommitted := sm.Status{State: sm.Committed, Blocked: t.Record.Blocked}
+	onceCommitted := sm.Status{State: sm.Committed, Blocked: t.Record.Blocked, Parked: t.Record.Parked}
 	if err := onceCommitted.May(sm.Move{Event: sm.WorkLanded, Actor: t.Caller}); err != nil {
 		return t.Explain(err)
 	}

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"flow/internal/config"
 	"flow/internal/gate"
 	"flow/internal/git"
 	"flow/internal/task"
-	"flow/internal/text"
 	"flow/internal/verify"
 	"flow/internal/workspace"
 	"flow/ledger"
@@ -117,27 +115,16 @@ func (l *landing) pathsAtStake(ctx context.Context) ([]string, error) {
 // recordConflict records a conflict as a failed check, with git's account of it as the output.
 func (l *landing) recordConflict(ctx context.Context, merged git.Merged) error {
 	t := l.session
-	runner, err := workspace.NewRunner(t, t.Record.Workspace, occasion)
+	summary := merged.Describe(t.Record.Branch, l.base.Branch, l.base.Tip())
+	check, err := workspace.ConflictCheck(ctx, t, occasion, summary, merged.Account, l.wayForward("resolve the conflicts"))
 	if err != nil {
 		return err
 	}
-	summary := fmt.Sprintf("%s conflicts with %s at %s", t.Record.Branch, l.base.Branch, l.base.Tip().Short())
-	if len(merged.Files) > 0 {
-		summary += " in " + text.List(merged.Files)
-	}
-	conflict := func(_ context.Context, log io.Writer) (gate.Result, error) {
-		_, err := io.WriteString(log, merged.Account)
-		nextAction := l.wayForward("resolve the conflicts and commit")
-		return gate.Result{Status: ledger.Failed, Summary: summary, NextAction: nextAction}, err
-	}
-	check := runner.One(ctx, gate.Step{Name: "merge", Kind: ledger.PreparationCheck, Judge: conflict})
-	t.ShowChecks(check)
 	run := l.runOn(l.work.Head, gate.Report{Checks: []ledger.Check{check}, Changed: merged.Files})
 	return t.RecordUnpassed(ctx, ledger.LandFailed{GateRun: run})
 }
 
 // wayForward tells the author how to bring the base in, and what to repair then.
 func (l *landing) wayForward(repair string) string {
-	return fmt.Sprintf("Merge the base into the worktree with `git -C %s merge %s`, %s, then run: flow verify %s",
-		text.ShellWord(l.session.Record.Worktree), text.ShellWord(string(l.base.Branch)), repair, l.session.ID)
+	return fmt.Sprintf("Bring the base in with `flow update %s`, %s, then run: flow verify %[1]s", l.session.ID, repair)
 }

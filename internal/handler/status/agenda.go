@@ -44,7 +44,7 @@ func AgendaOf(ctx context.Context, p *project.Project) (Agenda, error) {
 		switch lane := board.LaneOf(&task); {
 		case lane == NeedsPerson:
 			agenda.NeedsPerson = append(agenda.NeedsPerson, item)
-		case lane != Done && len(board.Awaited(&task)) == 0:
+		case lane != Done && !task.Parked && len(board.Awaited(&task)) == 0:
 			agenda.Ready = &item
 			return agenda, nil
 		}
