@@ -24,6 +24,7 @@ type Check struct {
 	SideEffects bool  `json:"side_effects,omitempty"` // runs only once a person approves the command
 	Stack       *bool `json:"stack,omitempty"`        // nil when the contract does not say
 	HeldBack    bool  `json:"held_back,omitempty"`    // the author sees neither its command, its files nor its output
+	Gates       bool  `json:"gates,omitempty"`        // it has no command, and holds if the project's gates pass
 
 	Files []File `json:"-"` // the check files that it runs with; see Contract.Attach
 }

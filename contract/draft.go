@@ -26,7 +26,7 @@ func Draft(task string, spec *Spec, previous *Contract) *Contract {
 		if i, ok := written[requirement.ID.folded()]; ok {
 			check.Command, check.Kind = leftover[i].Command, cmp.Or(leftover[i].Kind, KindNew)
 			check.SideEffects, check.Stack = leftover[i].SideEffects, leftover[i].Stack
-			check.HeldBack = leftover[i].HeldBack
+			check.HeldBack, check.Gates = leftover[i].HeldBack, leftover[i].Gates
 			leftover[i] = Check{}
 		}
 		draft.Requirements = append(draft.Requirements, check)

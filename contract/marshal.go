@@ -63,5 +63,8 @@ func (c Check) optionalMembers() string {
 	if c.HeldBack {
 		members += `, "held_back": true`
 	}
+	if c.Gates {
+		members += `, "gates": true`
+	}
 	return members
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -97,7 +98,7 @@ func exampleAt(pointer string) string {
 		return check
 	case strings.HasSuffix(pointer, "/kind"):
 		return `"new"`
-	case strings.HasSuffix(pointer, "/side_effects"), strings.HasSuffix(pointer, "/stack"), strings.HasSuffix(pointer, "/held_back"):
+	case slices.Contains([]string{"side_effects", "stack", "held_back", "gates"}, steps[len(steps)-1]):
 		return "true or false, without quotes"
 	default:
 		return `"text", in double quotes`

@@ -35,6 +35,9 @@ func ParseSpec(content []byte) (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
+	if unfilled := placeholdersIn(doc); len(unfilled) > 0 {
+		return nil, refuse(unfilled...)
+	}
 	found := readRequirements(doc)
 	changes, changeProblems, changeWarnings := readTestChanges(doc)
 

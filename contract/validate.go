@@ -97,6 +97,11 @@ func (c *Contract) faultyChecks() []Problem {
 				`%s is manual or has side effects, so it cannot be held back; remove "held_back"`, check.ID))
 		}
 		switch {
+		case check.Gates:
+			if check.Kind != KindKeep || check.hasCommand() || check.SideEffects || check.HeldBack {
+				problems = append(problems, problemIn(checkField(i, "gates"),
+					`the gates decide %s, so it is a plain "keep" with no command; to give it a check of its own, remove "gates"`, check.ID))
+			}
 		case check.Kind == KindManual && check.hasCommand():
 			problems = append(problems, problemIn(checkField(i, "command"),
 				`%s is manual, so its command would never run; remove the command, or set "kind" to "new" or "keep"`, check.ID))

@@ -53,7 +53,7 @@ func For(p *project.Project, task *ledger.Task) Step {
 	case sm.Ingested:
 		return byAnyone("Triage it", "flow triage "+id+" --type feature|bug|chore --complexity small|medium|large")
 	case sm.Triaged:
-		return byAnyone("Write the spec in "+task.Path(ledger.SpecFile), advance)
+		return byAnyone("Fill in the spec, "+task.Path(ledger.SpecFile)+". Once it is written, hand it in", advance)
 	case sm.Specified:
 		if (sm.Terms{Developed: task.Developed}).NeedsPerson() != "" {
 			return Approval.step("A person checks the spec and the contract, and freezes them again",

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"flow/contract"
 	"flow/internal/project"
 	"flow/internal/task"
 	"flow/internal/terms"
@@ -50,6 +51,9 @@ func makeCopies(owner *ledger.Task, checkout string, step ledger.AgentStep) (map
 		}
 		if missing && name != ledger.SpecFile {
 			continue
+		}
+		if contract.IsTemplate(content) { // the brief has the form, and a script may append to its copy
+			content = nil
 		}
 		writable, original := copyPaths(checkout, name)
 		for _, file := range []string{original, writable} {
@@ -105,7 +109,7 @@ func importCopy(t *task.Session, checkout string, step ledger.AgentStep, name st
 	case onlyTicks && terms.CountCheckpoints(content).Total < terms.CountCheckpoints(handedOut).Total:
 		t.Project.Warnf("%s: the agent's copy of tasks.md has lost checkpoints, and is not imported", t.ID)
 		return nil
-	case !bytes.Equal(current, handedOut): // somebody edited the task's own file meanwhile
+	case !bytes.Equal(current, handedOut) && !contract.IsTemplate(current): // somebody edited the task's own file meanwhile
 		return t.ReplaceKeepingCopy(name, content)
 	}
 	_, err = t.Save(name, content)

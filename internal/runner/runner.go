@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
 
 	"flow/internal/handler/status"
 	"flow/internal/lock"
@@ -32,27 +33,38 @@ type Result struct {
 	Next    next.Step      `json:"-"`
 
 	waitsForSlot bool
+	release      func() // of the run's claim on it; it may be called twice
 }
+
+// errClaimed is in the error for a task that another run has.
+var errClaimed = errors.New("another flow run is at work")
 
 // Run takes the tasks in their order. It starts none unless it can claim them all.
 func (r *Runner) Run(ctx context.Context, ids []ledger.TaskID) ([]Result, error) {
 	results := make([]Result, len(ids))
-	queue := make([]int, len(ids))
 	for i, id := range ids {
-		claimed, release, err := r.claim(ctx, id)
+		claimed, err := r.claim(ctx, id)
 		if err != nil {
 			return nil, err
 		}
-		defer release()
-		results[i] = Result{Task: claimed.Task, Next: claimed.Next}
+		defer claimed.release()
+		results[i] = claimed
+	}
+	r.walkAll(ctx, results, r.Limits.Concurrency)
+	return results, nil
+}
+
+// walkAll walks claimed tasks in their order, some at once. It lets go of each as it stops, for a person to take up.
+func (r *Runner) walkAll(ctx context.Context, results []Result, atOnce int) {
+	queue := make([]int, len(results))
+	for i := range queue {
 		queue[i] = i
 	}
-
 	var withoutSlot []int
 	ended := make(chan int)
 	running := 0
 	for running > 0 || len(queue) > 0 {
-		for len(queue) > 0 && running < r.Limits.Concurrency {
+		for len(queue) > 0 && running < atOnce {
 			i := queue[0]
 			queue = queue[1:]
 			running++
@@ -67,16 +79,17 @@ func (r *Runner) Run(ctx context.Context, ids []ledger.TaskID) ([]Result, error)
 			withoutSlot = append(withoutSlot, i)
 			continue
 		}
+		results[i].release()
 		// The slot of the task that ended may be free now.
 		slices.Sort(withoutSlot)
 		queue = append(withoutSlot, queue...)
 		withoutSlot = nil
 	}
-	return results, nil
 }
 
 // claim reserves a task for this run.
-func (r *Runner) claim(ctx context.Context, id ledger.TaskID) (_ task.Outcome, release func(), err error) {
+func (r *Runner) claim(ctx context.Context, id ledger.TaskID) (Result, error) {
+	var release func()
 	outcome, err := r.Store.WithoutLock(ctx, id, func(t *task.Session) (err error) {
 		if err := t.MayMove(); err != nil {
 			return err
@@ -86,11 +99,14 @@ func (r *Runner) claim(ctx context.Context, id ledger.TaskID) (_ task.Outcome, r
 		}
 		release, err = t.Locks.TryAcquire(task.LockFor("run", id))
 		if errors.Is(err, lock.ErrBusy) {
-			return problem.Refused.Errorf("another flow run is at work on %s", id).WithHint("Wait for it to end, or stop it.")
+			return problem.Refused.Errorf("%w on %s", errClaimed, id).WithHint("Wait for it to end, or stop it.")
 		}
 		return err
 	})
-	return outcome, release, err
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Task: outcome.Task, Next: outcome.Next, release: sync.OnceFunc(release)}, nil
 }
 
 // Verdict returns the problem that stands for a whole run: the most pressing one, or nil.

@@ -77,7 +77,7 @@ func saveBundle(t *task.Session, bundle *contract.Bundle) ([]string, error) {
 		if file.content == nil {
 			continue
 		}
-		if err := t.ReplaceKeepingCopy(file.name, file.content); err != nil {
+		if err := replace(t, file.name, file.content); err != nil {
 			return nil, err
 		}
 		saved = append(saved, file.name)

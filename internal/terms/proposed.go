@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -39,6 +40,10 @@ func ReadSpec(p *project.Project, owner *ledger.Task, warn Warn) (*contract.Spec
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("read the spec: %w", err)
+	}
+	if contract.IsTemplate(source) {
+		return nil, nil, problem.Refused.Errorf("%s has no spec yet: %s is still the template", owner.ID, path).
+			WithHint("Open it in an editor and fill it in. When it is written, run: flow advance %s", owner.ID)
 	}
 	if err := refuseSecrets(p.Redactor(owner.Worktree), contract.File{Path: path, Content: source}); err != nil {
 		return nil, nil, err
@@ -91,6 +96,17 @@ func ReadProposed(p *project.Project, owner *ledger.Task, warn Warn) (Terms, err
 	}
 	proposed.Attach(files)
 	return Terms{Spec: spec, SpecSource: specSource, Contract: proposed, Files: files}, nil
+}
+
+// WouldFreezeAs reports whether the task's files, as they are now, give this frozen contract.
+// That takes in the hashes of the spec and the check files.
+func WouldFreezeAs(p *project.Project, owner *ledger.Task, contractSource []byte) bool {
+	now, err := ReadProposed(p, owner, Quiet)
+	if err != nil {
+		return false
+	}
+	source, err := now.FrozenSource()
+	return err == nil && bytes.Equal(source, contractSource)
 }
 
 // readContract returns a task's contract with its source. If there is none, the error is fs.ErrNotExist.

@@ -6,8 +6,16 @@ import (
 	"flow/ledger"
 )
 
-// Results tells where a run left each task.
-func (s Screen) Results(results []runner.Result) {
+const nothingReady = "No task is ready to run."
+
+// Results tells where a run left each task, and which tasks of the queue it did not take.
+func (s Screen) Results(results []runner.Result, leftOut []runner.LeftOut) {
+	if len(results) == 0 {
+		s.line(nothingReady)
+	}
+	for _, group := range leftOut {
+		s.line("Left out, %s: %s", text.Line(group.Why), text.List(group.Tasks))
+	}
 	for _, result := range results {
 		switch result.Stopped {
 		case nil:
@@ -22,6 +30,9 @@ func (s Screen) Results(results []runner.Result) {
 
 // Previews prints the command and the brief that a run would start each task with.
 func (s Screen) Previews(previews []*runner.Preview) {
+	if len(previews) == 0 {
+		s.line(nothingReady)
+	}
 	for _, preview := range previews {
 		switch preview.Step {
 		case "":

@@ -43,7 +43,7 @@ func newMutantTests(r *run, log io.Writer) *mutantTests {
 	settings := r.session.Project.Config
 	addRequirements := func(kind contract.Kind) {
 		for _, requirement := range r.change.Terms.Contract.Requirements {
-			if requirement.Kind == kind && !requirement.SideEffects {
+			if requirement.Kind == kind && !requirement.SideEffects && !requirement.Gates {
 				m.add(commandCheck(settings, requirement, ledger.RequirementCheck), kind == contract.KindNew)
 			}
 		}

@@ -25,6 +25,9 @@ func planRequirements(_ context.Context, r *run) []gate.Step {
 		if !requirement.SideEffects && !requirement.HeldBack {
 			check := r.withFrozenFiles(requirementCheck(r.session, requirement, r.change.Binding))
 			check.Warnings = scriptChanges(requirement, r.change)
+			if requirement.Gates {
+				check.Judge = func(context.Context, io.Writer) (gate.Result, error) { return judgeByGates(r.results), nil }
+			}
 			checks = append(checks, check)
 		}
 	}
@@ -43,14 +46,18 @@ func commandCheck(settings *config.Config, requirement contract.Check, kind ledg
 	}
 }
 
-// requirementCheck returns the check of a requirement. It runs no command if the requirement
-// is manual, if its held-back check is waived, or if the command has side effects that nobody has approved.
+// requirementCheck returns the check of a requirement. It runs no command if the requirement is manual
+// or left to the gates, if its held-back check is waived, or if the command has side effects that nobody has approved.
 func requirementCheck(t *task.Session, requirement contract.Check, binding ledger.Binding) gate.Step {
 	check := commandCheck(t.Project.Config, requirement, ledger.RequirementCheck)
 	switch {
 	case requirement.Kind == contract.KindManual:
 		check.Judge = func(_ context.Context, log io.Writer) (gate.Result, error) {
 			return judgeAttestation(t.Record, requirement, binding, log)
+		}
+	case requirement.Gates:
+		check.Judge = func(context.Context, io.Writer) (gate.Result, error) {
+			return gate.Result{Status: ledger.Skipped, Summary: "the gates decide it"}, nil
 		}
 	case isWaivedHeldBack(t.Record, requirement):
 		check.Judge = func(context.Context, io.Writer) (gate.Result, error) { return judgeWaived(t.Record, requirement), nil }
@@ -60,6 +67,20 @@ func requirementCheck(t *task.Session, requirement contract.Check, binding ledge
 		}
 	}
 	return check
+}
+
+// judgeByGates gives a requirement that has no check of its own the result of the gates that have run.
+func judgeByGates(earlier []ledger.Check) gate.Result {
+	gates := slices.DeleteFunc(slices.Clone(earlier), func(check ledger.Check) bool {
+		return check.Kind != ledger.GateCheck || check.Status == ledger.Skipped
+	})
+	if len(gates) == 0 {
+		return gate.Result{Status: ledger.NotShown, Summary: "no check was written for the task, and no gate covers its files"}
+	}
+	if red := ledger.Decisive(gates); red != nil {
+		return gate.Result{Status: red.Status, Summary: "the gate " + red.Name + " did not pass"}
+	}
+	return gate.Result{Status: ledger.Passed, Summary: "by the gates alone: no check was written for the task"}
 }
 
 // judgeAttestation looks for a person's word on a manual requirement, given for this very tree and contract.

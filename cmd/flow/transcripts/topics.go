@@ -20,6 +20,7 @@ var topics = map[string]string{
 	"board":     "board* limits looking order overlap progress report text",
 	"closing":   "abandon after_merge close* commit",
 	"contracts": "approve drift exam* import obligations personal_freeze waive",
+	"do":        "do_*",
 	"hooks":     "hook*",
 	"intake":    "comment ingest intake_* local_* tracker_*",
 	"land":      "land land_at_once land_by_hand land_checks land_conflict land_dirty land_killed land_red land_reverted update*",

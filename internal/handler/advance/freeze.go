@@ -1,7 +1,6 @@
 package advance
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"path"
@@ -63,7 +62,7 @@ func writeFrozen(t *task.Session, proposed terms.Terms) (copies []ledger.Evidenc
 	if err != nil {
 		return nil, err
 	}
-	if !wouldFreezeAs(t, contractSource) {
+	if !terms.WouldFreezeAs(t.Project, t.Task(), contractSource) {
 		return nil, problem.Refused.Errorf("%s: the spec or the contract was edited while its checks ran", t.ID).
 			WithHint("Nothing was frozen. Run: flow advance %s", t.ID)
 	}
@@ -91,17 +90,6 @@ func writeFrozen(t *task.Session, proposed terms.Terms) (copies []ledger.Evidenc
 		return nil, err
 	}
 	return copies, nil
-}
-
-// wouldFreezeAs reports whether the task's files, as they are now, give this frozen contract.
-// That takes in the hashes of the spec and the check files.
-func wouldFreezeAs(t *task.Session, contractSource []byte) bool {
-	now, err := terms.ReadProposed(t.Project, t.Task(), terms.Quiet)
-	if err != nil {
-		return false
-	}
-	source, err := now.FrozenSource()
-	return err == nil && bytes.Equal(source, contractSource)
 }
 
 // remarkOnIdleExcuses names the test changes that match nothing, before the work runs into the tests that they meant.

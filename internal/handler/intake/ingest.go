@@ -34,7 +34,7 @@ func Ingest(ctx context.Context, s *task.Store, ticket Ticket) (task.Outcome, er
 	if err != nil {
 		return task.Outcome{}, err
 	}
-	title, err := ticket.title()
+	title, err := ticket.CheckedTitle()
 	if err != nil {
 		return task.Outcome{}, err
 	}
@@ -70,7 +70,8 @@ func idOrRandom(s *task.Store, given string) (ledger.TaskID, error) {
 	return s.Project.TaskID(given)
 }
 
-func (t Ticket) title() (string, error) {
+// CheckedTitle returns the title that a task made of the ticket would have.
+func (t Ticket) CheckedTitle() (string, error) {
 	title := strings.TrimSpace(t.Title)
 	if title == "" {
 		line, _, _ := bytes.Cut(bytes.TrimSpace(t.Text), []byte("\n"))

@@ -12,6 +12,7 @@ import (
 	"flow/internal/localmodel"
 	"flow/internal/problem"
 	"flow/internal/task"
+	"flow/internal/terms"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
@@ -33,7 +34,7 @@ func Triage(
 	}
 	return s.WithLock(ctx, id, func(t *task.Session) error {
 		summary := fmt.Sprintf("%s, %s", taskType, complexity)
-		return appendWithOrder(ctx, t, order, t.Decision(summary, ledger.Triaged{Type: taskType, Complexity: complexity}))
+		return recordTriage(ctx, t, order, t.Decision(summary, ledger.Triaged{Type: taskType, Complexity: complexity}))
 	})
 }
 
@@ -47,8 +48,19 @@ func AcceptSuggestion(ctx context.Context, s *task.Store, id ledger.TaskID, orde
 		}
 		triaged := ledger.Triaged{Type: suggested.Detail.Type, Complexity: suggested.Detail.Complexity, Suggestion: suggested.ID}
 		summary := fmt.Sprintf("%s, %s, as %s suggested", triaged.Type, triaged.Complexity, suggested.Actor)
-		return appendWithOrder(ctx, t, order, t.Decision(summary, triaged))
+		return recordTriage(ctx, t, order, t.Decision(summary, triaged))
 	})
+}
+
+// recordTriage appends a triage. A task whose next step is then its spec gets the template for that.
+func recordTriage(ctx context.Context, t *task.Session, order OrderChange, triage ledger.Entry) error {
+	if err := appendWithOrder(ctx, t, order, triage); err != nil {
+		return err
+	}
+	if t.Record.State != sm.Triaged {
+		return nil
+	}
+	return terms.StartSpec(t)
 }
 
 // Suggestion is a triage that nobody has accepted yet.

@@ -82,6 +82,9 @@ func BriefOf(ctx context.Context, p *project.Project, record *ledger.Record) (*B
 			return nil, err
 		}
 	}
+	if !terms.HasSpec(&record.Task) {
+		brief.Spec = ""
+	}
 	brief.Contract = terms.ContractForAuthor(&record.Task, brief.Contract)
 	brief.Obligations, err = obligation.Debts(ctx, p, record)
 	if err != nil {
