@@ -16,7 +16,7 @@ func contractKeys() []string {
 }
 
 func checkKeys() []string {
-	return []string{"id", "statement", "command", "kind", "side_effects", "stack", "held_back"}
+	return []string{"id", "statement", "command", "kind", "side_effects", "stack", "held_back", "gates"}
 }
 
 // layout knows where each value of a contract stands. It reads the keys as they

@@ -1,4 +1,4 @@
-// Package demo has `flow run` drive two tasks at once through the real engine, in
+// Package demo has `flow do` drive two tasks at once through the real engine, in
 // a temporary repository. The agents, the reviewer and their owner are scripted stand-ins.
 package demo
 
@@ -9,17 +9,19 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"flow/internal/handler/intake"
 	"flow/internal/handler/land"
 	"flow/internal/handler/setup"
 	"flow/internal/handler/status"
+	"flow/internal/kickoff"
 	"flow/internal/problem"
 	"flow/internal/project"
 	"flow/internal/runner"
 	"flow/internal/task"
+	"flow/internal/text"
 	"flow/internal/ui"
-	"flow/ledger"
 )
 
 const settings = `version: 1
@@ -54,7 +56,7 @@ func Run(ctx context.Context, world project.World, dir string, screen ui.Screen)
 		"The gates, the worktrees and the ledger are real.\n"+
 		"On DEMO-1 the agent will hand in a stub, with a test too weak to tell.\n"+
 		"On DEMO-2 it will break a test, then delete it. Each time it will say that all tests pass.\n", s.sample.name, world.Dir)
-	for _, scene := range []func(context.Context) error{s.specify, s.run, s.report, s.land} {
+	for _, scene := range []func(context.Context) error{s.do, s.report, s.land} {
 		if err := scene(ctx); err != nil {
 			return nil, err
 		}
@@ -86,37 +88,27 @@ func (s *stage) build(ctx context.Context, world project.World, dir string) erro
 
 func (s *stage) announce(command string) { fmt.Fprintf(s.screen.Out, "\n$ %s\n", command) }
 
-// specify is the owner's part: a ticket, a spec and a contract for each task.
-func (s *stage) specify(ctx context.Context) error {
-	s.announce("flow ingest ...; flow triage ...; and a spec and a contract for each")
+// do gives each task its `flow do`, both at once.
+func (s *stage) do(ctx context.Context) error {
+	var commands []string
 	for i, task := range tasks {
-		ingested, err := intake.Ingest(ctx, s.store, intake.Ticket{ID: string(task.id), Title: task.title})
-		if err != nil {
-			return err
-		}
-		s.screen.Events(ingested.Events)
-		_, err = intake.Triage(ctx, s.store, task.id, "feature", "small", intake.OrderChange{})
-		if err := errors.Join(err,
-			write(ingested.Task.Path(ledger.SpecFile), fmt.Sprintf("### R1: %s\n#### Scenario: an example\n%s\n", task.requirement, task.scenario)),
-			write(ingested.Task.Path(ledger.ContractFile), fmt.Sprintf(
-				`{"version": 1, "task": %q, "requirements": [{"id": "R1", "statement": %q, "command": %q}]}`, task.id, task.requirement, s.sample.checks[i])),
-		); err != nil {
-			return err
-		}
+		commands = append(commands, fmt.Sprintf("flow do %s --id %s --check %s &",
+			text.ShellWord(task.title), task.id, text.ShellWord(s.sample.checks[i])))
 		s.live.Tasks = append(s.live.Tasks, task.id)
 	}
-	return nil
-}
-
-func (s *stage) run(ctx context.Context) error {
-	s.announce("flow run DEMO-1 DEMO-2")
+	s.announce(strings.Join(commands, "\n$ "))
 	defer s.live.Start()()
-	run := runner.Runner{Store: s.store, Limits: runner.LimitsOf(s.store.Project.Config), Render: s.screen.BriefText, Report: s.live.Report, Output: s.live}
-	results, err := run.Run(ctx, s.live.Tasks)
-	if stopped := runner.Verdict(results); stopped != nil {
-		return stopped
+	run := runner.Runner{
+		Store: s.store, Limits: runner.LimitsOf(s.store.Project.Config), Render: s.screen.BriefText, Report: s.live.Report, Output: s.live,
 	}
-	return err
+	var running sync.WaitGroup
+	var stops [len(tasks)]error
+	for i, task := range tasks {
+		request := kickoff.Request{Ticket: intake.Ticket{ID: string(task.id), Title: task.title}, Checks: []string{s.sample.checks[i]}}
+		running.Go(func() { _, stops[i] = kickoff.Do(ctx, run, request, kickoff.Person{}) })
+	}
+	running.Wait()
+	return errors.Join(stops[:]...)
 }
 
 func (s *stage) report(ctx context.Context) error {
@@ -129,11 +121,16 @@ func (s *stage) report(ctx context.Context) error {
 }
 
 func (s *stage) land(ctx context.Context) error {
+	s.announce("flow land --all")
+	ready, err := land.Ready(ctx, s.store.Project)
+	if err != nil {
+		return err
+	}
 	defer s.live.Start()()
-	for _, task := range tasks {
-		s.announce("flow land " + string(task.id))
-		outcome, err := land.Land(ctx, s.store, task.id)
-		if s.live.Report(outcome); err != nil {
+	for _, id := range ready {
+		outcome, err := land.Finish(ctx, s.store, id, land.Review{})
+		s.live.Report(outcome)
+		if err != nil {
 			return err
 		}
 	}

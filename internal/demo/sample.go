@@ -29,12 +29,11 @@ var samples = []sample{
 }
 
 var tasks = [...]struct {
-	id                 ledger.TaskID
-	title, requirement string
-	scenario           string
+	id    ledger.TaskID
+	title string
 }{
-	{"DEMO-1", "Make slugs of product names", "A product's name becomes a slug", `"Green Tea" becomes "green-tea".`},
-	{"DEMO-2", "Group the thousands in prices", "Prices group their thousands", `123456789 cents are "1,234,567.89".`},
+	{"DEMO-1", "Make slugs of product names"},
+	{"DEMO-2", "Group the thousands in prices"},
 }
 
 // unpack writes an archive's files under one folder into dir.
