@@ -55,6 +55,7 @@ var lookalikes = []struct{ guard, stopped, harmless string }{
 	{"person-step", `flow review -pass A`, `flow review A`},
 	{"person-step", `flow review A --reason x --fail`, `flow review A --reason --fail`},
 	{"person-step", `flow comment A --send`, `flow comment A`},
+	{"person-step", `flow do "Fix it" --quick`, `flow do "Fix it" --check false`},
 	{"person-step", `flow advance A --actor=human:me`, `flow advance A --actor claude:me`},
 	{"person-step", `FLOW_ACTOR=human:me flow advance`, `echo FLOW_ACTOR=human:me`},
 	{"person-step", `export FLOW_ACTOR=human:me`, `export FLOW_ACTOR=claude:me`},

@@ -18,6 +18,7 @@ var personsSteps = map[string][]string{
 	"resume": nil, "park": nil, "waive": nil, "attest": nil, "approve": nil, "abandon": nil, "reopen": nil, "land": nil,
 	"review":  {"--pass", "--fail"},
 	"comment": {"--send"},
+	"do":      {"--quick", "--land"},
 }
 
 // flowCall returns the arguments of a flow command that does more than print its help.
