@@ -28,7 +28,16 @@ type Check struct {
 	Runs        []Check        `json:"runs,omitempty"`           // what a built-in gate ran to reach its verdict
 	Tests       *TestCounts    `json:"tests,omitempty"`          // nil unless flow could read the results test by test
 	Known       []KnownFailure `json:"known_failures,omitempty"` // tests that failed, and do not count against the task
+	Noticed     []Span         `json:"noticed,omitempty"`        // the changed functions that made a test fail when they were broken
 	HeldBack    bool           `json:"held_back,omitempty"`      // the author sees neither its command nor its output
+}
+
+// Span is the lines of one function.
+type Span struct {
+	Path     string `json:"path"`
+	Function string `json:"function"`
+	First    int    `json:"first_line"`
+	Last     int    `json:"last_line"`
 }
 
 // TestCounts is how the tests that a command ran ended.

@@ -54,6 +54,7 @@ type Result struct {
 	Findings   []ledger.Finding
 	Runs       []ledger.Check
 	Known      []ledger.KnownFailure
+	Noticed    []ledger.Span
 
 	exitCode *int
 	cause    ledger.Cause

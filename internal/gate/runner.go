@@ -133,6 +133,7 @@ func (r *Runner) fill(check *ledger.Check, result Result) {
 	check.ExitCode, check.Cause, check.Seed, check.Replay = result.exitCode, result.cause, result.seed, r.Redactor.Output(result.replay)
 	check.Summary, check.NextAction = r.Redactor.Output(result.Summary), r.Redactor.Output(result.NextAction)
 	check.Known = ledger.Redacted(result.Known, r.Redactor.Output)
+	check.Noticed = result.Noticed
 }
 
 func unrun(err error) Result {

@@ -42,6 +42,20 @@ func From(load func() Variables) *Redactor {
 // Call it before cutting an excerpt: half a token cannot be recognised.
 func (r *Redactor) Text(s string) string { return replace(s, r.find("", s, likely)) }
 
+// Lines is Text for a file that is shown line by line. It returns each line, however many a secret spans.
+func (r *Redactor) Lines(s string) []string {
+	var byLine []span
+	for _, hidden := range r.find("", s, likely) {
+		start := hidden.start
+		for line := range strings.Lines(s[hidden.start:hidden.end]) {
+			byLine = append(byLine, span{start: start, end: start + len(strings.TrimSuffix(line, "\n"))})
+			start += len(line)
+		}
+	}
+	slices.SortStableFunc(byLine, func(a, b span) int { return a.start - b.start })
+	return strings.Split(replace(s, byLine), "\n")
+}
+
 // Output is Text for what a program printed, where it also hides any value that is given a secret's name.
 func (r *Redactor) Output(s string) string { return replace(s, r.find("", s, possible)) }
 

@@ -84,6 +84,7 @@ func judgeMutants(ctx context.Context, r *run, changed code.Change, log io.Write
 	}
 
 	result := gate.Result{Status: ledger.Passed, Summary: describeMutants(report, changed), Findings: survivorWarnings(report)}
+	result.Noticed = spansOf(report.Noticed)
 	miss := describeMiss(report)
 	if miss != "" || len(report.Noticed) == 0 || len(changed.Unread) > 0 {
 		result.Status = ledger.NotShown
@@ -166,6 +167,15 @@ func describeMutants(report mutation.Report, changed code.Change) string {
 
 func cannotBreak(paths []string) string {
 	return "flow cannot parse " + text.List(paths) + ", so nothing there was broken on purpose"
+}
+
+func spansOf(functions []*code.Function) []ledger.Span {
+	var spans []ledger.Span
+	for _, function := range functions {
+		last := function.Line + strings.Count(strings.TrimRight(function.Source(), "\n"), "\n")
+		spans = append(spans, ledger.Span{Path: function.Path, Function: function.Name, First: function.Line, Last: last})
+	}
+	return spans
 }
 
 func namesOf(functions []*code.Function) string {
