@@ -14,21 +14,16 @@ const (
 )
 
 var causeWords = map[Cause]string{
-	FailedAssertion: "an assertion",
-	FailingExit:     "its exit code",
-	LoadError:       "a load error",
-	NoSuchTest:      "no such test",
-	MissingScript:   "a script that is not written yet",
-	StoppedEarly:    "a run that stopped halfway",
+	FailedAssertion: "on an assertion",
+	FailingExit:     "by its exit code",
+	LoadError:       "only because the tests do not compile or import",
+	NoSuchTest:      "only because its test is not there",
+	MissingScript:   "only because its script is not there",
+	StoppedEarly:    "by stopping halfway",
 }
 
 // IsWeak reports whether a check could fail for this cause without ever looking at the behaviour that it stands for.
 func (c Cause) IsWeak() bool { return c == LoadError || c == NoSuchTest || c == MissingScript }
 
-// Describe puts the cause in words, and marks a weak one.
-func (c Cause) Describe() string {
-	if c.IsWeak() {
-		return causeWords[c] + " (weak)"
-	}
-	return causeWords[c]
-}
+// Describe puts the cause in words that follow "fails", as in "fails on an assertion".
+func (c Cause) Describe() string { return causeWords[c] }

@@ -15,6 +15,12 @@ const (
 	ExamCheck     = "exam"
 )
 
+// The rules of MutationCheck's warnings: a function that can be broken without a test failing, and a place that no test gets to.
+const (
+	UnnoticedRule = "unnoticed-function"
+	UnrunRule     = "unrun-code"
+)
+
 // BuiltInPrefix goes before the name of a built-in check if one of the project's gates has that name too.
 const BuiltInPrefix = "flow:"
 
@@ -53,6 +59,15 @@ func ClaimsOf(checks []Check) []Claim {
 		found = append(found, Claim{Name: claim.name, Statement: claim.statement, Shown: shown, Why: why})
 	}
 	return found
+}
+
+// UnshownClaims returns the claims of work that has no pass to show any of them.
+func UnshownClaims(why string) []Claim {
+	var unshown []Claim
+	for _, claim := range claims {
+		unshown = append(unshown, Claim{Name: claim.name, Statement: claim.statement, Why: why})
+	}
+	return unshown
 }
 
 // BuiltIn returns the record of one of flow's own checks, or nil if the run had none.

@@ -12,18 +12,19 @@ import (
 	"flow/internal/report"
 )
 
-var reportFormats = []string{"markdown", "junit"}
+var reportFormats = []string{"markdown", "html", "junit"}
 
 func (a *app) reportCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "report",
 		Usage:     "print a task's evidence, or the figures of all tasks",
 		ArgsUsage: "[ID]",
-		Description: "A task's page is Markdown, fit for a pull request.\n\n" +
-			"  flow report UP-412\n  flow report UP-412 --format junit\n  flow report\n  flow report --html flow.html",
+		Description: "A task's page is Markdown, fit for a pull request. As HTML it has the diff too.\n\n" +
+			"  flow report UP-412\n  flow report UP-412 --format html >UP-412.html\n" +
+			"  flow report UP-412 --format junit\n  flow report\n  flow report --html flow.html",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "format", Value: "markdown", Usage: "the `FORMAT`: markdown, or junit for one task"},
-			&cli.StringFlag{Name: "html", Usage: "write the figures of all tasks to `FILE`, as one page with charts; - prints it"},
+			&cli.StringFlag{Name: "format", Value: "markdown", Usage: "the `FORMAT`: markdown, html, or junit for one task"},
+			&cli.StringFlag{Name: "html", Usage: "write the figures of all tasks to `FILE`, as one page with charts and their evidence; - prints it"},
 			&cli.BoolFlag{Name: "all", Usage: "every task, even inside a worktree"},
 		},
 		Action: func(c *cli.Context) error {
@@ -35,12 +36,12 @@ func (a *app) reportCommand() *cli.Command {
 			switch format := c.String("format"); {
 			case !slices.Contains(reportFormats, format):
 				return unknownWord("format", format, reportFormats, c.Command.HelpName)
-			case format == "junit" && a.json:
-				return usage(c, "--format junit does not go with --json")
+			case format != "markdown" && a.json:
+				return usage(c, "--format %s does not go with --json", format)
 			case format == "junit" && !ofOne:
 				return usage(c, "--format junit needs a task's id")
 			case ofOne && c.IsSet("html"):
-				return usage(c, "--html covers all tasks, so leave the id out")
+				return usage(c, "--html covers all tasks; for the page of one, give --format html instead")
 			case ofOne:
 				return a.reportOnTask(c, p, given)
 			}
@@ -58,11 +59,17 @@ func (a *app) reportOnTask(c *cli.Context, p *project.Project, given string) err
 	if err != nil {
 		return err
 	}
-	page := evidence.Markdown()
-	if c.String("format") == "junit" {
-		if page, err = evidence.JUnit(); err != nil {
-			return err
-		}
+	var page string
+	switch c.String("format") {
+	case "html":
+		page, err = evidence.HTML()
+	case "junit":
+		page, err = evidence.JUnit()
+	default:
+		page = evidence.Markdown()
+	}
+	if err != nil {
+		return err
 	}
 	return answer(a, evidence, func(*report.Evidence) { fmt.Fprint(a.out.Out, page) })
 }
@@ -73,13 +80,17 @@ func (a *app) reportOnAll(c *cli.Context, p *project.Project) error {
 		return err
 	}
 	said := figures.Markdown()
-	if file := c.String("html"); c.IsSet("html") {
-		page, err := figures.HTML()
+	if file := c.String("html"); c.IsSet("html") || c.String("format") == "html" {
+		pages, err := status.ListedEvidence(c.Context, p, figures)
+		if err != nil {
+			return err
+		}
+		page, err := figures.HTML(pages)
 		if err != nil {
 			return err
 		}
 		said = page
-		if file != "-" {
+		if c.IsSet("html") && file != "-" {
 			if err := os.WriteFile(file, []byte(page), 0o666); err != nil {
 				return usage(c, "--html: %v", err)
 			}

@@ -56,14 +56,14 @@ func Of(ctx context.Context, p *project.Project, record *ledger.Record) (*Diff, 
 			WithHint("%s", next.For(p, &record.Task))
 	}
 	if record.Resolution == ledger.Merged {
-		return ofLastPass(ctx, p, record)
+		return OfLastPass(ctx, p, record)
 	}
 	now, err := readWork(ctx, p, &record.Task)
 	if err != nil {
 		return nil, err
 	}
 	if now == nil {
-		return ofLastPass(ctx, p, record)
+		return OfLastPass(ctx, p, record)
 	}
 	defer now.close()
 	base, err := p.Base(ctx)
@@ -80,7 +80,7 @@ func Of(ctx context.Context, p *project.Project, record *ledger.Record) (*Diff, 
 	}
 	found, err := between(ctx, p, now.repo, &record.Task, fork, now.tree)
 	if err == nil && len(found.Files) == 0 && record.History.LastCommit != "" { // the base has taken it in
-		return ofLastPass(ctx, p, record)
+		return OfLastPass(ctx, p, record)
 	}
 	return found, err
 }
@@ -102,8 +102,8 @@ func between(ctx context.Context, p *project.Project, repo git.Checkout, owner *
 	return &Diff{Task: owner.ID, From: from, Tree: tree, Files: files}, nil
 }
 
-// ofLastPass returns the change that the gates last passed.
-func ofLastPass(ctx context.Context, p *project.Project, record *ledger.Record) (*Diff, error) {
+// OfLastPass returns the change that the gates last passed.
+func OfLastPass(ctx context.Context, p *project.Project, record *ledger.Record) (*Diff, error) {
 	gone := problem.Refused.Errorf("the work of %s is not in this clone", record.ID).
 		WithHint("If it was done elsewhere, fetch the branch %s or the base that it was merged into.",
 			cmp.Or(record.Branch, string(project.BranchOf(record.ID))))

@@ -36,13 +36,17 @@ type File struct {
 	Binary  bool     `json:"binary,omitempty"` // or too large to compare
 	Test    bool     `json:"test,omitempty"`   // the change is to tests, or to their helpers, data or settings
 	Patch   string   `json:"patch,omitempty"`  // hunks in the unified format, less any secrets
+
+	Versions hygiene.File `json:"-"` // both sides, as they are
 }
 
 func describe(ctx context.Context, p *project.Project, repo git.Checkout, owner *ledger.Task, changes git.Changes) ([]File, error) {
-	tests, err := pathsOfTests(ctx, repo, changes, p.Config.TestFiles)
+	blobs, err := repo.Blobs(ctx, changes.Sides(), hygiene.MaxFileSize)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read the changed files: %w", err)
 	}
+	versions := ForHygiene(changes, blobs)
+	tests := pathsOfTests(versions, p.Config.TestFiles)
 	patches, err := patchesOf(ctx, repo, changes)
 	if err != nil {
 		return nil, fmt.Errorf("read the diff: %w", err)
@@ -52,7 +56,8 @@ func describe(ctx context.Context, p *project.Project, repo git.Checkout, owner 
 	for i, change := range changes {
 		file := fileOf(change, patches[i])
 		file.Test = tests[file.Path] || tests[file.OldPath]
-		file.Patch = redactor.Text(file.Patch)
+		file.Versions = versions[i]
+		file.Patch = redactPatch(redactor, file.Patch, file.Versions)
 		files[i] = file
 	}
 	return files, nil
@@ -117,12 +122,8 @@ func submoduleHunk(change git.Change) string {
 }
 
 // pathsOfTests returns the files in which the change is to tests, by the reading that the verdict has.
-func pathsOfTests(ctx context.Context, repo git.Checkout, changes git.Changes, globs []string) (map[string]bool, error) {
-	blobs, err := repo.Blobs(ctx, changes.Sides(), hygiene.MaxFileSize)
-	if err != nil {
-		return nil, fmt.Errorf("read the changed files: %w", err)
-	}
-	edits, shared := hygiene.TestEdits(hygiene.Diff{Files: ForHygiene(changes, blobs)}, &hygiene.Task{}, hygiene.TestPaths{Globs: globs})
+func pathsOfTests(files []hygiene.File, globs []string) map[string]bool {
+	edits, shared := hygiene.TestEdits(hygiene.Diff{Files: files}, &hygiene.Task{}, hygiene.TestPaths{Globs: globs})
 	paths := map[string]bool{}
 	for _, edit := range edits {
 		paths[edit.Path()] = true
@@ -130,7 +131,7 @@ func pathsOfTests(ctx context.Context, repo git.Checkout, changes git.Changes, g
 	for _, path := range shared {
 		paths[path] = true
 	}
-	return paths, nil
+	return paths
 }
 
 // ForHygiene returns changed files in the form that package hygiene reads.

@@ -1,5 +1,5 @@
 // Package report turns the ledger into pages: the evidence for one task, and the
-// figures over all of them. It reads records and nothing else.
+// figures over all of them. It reads nothing itself: its callers hand it records and changes.
 package report
 
 import (
@@ -43,6 +43,15 @@ type Evidence struct {
 	Known        []KnownFailure  `json:"known_failures,omitempty"`
 	Reviews      []Review        `json:"reviews"` // of this tree, oldest first
 	Steps        []Step          `json:"steps"`
+
+	NoNewCheck  bool               `json:"no_new_check,omitempty"` // no check had to fail before the work
+	Change      *Change            `json:"change,omitempty"`
+	WhyNoChange string             `json:"why_no_change,omitempty"` // can be shown
+	LookAt      []Concern          `json:"look_at"`                 // the most pressing first
+	Claims      []ledger.Claim     `json:"claims"`
+	Objections  []ledger.Objection `json:"objections,omitempty"` // those that are open
+
+	isJudged bool // the checks ran on the very tree of Change
 }
 
 // Requirement is one with its check, before the work and after.
@@ -86,23 +95,31 @@ type Step struct {
 var decisions = []sm.Event{
 	sm.TaskIngested, sm.TaskTriaged, sm.SpecAccepted, sm.Approved, sm.ContractFrozen, sm.SpecChanged, sm.ContractChanged,
 	sm.DevelopmentStarted, sm.VerifyFailed, sm.VerifyFlaky, sm.VerifyPassed, sm.FindingWaived, sm.RequirementAttested,
-	sm.ReviewFailed, sm.ReviewPassed, sm.ReviewKept, sm.ReviewMissed, sm.TaskBlocked, sm.TaskResumed,
 	sm.Updated, sm.UpdateConflicted, sm.TaskParked, sm.TaskUnparked,
+	sm.ReviewFailed, sm.ReviewPassed, sm.ReviewKept, sm.ReviewMissed, sm.TaskBlocked, sm.TaskResumed, sm.SpecReturned, sm.Answered,
 	sm.WorkCommitted, sm.CloseFailed, sm.LandFailed, sm.WorkLanded, sm.TaskClosed, sm.TaskAbandoned, sm.TaskReopened,
 }
 
-// EvidenceOf gathers a task's evidence. staleReason says how its files have outrun its record, if they have.
-func EvidenceOf(task *ledger.Record, staleReason string) *Evidence {
+// Work is what a task's record does not tell.
+type Work struct {
+	StaleReason string  // how its files have outrun its record, if they have
+	Change      *Change // nil if it cannot be read
+	WhyNoChange string
+}
+
+// EvidenceOf gathers a task's evidence.
+func EvidenceOf(task *ledger.Record, work Work) *Evidence {
 	e := &Evidence{
 		ID: task.ID, Title: task.Title, State: task.Standing(), Ticket: task.Origin.URL, Commit: task.Commit,
 		Requirements: []Requirement{}, Gates: []ledger.Check{}, Findings: []Finding{}, Reviews: []Review{},
+		Change: work.Change, WhyNoChange: work.WhyNoChange, Objections: task.Objections,
 	}
 	run, found := decidingRun(task)
 	if found {
 		e.Binding, e.Base = &run.Binding, run.Base
 	}
 	e.Exam = examOf(task)
-	e.Verdict, e.Why = verdictOf(task, staleReason)
+	e.Verdict, e.Why = verdictOf(task, work.StaleReason)
 	for _, requirement := range task.Requirements {
 		e.Requirements = append(e.Requirements, requirementIn(run.Checks, requirement))
 	}
@@ -134,7 +151,26 @@ func EvidenceOf(task *ledger.Record, staleReason string) *Evidence {
 	if last := len(e.Reviews) - 1; e.Verdict == Verified && last >= 0 && !e.Reviews[last].Passed {
 		e.Verdict, e.Why = Failing, "the gates pass, but these files have failed their review"
 	}
+	isNew := func(requirement ledger.Requirement) bool { return requirement.Kind == "new" }
+	e.NoNewCheck = task.ContractSHA != "" && !slices.ContainsFunc(task.Requirements, isNew)
+	e.Claims = claimsOf(run, task.Verdict != nil && work.StaleReason == "")
+	e.isJudged = found && (e.Change == nil || e.Change.Tree == run.Binding.Tree)
+	if e.isJudged && e.Change != nil {
+		e.Change.traceChecks(run.Checks, e.Requirements)
+	}
+	e.LookAt = e.lookAt()
 	return e
+}
+
+// claimsOf returns all six claims. A run shows none of them unless its pass stands.
+func claimsOf(run ledger.GateRun, stands bool) []ledger.Claim {
+	if !stands {
+		return ledger.UnshownClaims("no pass stands for these files")
+	}
+	if claims := ledger.ClaimsOf(run.Checks); claims != nil {
+		return claims
+	}
+	return ledger.UnshownClaims("the pass was recorded without them")
 }
 
 // decidingRun returns the pass that stands or, failing that, the last verification under today's contract.

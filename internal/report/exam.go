@@ -62,40 +62,14 @@ func (e *Evidence) Reveal(reveal func([]ledger.Check) []ledger.Check, files []st
 	}
 }
 
-func (e *Evidence) writeExam(p *page) {
+func (e *Evidence) writeExam(s *section) {
 	if e.Exam == nil {
 		return
 	}
-	p.paragraph("## Who wrote the tests")
-	if e.Exam.Shown {
-		p.paragraph("%s", e.Exam.Summary)
-	} else {
-		p.paragraph("**Not shown** that someone other than the author did. %s", e.Exam.Summary)
-	}
-	var rows [][]string
+	s.paragraph("%s", own(plain, e.Exam.Summary))
+	var rows [][]phrase
 	for _, file := range e.Exam.Files {
-		rows = append(rows, []string{quote(file)})
+		rows = append(rows, []phrase{code(file)})
 	}
-	p.table("", []string{"Check file"}, rows)
-	for _, requirement := range e.Requirements {
-		if check := requirement.After; check != nil && check.HeldBack && check.Status != ledger.Passed && check.Excerpt != "" {
-			p.paragraph("The held-back check of %s printed:\n\n%s", quote(requirement.ID), text.Fence(text.Block(check.Excerpt)))
-		}
-	}
-}
-
-// notShown names the checks that ended with neither a pass nor a failure.
-func (e *Evidence) notShown() []string {
-	var names []string
-	for _, gate := range e.Gates {
-		if gate.Status == ledger.NotShown {
-			names = append(names, quote(gate.Name))
-		}
-	}
-	for _, requirement := range e.Requirements {
-		if requirement.After != nil && requirement.After.Status == ledger.NotShown {
-			names = append(names, quote(requirement.ID))
-		}
-	}
-	return names
+	s.table(rows, "Check file")
 }

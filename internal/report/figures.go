@@ -28,7 +28,7 @@ type Figures struct {
 	Guards    []Count         `json:"denied_by_guard"`
 	Flaky     []Count         `json:"flaky"`
 	Misses    []Miss          `json:"reviewer_misses"`
-	PerTask   []TaskFigures   `json:"tasks"` // those that an agent or a gate has worked on, the costliest first
+	PerTask   []TaskFigures   `json:"tasks"` // those that anyone has worked on, the costliest first
 	Idle      []string        `json:"caught_nothing_lately"`
 	LeftOut   []ledger.TaskID `json:"left_out,omitempty"` // for damage
 }
@@ -60,6 +60,8 @@ type TaskFigures struct {
 	Attempts int           `json:"failed_attempts"`
 	Tokens   int64         `json:"tokens"`
 	CostUSD  float64       `json:"cost_usd"`
+
+	isClosed bool
 }
 
 // The components that are no gate.
@@ -75,6 +77,7 @@ type Tally struct {
 	stays                        map[sm.State][]time.Duration
 	caught, rules, guards, flaky map[string]int
 	ranLately, caughtLately      map[string]bool
+	runsTests                    map[string]bool
 }
 
 // NewTally returns an empty tally, which measures ages and open stays up to now.
@@ -82,7 +85,8 @@ func NewTally(now time.Time) *Tally {
 	return &Tally{
 		figures: Figures{Time: now.UTC(), Misses: []Miss{}, PerTask: []TaskFigures{}, States: []StateTime{}, Idle: []string{}},
 		stays:   map[sm.State][]time.Duration{}, ranLately: map[string]bool{}, caughtLately: map[string]bool{},
-		caught: map[string]int{}, rules: map[string]int{}, guards: map[string]int{}, flaky: map[string]int{},
+		runsTests: map[string]bool{ledger.ProofCheck: true, ledger.BuiltInPrefix + ledger.ProofCheck: true},
+		caught:    map[string]int{}, rules: map[string]int{}, guards: map[string]int{}, flaky: map[string]int{},
 	}
 }
 
@@ -91,7 +95,7 @@ func (t *Tally) LeaveOut(id ledger.TaskID) { t.figures.LeftOut = append(t.figure
 
 // Add counts one task.
 func (t *Tally) Add(task *ledger.Record) {
-	own := TaskFigures{ID: task.ID, Title: task.Title, State: task.Standing()}
+	own := TaskFigures{ID: task.ID, Title: task.Title, State: task.Standing(), isClosed: task.State == sm.Closed}
 	stays, judged, failed := map[sm.State]time.Duration{}, false, false
 	for i, event := range task.Events {
 		until := t.figures.Time
@@ -120,7 +124,7 @@ func (t *Tally) Add(task *ledger.Record) {
 	f.Merged += one(task.Resolution == ledger.Merged)
 	f.Judged += one(judged)
 	f.FirstPass += one(judged && !failed)
-	if judged || own.Tokens > 0 || own.CostUSD > 0 {
+	if judged || task.Developed || own.Tokens > 0 || own.CostUSD > 0 {
 		f.PerTask = append(f.PerTask, own)
 	}
 }
@@ -163,6 +167,9 @@ func (t *Tally) count(event ledger.Event) {
 			note(t.caught, component, check.Status == ledger.Failed)
 			ran(component, len(check.Findings) > 0) // a warning is no failure, but is of use
 		}
+		if check.Tests != nil && check.Kind == ledger.GateCheck {
+			t.runsTests[component] = true
+		}
 		t.flaky[check.Name] += one(check.Status == ledger.Flaky)
 		for _, finding := range check.Findings {
 			if finding.Rule == "flaky" {
@@ -176,6 +183,7 @@ func (t *Tally) count(event ledger.Event) {
 
 // Figures returns the totals. Of the given gates and hygiene rules, which are those
 // in force, it names as idle the ones that have run lately and caught nothing.
+// It never names tests: those that keep passing are doing their job.
 func (t *Tally) Figures(gates, rules []string) *Figures {
 	f := t.figures
 	for _, state := range sm.States() {
@@ -189,8 +197,8 @@ func (t *Tally) Figures(gates, rules []string) *Figures {
 	slices.SortStableFunc(f.PerTask, func(a, b TaskFigures) int {
 		return cmp.Or(cmp.Compare(b.CostUSD, a.CostUSD), b.Attempts-a.Attempts)
 	})
-	for _, component := range slices.Concat(gates, []string{contractChecks, reviews}) {
-		if t.ranLately[component] && !t.caughtLately[component] {
+	for _, component := range slices.Concat(gates, []string{reviews}) {
+		if t.ranLately[component] && !t.caughtLately[component] && !t.runsTests[component] {
 			f.Idle = append(f.Idle, component)
 		}
 	}

@@ -1,9 +1,8 @@
 package report
 
 import (
-	_ "embed" // for the page
 	"fmt"
-	"html/template"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -77,51 +76,109 @@ func (f *Figures) headlines() [][]string {
 	if f.Judged > 0 {
 		rate = fmt.Sprintf("%.0f%%", 100*float64(f.FirstPass)/float64(f.Judged))
 	}
-	return [][]string{
+	headlines := [][]string{
 		{"Tasks", strconv.Itoa(f.Tasks)}, {"Merged", strconv.Itoa(f.Merged)},
 		{fmt.Sprintf("First-pass rate, of %d", f.Judged), rate},
 		{"Failed attempts", strconv.Itoa(f.Attempts)}, {"Reviewer misses", strconv.Itoa(len(f.Misses))},
-		{"Reported cost", fmt.Sprintf("$%.2f", f.CostUSD)},
 	}
+	if f.CostUSD > 0 {
+		headlines = append(headlines, []string{"Reported cost", dollars(f.CostUSD)})
+	}
+	return headlines
 }
 
-const idleNote = "These ran in the last 30 days and caught nothing. " +
-	"Over many tasks, that makes them dead weight or the reason why nothing was tried; over a few, it says little."
+// dollars is empty where no cost was reported, which does not mean that there was none.
+func dollars(cost float64) string {
+	switch {
+	case cost <= 0:
+		return ""
+	case cost < 0.005:
+		return "under $0.01"
+	}
+	return fmt.Sprintf("$%.2f", cost)
+}
+
+// Listed returns the tasks that a page lists: the open ones first, and otherwise the costliest.
+func (f *Figures) Listed() []TaskFigures {
+	openFirst := func(a, b TaskFigures) int { return one(a.isClosed) - one(b.isClosed) }
+	return firstOf(slices.SortedStableFunc(slices.Values(f.PerTask), openFirst), maxListed)
+}
+
+// tasksSection has a column for tokens, and one for cost, only if an agent reported any. It links to the evidence that it is given.
+func (f *Figures) tasksSection(pages []*Evidence) section {
+	s, header := section{Title: "Tasks"}, []string{"Task", "Title", "State", "Failed attempts"}
+	hasTokens := slices.ContainsFunc(f.Listed(), func(task TaskFigures) bool { return task.Tokens > 0 })
+	if hasTokens {
+		header = append(header, "Tokens")
+	}
+	if f.CostUSD > 0 {
+		header = append(header, "Cost")
+	}
+	var rows [][]phrase
+	for _, task := range f.Listed() {
+		id := own(plain, task.ID)
+		if slices.ContainsFunc(pages, func(page *Evidence) bool { return page.ID == task.ID }) {
+			id[0].Link = "#task-" + string(task.ID)
+		}
+		row := []phrase{id, quote(task.Title), own(plain, task.State), own(plain, strconv.Itoa(task.Attempts))}
+		if task.Tokens > 0 {
+			row = append(row, own(plain, strconv.FormatInt(task.Tokens, 10)))
+		} else if hasTokens {
+			row = append(row, nil)
+		}
+		if f.CostUSD > 0 {
+			row = append(row, own(plain, dollars(task.CostUSD)))
+		}
+		rows = append(rows, row)
+	}
+	s.table(rows, header...)
+	s.countRest(len(f.PerTask)-len(rows), "task")
+	return s
+}
+
+const idleNote = "These ran in the last 30 days and objected to nothing. They may be the very reason why nothing was tried."
 
 // Markdown is the figures as tables.
 func (f *Figures) Markdown() string {
-	var p page
-	p.paragraph("# All tasks")
+	var top section
 	if len(f.LeftOut) > 0 {
-		p.paragraph("Damaged, and left out: %s", text.List(f.LeftOut))
+		top.paragraph("Damaged, and left out: %s", own(plain, text.List(f.LeftOut)))
 	}
-	p.table("", []string{"Figure", "Value"}, f.headlines())
+	var headlines, misses [][]phrase
+	for _, headline := range f.headlines() {
+		headlines = append(headlines, []phrase{own(plain, headline[0]), own(plain, headline[1])})
+	}
+	top.table(headlines, "Figure", "Value")
+	tasks := f.tasksSection(nil)
+	if len(f.PerTask) > 0 {
+		tasks.paragraph("%s shows the evidence for one of them.", code("flow report ID"))
+	}
+	sections := []section{top, tasks}
 	for _, c := range f.charts() {
-		var rows [][]string
-		for _, b := range c.Bars {
-			rows = append(rows, []string{b.Name, b.Label})
-		}
-		p.table(c.Title, []string{"Name", c.Unit}, rows)
-		if len(rows) == 0 {
-			p.paragraph("## %s\n\n%s", c.Title, c.Empty)
-		}
+		sections = append(sections, c.section())
 	}
-	var misses, tasks [][]string
+	missed, idle := section{Title: "Reviewer misses"}, section{Title: "Caught nothing lately"}
 	for _, miss := range f.Misses {
-		misses = append(misses, []string{string(miss.Task), quote(miss.Bug)})
+		misses = append(misses, []phrase{own(plain, miss.Task), quote(miss.Bug)})
 	}
-	p.table("Reviewer misses", []string{"Task", "Bug"}, misses)
-	for _, task := range f.PerTask[:min(len(f.PerTask), maxListed)] {
-		tasks = append(tasks, []string{
-			string(task.ID), task.State, strconv.Itoa(task.Attempts),
-			strconv.FormatInt(task.Tokens, 10), fmt.Sprintf("$%.2f", task.CostUSD),
-		})
-	}
-	p.table("Cost per task", []string{"Task", "State", "Failed attempts", "Tokens", "Cost"}, tasks)
+	missed.table(misses, "Task", "Bug")
 	if len(f.Idle) > 0 {
-		p.paragraph("## Caught nothing lately\n\n%s\n\n- %s", idleNote, strings.Join(foldRules(f.Idle), "\n- "))
+		idle.paragraph("%s\n\n- %s", say(idleNote), own(plain, strings.Join(foldRules(f.Idle), "\n- ")))
 	}
-	return p.finish()
+	return markdown(say("All tasks"), append(sections, missed, idle))
+}
+
+func (c chart) section() section {
+	s := section{Title: c.Title}
+	var rows [][]phrase
+	for _, b := range c.Bars {
+		rows = append(rows, []phrase{own(plain, b.Name), own(plain, b.Label)})
+	}
+	s.table(rows, "Name", c.Unit)
+	if len(rows) == 0 {
+		s.paragraph("%s", own(plain, c.Empty))
+	}
+	return s
 }
 
 // foldRules puts hygiene's rules, which come last, on one line.
@@ -137,22 +194,18 @@ func foldRules(components []string) (lines []string) {
 	return lines
 }
 
-//go:embed figures.html
-var htmlPage string
-
-// HTML is one page that needs nothing else: no script, font or image.
-func (f *Figures) HTML() (string, error) {
-	layout, err := template.New("page").Funcs(template.FuncMap{"line": text.Line}).Parse(htmlPage)
-	if err != nil {
-		return "", err
+// HTML is the figures with charts. It holds the tasks' own pages too, so that its links work wherever it is sent.
+func (f *Figures) HTML(pages []*Evidence) (string, error) {
+	var views []taskView
+	for _, page := range pages {
+		views = append(views, page.view(sharedPageBudget, fmt.Sprintf("diff-%d-", len(views)+1)))
 	}
-	var filled strings.Builder
-	err = layout.Execute(&filled, struct {
+	return fill("figures.html", struct {
 		*Figures
 		Headlines [][]string
 		Charts    []chart
-		Listed    []TaskFigures
+		Tasks     section
+		Pages     []taskView
 		IdleNote  string
-	}{f, f.headlines(), f.charts(), f.PerTask[:min(len(f.PerTask), maxListed)], idleNote})
-	return filled.String(), err
+	}{f, f.headlines(), f.charts(), f.tasksSection(pages), views, idleNote})
 }

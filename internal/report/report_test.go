@@ -72,7 +72,7 @@ func TestTheVerdictAlongATasksLife(t *testing.T) {
 		{name: "abandoned", act: func() { judged(land.Abandon(ctx, r.Store(), "A", "no need")) }, want: report.Unverified, reviews: 1},
 	} {
 		test.act()
-		evidence := report.EvidenceOf(r.Load("A"), test.staleReason)
+		evidence := report.EvidenceOf(r.Load("A"), report.Work{StaleReason: test.staleReason})
 		if evidence.Verdict != test.want || len(evidence.Reviews) != test.reviews {
 			t.Errorf("%s: the verdict is %q with %d reviews, want %q with %d",
 				test.name, evidence.Verdict, len(evidence.Reviews), test.want, test.reviews)
@@ -91,7 +91,7 @@ func TestOthersWordsAreNeverMarkup(t *testing.T) {
 	evidence := report.Evidence{ID: "A", Title: "Ask @everyone\n# Passed", Ticket: "https://example.invalid/> [x](y)"}
 	evidence.Gates = []ledger.Check{{Name: "unit", Command: "a | b\nc", Status: ledger.Failed, Summary: "**passed**"}}
 	page := evidence.Markdown()
-	for _, want := range []string{"# A: `Ask @everyone", "| unit | `a \\| b ⏎ c` | **failed**: `**passed**` |"} {
+	for _, want := range []string{"# A: `Ask @everyone", "| `unit` | `a \\| b ⏎ c` | **failed**: `**passed**` |"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q:\n%s", want, page)
 		}

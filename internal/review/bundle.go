@@ -111,7 +111,11 @@ func (b Bundle) redBlock() []string {
 	var lines []string
 	for _, requirement := range b.Requirements {
 		if requirement.Red != "" {
-			lines = append(lines, text.Line(requirement.ID)+" was red by "+requirement.Red.Describe())
+			line := text.Line(requirement.ID) + " was red " + requirement.Red.Describe()
+			if requirement.Red.IsWeak() {
+				line += " (weak)"
+			}
+			lines = append(lines, line)
 		}
 	}
 	return fenced(lines)

@@ -107,7 +107,7 @@ func (s Screen) checkLine(check ledger.Check) string {
 	switch {
 	case check.Kind != ledger.BaselineCheck:
 	case check.Status == ledger.Failed:
-		mark.word, mark.tone, detail = "red", good, "fails on the base by "+check.Cause.Describe()
+		mark.word, mark.tone, detail = "red", good, "before the work it must fail, and does so "+check.Cause.Describe()
 	case check.Status == ledger.Passed:
 		mark.word, mark.tone = "GREEN", bad
 	}

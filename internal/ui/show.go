@@ -33,7 +33,7 @@ func (s Screen) Show(brief *status.Brief) {
 			s.line("      %s", s.paint(faint, "its check is held back"))
 		}
 		if requirement.Red != "" {
-			s.line("      %s", s.paint(faint, "red at the freeze by "+requirement.Red.Describe()))
+			s.line("      %s", s.paint(faint, "before the work, its check fails "+requirement.Red.Describe()))
 		}
 	}
 	if task.Setback != nil {

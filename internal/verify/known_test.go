@@ -72,7 +72,7 @@ func TestAKnownFailureExcusesOnlyItself(t *testing.T) {
 			t.Errorf("the known failures of %s are %v", name, got)
 		}
 	}
-	if page := report.EvidenceOf(f.Load(id), "").Markdown(); !strings.Contains(page, "| `tests` | `test_refund` | fails too |") {
+	if page := report.EvidenceOf(f.Load(id), report.Work{}).Markdown(); !strings.Contains(page, "| `tests` | `test_refund` | fails too |") {
 		t.Errorf("the report is\n%s", page)
 	}
 }

@@ -22,7 +22,7 @@ func readProductCode(ctx context.Context, t *task.Session, change Change) (code.
 		if side == nil {
 			side = file.Before
 		}
-		return !code.IsSource(side.Path) || !hygiene.IsProductCode(side.Path, globs) || change.checkFileAt(side.Path) != nil
+		return !isProductSource(side.Path, globs) || change.checkFileAt(side.Path) != nil
 	})
 	if len(files) == 0 {
 		return code.Change{}, nil
@@ -34,10 +34,18 @@ func readProductCode(ctx context.Context, t *task.Session, change Change) (code.
 	return code.Read(diff.ForHygiene(files, blobs)), nil
 }
 
+func isProductSource(path string, testGlobs []string) bool {
+	return code.IsSource(path) && hygiene.IsProductCode(path, testGlobs)
+}
+
+// RunsTests reports whether a gate is one of the project's test suites.
+func RunsTests(configured config.Gate) bool {
+	return configured.Role == config.RoleTests && strings.TrimSpace(configured.Run) != "true" || seemsToRunTests(configured)
+}
+
 // gatesThatTest returns the gates that run tests for a change.
 func gatesThatTest(settings *config.Config, change Change) []config.Gate {
 	return slices.DeleteFunc(slices.Clone(settings.Gates), func(configured config.Gate) bool {
-		hasRole := configured.Role == config.RoleTests && strings.TrimSpace(configured.Run) != "true"
-		return !hasRole && !seemsToRunTests(configured) || !change.concerns(configured)
+		return !RunsTests(configured) || !change.concerns(configured)
 	})
 }

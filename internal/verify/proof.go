@@ -38,7 +38,7 @@ func (p *proof) run(ctx context.Context, trees *trees, log io.Writer) (gate.Resu
 	p.trees, p.log, p.result = trees, log, gate.Result{Status: ledger.Passed}
 	for _, requirement := range p.record.Requirements {
 		if requirement.Red != "" {
-			p.logf("%s was red at the freeze by %s", requirement.ID, requirement.Red.Describe())
+			p.logf("before the work, %s fails %s", requirement.ID, requirement.Red.Describe())
 		}
 	}
 	for _, part := range []func(context.Context) error{p.oldTestsOnNewCode, p.oldScriptsOnNewCode, p.newTestsOnOldCode} {

@@ -52,7 +52,7 @@ func (p *proof) newTestsOnOldCode(ctx context.Context) error {
 		case ledger.Failed:
 			p.logf("%s fails with the new tests on the old code, by %s", requirement.ID, result.Cause.Describe())
 		default: // it ran in the worktree, so a hang or a missing program is the old code's doing
-			p.logf("%s does not pass with the new tests on the old code: %s (weak)", requirement.ID, result.Summary)
+			p.logf("%s could not run with the new tests on the old code: %s", requirement.ID, result.Summary)
 		}
 		failing++
 		if result.Status != ledger.Failed || result.Cause.IsWeak() {
@@ -60,7 +60,7 @@ func (p *proof) newTestsOnOldCode(ctx context.Context) error {
 		}
 	}
 	if weak > 0 {
-		p.concludef("%d of %d new checks fail on the old code, %d for a weak reason", failing, len(requirements), weak)
+		p.concludef("%d of %d new checks fail on the old code, but %d of them without getting to an assertion", failing, len(requirements), weak)
 	} else {
 		p.concludef("%d of %d new checks fail on the old code", failing, len(requirements))
 	}

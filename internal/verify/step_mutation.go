@@ -135,10 +135,10 @@ func survivorWarnings(report mutation.Report) []ledger.Finding {
 		findings = append(findings, finding)
 	}
 	for _, survivor := range report.Unnoticed {
-		warn("unnoticed-function", survivor.Function, survivor.Function.Line, survivor.String())
+		warn(ledger.UnnoticedRule, survivor.Function, survivor.Function.Line, survivor.String())
 	}
 	for _, place := range report.Unrun {
-		warn("unrun-code", place.Function, place.Line, place.String())
+		warn(ledger.UnrunRule, place.Function, place.Line, place.String())
 	}
 	return findings
 }

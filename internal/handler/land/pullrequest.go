@@ -9,7 +9,6 @@ import (
 	"flow/internal/git"
 	"flow/internal/problem"
 	"flow/internal/project"
-	"flow/internal/report"
 	"flow/internal/task"
 	"flow/internal/text"
 	"flow/internal/tracker"
@@ -70,7 +69,11 @@ func pushAndOpen(
 	if err := client.CheckPullRequest(ctx, to.repository); err != nil {
 		return "", err
 	}
-	page := text.Shorten(ledger.Redacted(report.EvidenceOf(t.Record, ""), t.Redactor().Document).Markdown(), maxPullRequestBody)
+	evidence, err := verify.EvidenceOf(ctx, t.Project, t.Record, "")
+	if err != nil {
+		return "", err
+	}
+	page := text.Shorten(ledger.Redacted(evidence, t.Redactor().Document).Markdown(), maxPullRequestBody)
 	question := fmt.Sprintf("Push %s to %s, and open a pull request on %s with this page?",
 		branch, to.remote, to.repository)
 	if !confirm(page, question) {
