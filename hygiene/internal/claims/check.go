@@ -82,6 +82,18 @@ func newClaim(code *model.Node) claim {
 	return c
 }
 
+// withoutConversion returns the claim with a plain equality in place of one that converts.
+func (c claim) withoutConversion() claim {
+	if c.operator != model.Coerces {
+		return c
+	}
+	code := model.Apply(model.Equal, c.code.Line, c.subject, c.expected)
+	if c.negated {
+		code = code.Negated()
+	}
+	return newClaim(code)
+}
+
 // simplify gives the different spellings of one claim the same form.
 func simplify(code *model.Node) *model.Node {
 	operator := code.Operator()

@@ -99,6 +99,7 @@ func (c *Check) certainExit() *Exit {
 func (c *comparison) matchUnchanged() {
 	c.pairBy(func(check *Check) string { return check.key + "|" + check.written.key })
 	c.pairBy(func(check *Check) string { return check.key })
+	c.pairStricter()
 	c.edited = slices.Clone(c.fresh)
 	c.pairBy(func(check *Check) string {
 		if check.isAboutAnError() && check.subject.Has(model.Invocation) {
@@ -106,6 +107,25 @@ func (c *comparison) matchUnchanged() {
 		}
 		return check.written.key
 	})
+}
+
+// pairStricter pairs each equality that allowed a conversion with the same one that allows none.
+func (c *comparison) pairStricter() {
+	loose := map[*Check]*Check{}
+	for i, old := range c.old {
+		if old.operator == model.Coerces {
+			strict := *old
+			strict.claim, strict.written = old.withoutConversion(), old.written.withoutConversion()
+			c.old[i], loose[&strict] = &strict, old
+		}
+	}
+	if len(loose) == 0 {
+		return
+	}
+	c.pairBy(func(check *Check) string { return check.key })
+	for i, old := range c.old {
+		c.old[i] = cmp.Or(loose[old], old)
+	}
 }
 
 // matchEdited runs from the surest evidence to the weakest.

@@ -11,6 +11,9 @@ import (
 
 // verdict reads the calls that end a test: failures and skips.
 func (t *translator) verdict(c chain) *model.Node {
+	if c.root() == "assert" && len(c.links) == 3 && c.find("strict") == 1 {
+		c.links = []link{c.links[0], c.links[2]} // strict mode fails as the other does
+	}
 	if c.root() == "" || len(c.links) > 2 || !c.links[len(c.links)-1].called {
 		return nil
 	}
