@@ -111,7 +111,8 @@ func (c *comparison) isRedundant(old check) bool {
 		return true
 	}
 	return slices.ContainsFunc(c.after.checks, func(now check) bool {
-		return now.place.file == old.place.file && now.tool == old.tool && c.shortfall(old, now) == ""
+		runsTheSame := now.tool == old.tool || now.isTask() && mentions(now.text, old.tool)
+		return now.place.file == old.place.file && runsTheSame && c.shortfall(old, now) == ""
 	})
 }
 

@@ -178,7 +178,6 @@ func (c *comparison) grown(s *setting, all []*setting) []Loss {
 
 // limitsNewCheck reports whether an exclusion is from a linter or rule that the same change turns on.
 func (c *comparison) limitsNewCheck(excluded entry, all []*setting) bool {
-	const onByDefault = "errcheck govet ineffassign staticcheck unused E F W"
 	family := strings.TrimRight(excluded.value, "0123456789")
 	covers := func(e entry) bool {
 		isPrefix := strings.HasPrefix(excluded.value, e.value) && strings.HasPrefix(e.value, family)
@@ -190,7 +189,18 @@ func (c *comparison) limitsNewCheck(excluded entry, all []*setting) bool {
 			was, is = was || slices.ContainsFunc(s.before, covers), is || slices.ContainsFunc(s.after, covers)
 		}
 	}
-	return is && !was && !strs.Listed(onByDefault, family)
+	return is && !was && !isOnByDefault(excluded, family)
+}
+
+// isOnByDefault reports whether a linter or rule runs where the settings select none.
+func isOnByDefault(rule entry, family string) bool {
+	if rule.tool() == "ruff" {
+		overlaps := func(group string) bool {
+			return strings.HasPrefix(rule.value, group) || strings.HasPrefix(group, rule.value)
+		}
+		return family == "F" || slices.ContainsFunc([]string{"E4", "E7", "E9"}, overlaps)
+	}
+	return strs.Listed("errcheck govet ineffassign staticcheck unused E F W", family)
 }
 
 // addsRunner reports whether the change brings in a test command that was not there.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"flow/hygiene/internal/strs"
 )
 
 func (r *reader) origin(name string, line int) check {
@@ -43,7 +45,7 @@ func (r *reader) optionsFile(*node) {
 	r.addDefaults(tool, splitWords(strings.Join(list.values(), " ")), 1)
 }
 
-// pythonCommands reads pytest's addopts and the commands of tox and its like.
+// pythonCommands reads pytest's addopts, the commands of tox and its like, and a task runner's tasks.
 func (r *reader) pythonCommands(root *node) {
 	var visit func(n *node, name string)
 	visit = func(n *node, name string) {
@@ -58,6 +60,8 @@ func (r *reader) pythonCommands(root *node) {
 				}
 			}
 			r.addDefaults("pytest", args, n.line)
+		case strs.Listed("tool.poe.tasks tool.pdm.scripts tool.taskipy.tasks", name):
+			r.pythonTask(n.key, n)
 		case n.key == "commands":
 			for _, command := range n.children {
 				s := script{reader: r, origin: r.origin(name, command.line), errexit: true}
@@ -81,6 +85,27 @@ func (r *reader) pythonCommands(root *node) {
 		}
 	}
 	visit(root, "")
+}
+
+// pythonTask reads a task of poe, pdm or taskipy: a command line, a list of them, or a table that holds either.
+func (r *reader) pythonTask(name string, n *node) {
+	if n.value != "" {
+		s := script{reader: r, origin: r.origin(name, n.line)}
+		s.run(n.value)
+	}
+	ignoresFailure := func(holder *node) bool {
+		value := holder.get("ignore_fail").value
+		return isOn(value) || value == "return_zero"
+	}
+	// An inline table has each of its keys in a node of its own.
+	if ignoresFailure(n) || slices.ContainsFunc(n.children, ignoresFailure) {
+		return
+	}
+	for _, child := range n.children {
+		if child.key == "" || strs.Listed("cmd shell sequence composite", child.key) {
+			r.pythonTask(name, child)
+		}
+	}
 }
 
 func (r *reader) ignoresOutcome(section string) bool {

@@ -99,7 +99,7 @@ func tasksOf(words []string) (names, args []string) {
 		switch {
 		case strs.Listed("tox nox pre-commit", program) && !slices.Contains(words, "install"):
 			return []string{"check " + program}, nil
-		case strs.Listed("make $MAKE just task rake npm yarn pnpm bun turbo nx lerna run-s run-p npm-run-all composer", program):
+		case strs.Listed("make $MAKE just task rake npm yarn pnpm bun turbo nx lerna run-s run-p npm-run-all composer poe", program):
 			for j, arg := range words[i+1:] {
 				if arg == "--" {
 					return names, words[i+j+2:]
@@ -128,7 +128,7 @@ func kindOfName(name string) kind {
 	switch {
 	case mentions(name, "fix watch debug install clean update build setup deps"):
 		return ""
-	case mentions(name, "test tests spec e2e unittest runtests pytest cover coverage cov"):
+	case mentions(name, "test tests spec e2e unittest runtests pytest phpunit cover coverage cov"):
 		return tests
 	case mentions(name, "lint vet clippy eslint rubocop"):
 		return lint
