@@ -13,6 +13,12 @@ var errNoDetail = errors.New("the event lacks its data")
 // Before the entry's Detail is known, ask May.
 func (r *Record) Allows(entry Entry) error { return r.May(r.MoveOf(entry)) }
 
+// May is Status.May for a task that may have an open question.
+func (r *Record) May(move sm.Move) error {
+	move.Unanswered = r.IsAsking()
+	return r.Status.May(move)
+}
+
 // MoveOf returns an entry as the rules see it, with all the circumstances that the log can tell.
 func (r *Record) MoveOf(entry Entry) sm.Move { return r.moveOf(entry, r.History.IsApproved) }
 

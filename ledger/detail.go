@@ -90,7 +90,7 @@ func allDetails() []Detail {
 		Denied{}, StopRefused{}, ObligationOpened{}, ObligationMet{}, ObligationUnmet{},
 		VerifyPassed{}, VerifyFailed{}, VerifyFlaky{}, VerifyErrored{}, VerifyVoided{}, VerifyWaiting{},
 		CheckpointConfirmed{}, SideEffectStarted{}, VerdictStale{}, RequirementAttested{}, FindingWaived{},
-		ReviewPassed{}, ReviewFailed{}, ReviewKept{}, ReviewMissed{},
+		ReviewPassed{}, ReviewFailed{}, ReviewKept{}, ReviewDeferred{}, ReviewMissed{},
 		WorkCommitted{}, CloseVerified{}, CloseFailed{}, LandVerified{}, LandFailed{}, WorkLanded{}, Closed{},
 		Asked{}, Answered{}, SpecReturned{},
 		PullRequestOpened{}, CommentSending{}, CommentSent{},

@@ -53,6 +53,21 @@ func (ReviewKept) Event() sm.Event { return sm.ReviewKept }
 
 func (d ReviewKept) binding() Binding { return d.Binding }
 
+// ReviewDeferred leaves a tree's review to a person: the blind reviewer found no fault, but said nothing of an objection.
+type ReviewDeferred struct {
+	Binding  Binding
+	Review   *Review
+	Agent    AgentRun
+	Evidence []Evidence
+}
+
+// Event implements Detail.
+func (ReviewDeferred) Event() sm.Event { return sm.ReviewDeferred }
+
+func (d ReviewDeferred) binding() Binding     { return d.Binding }
+func (d ReviewDeferred) agent() AgentRun      { return d.Agent }
+func (d ReviewDeferred) evidence() []Evidence { return d.Evidence }
+
 // ReviewMissed is a bug that was found after the blind reviewer had passed the work.
 type ReviewMissed struct {
 	Bug  string `stored:"Text"`

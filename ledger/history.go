@@ -5,13 +5,19 @@ package ledger
 type History struct {
 	// What people have approved, attested and waived, and what anyone has noted.
 
-	approvals    []*EventOf[Approved] // since the task was last reopened
+	approvals    []*EventOf[Approved] // since the task was last reopened, or its spec sent back
 	attestations []*EventOf[RequirementAttested]
 	waivers      []*EventOf[FindingWaived]
 	notes        []*Event
 
+	// TermsAreApproved is true from a person's approval of the spec and the contract until flow knows them to be frozen or rewritten.
+	TermsAreApproved bool
+
 	// Replies are what people have answered the task's author, oldest first.
 	Replies []Reply
+
+	replyIsUnheard     bool // no agent has started since the latest
+	contractIsReturned bool // it went back with its spec, and no agent has started on it since
 
 	toldOf  []Finding // what the latest agent was started to repair
 	stoodBy []Finding // what agents were told of, and have had their turn at
@@ -68,6 +74,7 @@ type History struct {
 	BlindPasses []*EventOf[ReviewPassed]
 
 	reviews       []*EventOf[ReviewResult]
+	deferrals     []*EventOf[ReviewDeferred] // since the last passing review
 	misses        []ReviewMissed
 	lapsedReviews int // how many of reviews came before the last reopening or objection
 
@@ -118,10 +125,12 @@ type History struct {
 // fold only appends to lists or replaces them, so a copy of a History stays true while the original goes on.
 func (h *History) fold(event *Event) {
 	h.foldDecisions(event)
+	h.foldTermsApproval(event)
 	h.foldWork(event)
 	h.foldRuns(event)
 	h.foldReviews(event)
 	h.foldAgents(event)
+	h.foldUnheard(event)
 	h.foldStance(event)
 	h.foldGuards(event)
 	h.foldTicket(event)

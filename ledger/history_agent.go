@@ -65,7 +65,7 @@ func (h *History) foldPlan(event *Event) {
 
 func (h *History) foldJudged(event *Event) {
 	switch event.Detail.(type) {
-	case Resumed, FindingWaived, ContractFrozen: // what was wrong may have been outside the files
+	case Resumed, Answered, FindingWaived, ContractFrozen: // what was wrong may have been outside the files
 		h.judged, h.judgedEarlier = nil, nil
 	case AgentStarted:
 		h.judgedEarlier = h.judged
@@ -77,7 +77,7 @@ func (h *History) foldJudged(event *Event) {
 }
 
 // VerdictsBeforeAgent returns the runs that had given a verdict on a binding before the last
-// agent started, oldest first. A freeze, a resume or a waiver wipes that slate.
+// agent started, oldest first. A freeze, a resume, an answer or a waiver wipes that slate.
 func (h *History) VerdictsBeforeAgent(binding Binding) []GateRun {
 	var runs []GateRun
 	for _, event := range h.judgedEarlier {

@@ -7,7 +7,7 @@ func (h *History) foldGuards(event *Event) {
 	switch detail := event.Detail.(type) {
 	case StopRefused:
 		h.StopsRefused++
-	case DevelopmentStarted, VerifyPassed, Resumed:
+	case DevelopmentStarted, VerifyPassed, Resumed, Answered:
 		h.StopsRefused = 0
 	case ObligationOpened:
 		h.openings = append(h.openings, As[ObligationOpened](event))

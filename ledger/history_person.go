@@ -18,11 +18,24 @@ func (h *History) foldDecisions(event *Event) {
 		h.waivers = append(h.waivers, As[FindingWaived](event))
 	case Noted, Resumed:
 		h.notes = append(h.notes, event)
+	case SpecReturned:
+		h.approvals = nil
 	case Reopened:
 		h.approvals = nil
 		if detail.Reason != "" {
 			h.notes = append(h.notes, event)
 		}
+	}
+}
+
+// foldTermsApproval follows whether the terms have been approved as a whole, since they were last written.
+func (h *History) foldTermsApproval(event *Event) {
+	switch detail := event.Detail.(type) {
+	case Approved:
+		isWhole := func(given Approval) bool { return given.Requirement == "" }
+		h.TermsAreApproved = h.TermsAreApproved || !event.foreign && slices.ContainsFunc(detail.Approvals, isWhole)
+	case ContractFrozen, ContractDrafted, SpecImported, SpecReturned, AgentStarted, Reopened:
+		h.TermsAreApproved = false
 	}
 }
 

@@ -7,6 +7,8 @@ func (h *History) foldReviews(event *Event) {
 	switch detail := event.Detail.(type) {
 	case ReviewMissed:
 		h.misses = append(h.misses, detail)
+	case ReviewDeferred:
+		h.deferrals = append(h.deferrals, As[ReviewDeferred](event))
 	case Reopened:
 		h.lapsedReviews = len(h.reviews)
 	case ReviewResult:
@@ -19,7 +21,7 @@ func (h *History) foldReviews(event *Event) {
 		}
 	}
 	if pass := As[ReviewPassed](event); pass != nil {
-		h.LastReviewPass = pass
+		h.LastReviewPass, h.deferrals = pass, nil
 		if pass.Detail.Review != nil {
 			h.BlindPasses = append(h.BlindPasses, pass)
 		}
@@ -40,6 +42,11 @@ func (h *History) StandingReview(binding Binding) *EventOf[ReviewPassed] {
 		return nil
 	}
 	return As[ReviewPassed](last.Event)
+}
+
+// IsLeftToPerson reports whether the blind reviewer has left the review of a tree and contract to a person.
+func (h *History) IsLeftToPerson(binding Binding) bool {
+	return latest(h.deferrals, func(deferred ReviewDeferred) bool { return deferred.Binding.SameWork(binding) }) != nil
 }
 
 // MissedBy returns the bugs that were found after the review with this event id.

@@ -44,7 +44,7 @@ func (h *History) foldFault(event *Event) {
 func (h *History) foldStreak(detail Detail) {
 	switch detail.(type) {
 	case Failure, SpecAccepted, ContractFrozen, CheckpointConfirmed, VerifyPassed, VerifyWaiting, ReviewPassed,
-		Resumed, Reopened:
+		Resumed, Reopened, Answered, SpecReturned:
 		h.FruitlessRuns = 0
 	default:
 		if IsFruitless(detail) {

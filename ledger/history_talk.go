@@ -25,6 +25,30 @@ func (h *History) foldReplies(event *Event, open []Question) {
 	}
 }
 
+// foldUnheard follows whether an agent has yet to be started on what a person has said.
+func (h *History) foldUnheard(event *Event) {
+	switch detail := event.Detail.(type) {
+	case Answered:
+		h.replyIsUnheard = true
+	case SpecReturned:
+		h.replyIsUnheard, h.contractIsReturned = true, true
+	case AgentStarted:
+		h.replyIsUnheard = false
+		h.contractIsReturned = h.contractIsReturned && detail.Agent.Step != WriteContract
+	case SpecAccepted, VerifyPassed:
+		h.replyIsUnheard = false
+	case Approved, ContractFrozen:
+		if event.State.Before(sm.Developing) {
+			h.replyIsUnheard, h.contractIsReturned = false, false
+		}
+	}
+}
+
+// OwesTurn reports whether an agent must be started for a step, however finished its files look, to hear a person's reply.
+func (h *History) OwesTurn(step AgentStep) bool {
+	return h.replyIsUnheard || step == WriteContract && h.contractIsReturned
+}
+
 // foldStance follows the findings that an agent was told to repair, and has had its turn at.
 func (h *History) foldStance(event *Event) {
 	switch detail := event.Detail.(type) {
@@ -37,6 +61,8 @@ func (h *History) foldStance(event *Event) {
 		if detail.Agent.Step == Repair {
 			h.stoodBy = append(slices.Clip(h.stoodBy), h.toldOf...)
 		}
+	case VerifyWaiting: // they are before a person now, and stay there when some are waived
+		h.stoodBy = append(slices.Clip(h.stoodBy), Unexcused(detail.Checks...)...)
 	case ContractFrozen, VerifyPassed:
 		h.toldOf, h.stoodBy = nil, nil
 	}

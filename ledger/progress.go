@@ -30,6 +30,13 @@ func progress(record *Record) []byte {
 		fmt.Fprintf(&page, "- [%s] %s: %s\n", mark, text.Line(requirement.ID), text.Line(requirement.Statement))
 	}
 
+	for _, question := range record.Questions {
+		fmt.Fprintf(&page, "\n## Open question\n\n%s\n", text.Indent(question.Text, "> "))
+	}
+	for _, objection := range record.Objections {
+		fmt.Fprintf(&page, "\n## Open objection %s\n\n%s\n", text.Line(objection.ID), text.Indent(objection.Text, "> "))
+	}
+
 	if setback := record.Setback; setback != nil {
 		fmt.Fprintf(&page, "\n## Latest setback\n\n%s\n", setback.Summary)
 		if setback.Reason != "" {

@@ -32,8 +32,8 @@ func (t *Task) foldTalk(event *Event) {
 	case Asked:
 		t.Questions = append(slices.Clip(t.Questions), Question{Time: event.Time, Actor: event.Actor, Text: detail.Text})
 	case Answered:
-		if !t.IsAsking() && t.Setback != nil {
-			t.Setback = &Setback{Event: event.Name, Summary: t.Setback.Summary, Reason: detail.Text, Check: t.Setback.Check}
+		if before := t.Setback; before != nil && !t.Blocked && (!t.IsAsking() || before.Event == sm.VerifyWaiting) {
+			t.Setback = &Setback{Event: event.Name, Summary: "sent back: " + event.Summary, Reason: detail.Text, Check: before.Check}
 		}
 		t.Questions = nil
 	case Closed, TaskAbandoned:

@@ -89,23 +89,15 @@ type Setback struct {
 	Report   string             `json:"report,omitempty"`   // the blocked report, from the task's folder
 }
 
-// AwaitedFinding returns the finding that the run waits for a person to waive, or nil.
-// That is the first of a built-in check's that is not waived, with errors before warnings.
+// AwaitedFinding returns the first finding that the run waits for a person to waive, or nil.
 func (s *Setback) AwaitedFinding() *Finding {
-	if s.Event != statemachine.VerifyWaiting || s.Check == nil || s.Check.Kind != BuiltInCheck {
+	if s.Event != statemachine.VerifyWaiting || s.Check == nil {
 		return nil
 	}
-	var warning *Finding
-	for _, finding := range s.Check.Findings {
-		switch {
-		case finding.Waived:
-		case finding.Severity == "error":
-			return &finding
-		case warning == nil:
-			warning = &finding
-		}
+	if awaited := Unexcused(*s.Check); len(awaited) > 0 {
+		return &awaited[0]
 	}
-	return warning
+	return nil
 }
 
 // Path returns the full path of a file in the task's folder.

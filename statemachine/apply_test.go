@@ -42,6 +42,7 @@ var expected = map[sm.Event]struct {
 	"development_started":  {"....5.....", callers},
 	"verify_passed":        {".....6678.", verifier},
 	"review_passed":        {"......7...", people},
+	"review_deferred":      {"......6...", people},
 	"review_kept":          {"......7...", bookkeeper},
 	"committed":            {".......8..", callers},
 	"closed":               {"........9.", callers},

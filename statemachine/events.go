@@ -72,6 +72,7 @@ const (
 	Summarized          Event = "summarized"
 	Advised             Event = "advised"
 	ReviewKept          Event = "review_kept"
+	ReviewDeferred      Event = "review_deferred"
 	ReviewMissed        Event = "review_missed"
 	SideEffectStarted   Event = "side_effect_started"
 	VerifyErrored       Event = "verify_errored"

@@ -85,6 +85,7 @@ var table = []rule{
 	{event: RequirementAttested, stays: working, decider: person, block: evenIfBlocked},
 	{event: Approved, stays: open, decider: person, block: evenIfBlocked},
 	{event: WorkLanded, stays: []State{Committed}, decider: person},
+	{event: ReviewDeferred, stays: []State{Verifying}, decider: reviewer},
 	{event: ReviewMissed, stays: between(Specified, Closed), block: evenIfBlocked},
 	{event: CommentSending, stays: States(), decider: person, block: evenIfBlocked},
 	{event: PullRequestOpened, stays: []State{Committed}, decider: person},

@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"flow/internal/project"
+	"flow/internal/task"
 	"flow/ledger"
 )
 
@@ -70,6 +71,20 @@ func (a *app) onTaskWith(what string, action func(c *cli.Context, p *project.Pro
 		}
 		return action(c, p, id, args[1])
 	}
+}
+
+// onTaskWithText is onTaskWith for an argument of free text, which - reads from standard input.
+func (a *app) onTaskWithText(what string, action func(c *cli.Context, p *project.Project, id ledger.TaskID, words string) error) cli.ActionFunc {
+	return a.onTaskWith(what, func(c *cli.Context, p *project.Project, id ledger.TaskID, words string) error {
+		if words != standardInput {
+			return action(c, p, id, words)
+		}
+		piped, err := a.readText(c.Context, words, task.MaxWords)
+		if err != nil {
+			return err
+		}
+		return action(c, p, id, string(piped))
+	})
 }
 
 // onTaskWithAny is onTask for a command that takes any number of arguments after the task.

@@ -15,14 +15,7 @@ func (a *app) noteCommand() *cli.Command {
 		Usage:       "leave word for whoever works on a task next",
 		ArgsUsage:   "[ID] TEXT",
 		Description: "A TEXT of - is read from standard input.\n\n  flow note UP-412 'The encoder drops the BOM; see export.go'",
-		Action: a.onTaskWith("the note's text", func(c *cli.Context, p *project.Project, id ledger.TaskID, words string) error {
-			if words == standardInput {
-				piped, err := a.readText(c.Context, words, task.MaxWords)
-				if err != nil {
-					return err
-				}
-				words = string(piped)
-			}
+		Action: a.onTaskWithText("the note's text", func(c *cli.Context, p *project.Project, id ledger.TaskID, words string) error {
 			return a.report(advance.Note(c.Context, task.NewStore(p), id, words))
 		}),
 	}

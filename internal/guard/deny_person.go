@@ -16,6 +16,7 @@ import (
 // personsSteps has each verb that is a person's, with the flags that make it so if it is not always.
 var personsSteps = map[string][]string{
 	"resume": nil, "park": nil, "waive": nil, "attest": nil, "approve": nil, "abandon": nil, "reopen": nil, "land": nil,
+	"answer":  nil,
 	"review":  {"--pass", "--fail"},
 	"comment": {"--send"},
 	"do":      {"--quick", "--land"},

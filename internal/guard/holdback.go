@@ -20,10 +20,10 @@ type stopRuling struct {
 }
 
 // ruleOnStop decides whether an agent may end its turn on a task. Unless it has
-// claimed to be done, only work that has changed something is held to a verdict.
+// claimed to be done, only work that has changed something is held to a verdict. One that has asked may stop.
 // Each refusal is counted, and at the limit the task is blocked instead.
 func ruleOnStop(ctx context.Context, t *task.Session, claimed bool) (stopRuling, error) {
-	if t.Record.IsHalted() || t.Record.State.Before(sm.Developing) || t.Record.State == sm.Closed || !t.Worktree().Exists() {
+	if t.Record.IsHalted() || t.Record.IsAsking() || t.Record.State.Before(sm.Developing) || t.Record.State == sm.Closed || !t.Worktree().Exists() {
 		return stopRuling{}, nil
 	}
 	owed, err := owedAtStop(ctx, t.Project, t.Record, claimed)
@@ -39,7 +39,7 @@ func ruleOnStop(ctx context.Context, t *task.Session, claimed bool) (stopRuling,
 		if err := t.Append(ctx, t.DecisionOf(sm.Bookkeeper, owed, ledger.StopRefused{Reason: owed})); err != nil {
 			return stopRuling{}, err
 		}
-		return stopRuling{owed: owed}, nil
+		return stopRuling{owed: owed + " If you cannot, ask a person with `flow ask " + string(t.ID) + " TEXT`, and stop."}, nil
 	}
 	reason := fmt.Sprintf("an agent was kept from ending its turn %d times, and still: %s", refusals, owed)
 	occasion := ledger.Entry{Summary: owed, Detail: ledger.StopRefused{Reason: reason}}

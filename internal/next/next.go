@@ -53,8 +53,14 @@ func For(p *project.Project, task *ledger.Task) Step {
 	case sm.Ingested:
 		return byAnyone("Triage it", "flow triage "+id+" --type feature|bug|chore --complexity small|medium|large")
 	case sm.Triaged:
+		if task.Setback != nil && task.Setback.Event == sm.SpecReturned {
+			return byAnyone("Rewrite the spec in "+task.Path(ledger.SpecFile)+" as the answer says", advance)
+		}
 		return byAnyone("Fill in the spec, "+task.Path(ledger.SpecFile)+". Once it is written, hand it in", advance)
 	case sm.Specified:
+		if record, err := p.Ledger.Load(task.ID); err == nil && record.History.TermsAreApproved {
+			return goOnApproved(p, task.ID)
+		}
 		if (sm.Terms{Developed: task.Developed}).NeedsPerson() != "" {
 			return Approval.step("A person checks the spec and the contract, and freezes them again",
 				"flow contract draft "+id, advance+" --to developing")
@@ -77,6 +83,15 @@ func For(p *project.Project, task *ledger.Task) Step {
 		return Landing.step("A person lands it, here or by pull request", "flow land "+id, "flow land "+id+" --pr")
 	}
 	return byAnyone("Nothing is left to do")
+}
+
+// goOnApproved returns the step after a person has approved the spec and the contract.
+func goOnApproved(p *project.Project, id ledger.TaskID) Step {
+	const action = "Freeze the approved spec and contract, and start the work"
+	if p.Config.Agents.Developer != nil {
+		return byAnyone(action, "flow run "+string(id))
+	}
+	return byAnyone(action, "flow advance "+string(id)+" --to developing")
 }
 
 // AnswerCommand returns the command with which a person replies to a task's author.
@@ -138,6 +153,18 @@ func ForAuthor(task *ledger.Task) ledger.AgentStep {
 		return ledger.Develop
 	}
 	return ""
+}
+
+// ForRunsAgent returns the step of an agent that flow run starts. It has no commands, since the run takes those steps.
+func ForRunsAgent(p *project.Project, task *ledger.Task) Step {
+	const thenStop = ". Then end your turn: flow run checks what you wrote"
+	switch ForAuthor(task) {
+	case ledger.WriteSpec:
+		return byAnyone("Write the spec" + thenStop)
+	case ledger.WriteContract:
+		return byAnyone("Write the contract and its tests" + thenStop)
+	}
+	return byAnyone(For(p, task).Action + thenStop)
 }
 
 // needsRepair reports whether a setback, which may be nil, found fault with the work itself.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"flow/internal/project"
+	"flow/internal/text"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
@@ -19,13 +20,24 @@ func inVerifying(p *project.Project, task *ledger.Task) Step {
 	switch {
 	case record.History.StandingReview(*task.Verdict) != nil:
 		return byAnyone("The review of these files still holds; go on", "flow advance "+string(task.ID))
-	case last == nil && p.Config.Agents.Reviewer != nil:
+	case last == nil && p.Config.Agents.Reviewer != nil && !record.History.IsLeftToPerson(*task.Verdict):
 		return byAnyone("Have the reviewer judge the change", ReviewCommand(task.ID, ""))
 	case last != nil && last.Name == sm.ReviewFailed:
 		byHand.Action = "These very files have failed their review (" + last.Summary + "). " +
 			"Change them, or a person overrules that"
+	case len(task.Objections) > 0:
+		byHand.Action += ", and sees that this is met: " + Objections(task)
 	}
 	return byHand
+}
+
+// Objections quotes a task's open objections on one line.
+func Objections(task *ledger.Task) string {
+	var quotes []string
+	for _, objection := range task.Objections {
+		quotes = append(quotes, `"`+text.Shorten(text.Line(objection.Text), 200)+`"`)
+	}
+	return strings.Join(quotes, ", ")
 }
 
 // ReviewByHand returns the step in which a person gives the review.

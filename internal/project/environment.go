@@ -14,7 +14,8 @@ const (
 	InsideVariable         = "FLOW_INSIDE" // set for every gate and agent that flow starts
 	AgentVariable          = "FLOW_AGENT"  // the actor of an agent that flow started
 	TaskVariable           = "FLOW_TASK"
-	StepVariable           = "FLOW_STEP" // what flow run started an agent for
+	StepVariable           = "FLOW_STEP"     // what flow run started an agent for
+	QuestionVariable       = "FLOW_QUESTION" // the file in which that agent may ask a person
 	ComposeFileVariable    = "COMPOSE_FILE"
 	ComposeProjectVariable = "COMPOSE_PROJECT_NAME"
 )

@@ -17,6 +17,9 @@ const BranchFolder = "flow"
 // folder. Its sandbox may not let it write outside that. The folder ignores itself.
 const CopiesFolder = ".flow-task"
 
+// QuestionFile, in CopiesFolder, is where an agent may leave a question for a person.
+const QuestionFile = "question.md"
+
 // BranchOf returns the name of a task's branch, which need not exist yet.
 func BranchOf(id ledger.TaskID) git.Branch { return git.Branch(BranchFolder + "/" + id) }
 

@@ -19,6 +19,14 @@ import (
 type Answer struct {
 	Requirements []ledger.Judgement `json:"requirements"`
 	Bugs         []ledger.Bug       `json:"bugs"`
+	Objections   []Ruling           `json:"objections"`
+}
+
+// Ruling is a reviewer's word on a person's objection.
+type Ruling struct {
+	ID       string `json:"id"`
+	Met      bool   `json:"met"`
+	Evidence string `json:"evidence"`
 }
 
 // Schema is the answer's, for a CLI that can enforce one.
@@ -49,7 +57,7 @@ func ReadAnswer(reply string) (Answer, error) {
 
 var (
 	objectStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\s*"`) })
-	answerKey   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(requirements|bugs)"\s*:`) })
+	answerKey   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(requirements|bugs|objections)"\s*:`) })
 )
 
 func soleCandidate(reply string) (json.RawMessage, error) {
@@ -116,7 +124,7 @@ func repeatedKey(decoder *json.Decoder) (key string, found bool) {
 	return "", false
 }
 
-// withNulls fills in what a bug may leave out. The schema requires every
+// withNulls fills in what an answer and its bugs may leave out. The schema requires every
 // member, because the CLIs' strict modes take no other kind.
 func withNulls(document json.RawMessage) json.RawMessage {
 	var answer map[string]json.RawMessage
@@ -130,6 +138,9 @@ func withNulls(document json.RawMessage) json.RawMessage {
 				bug[optional] = json.RawMessage("null")
 			}
 		}
+	}
+	if answer["objections"] == nil {
+		answer["objections"] = json.RawMessage("[]")
 	}
 	answer["bugs"], _ = json.Marshal(bugs) // all of it has just been decoded
 	filled, _ := json.Marshal(answer)

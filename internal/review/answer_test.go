@@ -43,9 +43,9 @@ func TestVerdicts(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 			continue
 		}
-		verdict := answer.Judge([]string{"R1"}, strings.Clone)
-		if verdict.Passes() != test.passes || verdict.Summary() != test.summary || (verdict.Objections() == "") != test.passes {
-			t.Errorf("%s: passes is %v, with %q and %q", name, verdict.Passes(), verdict.Summary(), verdict.Objections())
+		verdict := answer.Judge([]string{"R1"}, nil, strings.Clone)
+		if verdict.Passes() != test.passes || verdict.Summary() != test.summary || (verdict.Faults() == "") != test.passes {
+			t.Errorf("%s: passes is %v, with %q and %q", name, verdict.Passes(), verdict.Summary(), verdict.Faults())
 		}
 	}
 }

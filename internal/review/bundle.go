@@ -18,6 +18,7 @@ type Bundle struct {
 	Files          []File
 	Checks         []Check
 	Attestations   []Attestation
+	Objections     []ledger.Objection
 }
 
 // Check is a check of the passing run.
@@ -55,6 +56,10 @@ func (b Bundle) String() string {
 	}
 	if blocks := b.examBlocks(); len(blocks) > 0 {
 		parts = slices.Insert(parts, 2, part{"Check files", blocks})
+	}
+	if len(b.Objections) > 0 {
+		const lead = "A person has sent this work back for each of these. Say of each, under `objections`, whether the change now meets it."
+		parts = append(parts, part{"Open objections", append([]string{lead}, each(b.Objections, objectionBlock)...)})
 	}
 	for _, part := range parts {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n", part.title, cmp.Or(strings.Join(part.blocks, "\n\n"), "None."))
@@ -105,6 +110,10 @@ func (c Check) block() string {
 
 func (a Attestation) block() string {
 	return text.Fence(fmt.Sprintf("%s, attested by %s:\n%s", text.Line(a.Requirement), a.Actor, a.Evidence))
+}
+
+func objectionBlock(objection ledger.Objection) string {
+	return text.Fence(text.Line(objection.ID) + ":\n" + objection.Text)
 }
 
 func (b Bundle) redBlock() []string {

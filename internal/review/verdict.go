@@ -16,16 +16,31 @@ const (
 )
 
 // Verdict is an answer held against the contract.
-type Verdict struct{ ledger.Review }
+type Verdict struct {
+	ledger.Review
+	unmentioned []string // the objections that the answer leaves out
+}
 
-// Judge gives each of the contract's requirements one judgement, and counts the
-// bugs that have steps. The reviewer's words pass through redact.
-func (a Answer) Judge(requirements []string, redact func(string) string) Verdict {
+// Judge gives each of the contract's requirements and each open objection one judgement,
+// and counts the bugs that have steps. The reviewer's words pass through redact.
+func (a Answer) Judge(requirements, objections []string, redact func(string) string) Verdict {
 	keep := func(words string) string { return text.Shorten(redact(strings.TrimSpace(words)), maxWords) }
 	var verdict Verdict
 	for _, id := range requirements {
-		judgement := a.judgementOf(id)
+		judgement, _ := judgementOf(a.Requirements, id)
 		verdict.Requirements = append(verdict.Requirements, ledger.Judgement{ID: id, Proved: judgement.Proved, Evidence: keep(judgement.Evidence)})
+	}
+	var rulings []ledger.Judgement
+	for _, ruling := range a.Objections {
+		rulings = append(rulings, ledger.Judgement{ID: ruling.ID, Proved: ruling.Met, Evidence: ruling.Evidence})
+	}
+	for _, id := range objections {
+		judgement, mentioned := judgementOf(rulings, id)
+		if !mentioned {
+			verdict.unmentioned = append(verdict.unmentioned, id)
+			continue
+		}
+		verdict.Objections = append(verdict.Objections, ledger.Judgement{ID: id, Proved: judgement.Proved, Evidence: keep(judgement.Evidence)})
 	}
 	verdict.Bugs = []ledger.Bug{}
 	for _, counted := range []bool{true, false} { // in this order, so that maxBugs cannot turn a failure into a pass
@@ -39,23 +54,33 @@ func (a Answer) Judge(requirements []string, redact func(string) string) Verdict
 }
 
 // judgementOf lets any "unproved" outweigh a "proved".
-func (a Answer) judgementOf(id string) ledger.Judgement {
-	found := ledger.Judgement{Evidence: "The reviewer did not mention it."}
-	for _, judgement := range a.Requirements {
+func judgementOf(given []ledger.Judgement, id string) (found ledger.Judgement, mentioned bool) {
+	found = ledger.Judgement{Evidence: "The reviewer did not mention it."}
+	for _, judgement := range given {
 		if strings.EqualFold(strings.TrimSpace(judgement.ID), id) {
-			if found = judgement; !found.Proved {
+			found, mentioned = judgement, true
+			if !found.Proved {
 				break
 			}
 		}
 	}
-	return found
+	return found, mentioned
 }
 
-// Passes reports whether every requirement is proved and no bug counts.
-func (v Verdict) Passes() bool { return len(v.unproved()) == 0 && len(v.counted()) == 0 }
+// Passes reports whether every requirement is proved, every objection is met and no bug counts.
+func (v Verdict) Passes() bool { return !v.findsFault() && len(v.unmentioned) == 0 }
 
-func (v Verdict) unproved() []ledger.Judgement {
-	return slices.DeleteFunc(slices.Clone(v.Requirements), func(judgement ledger.Judgement) bool { return judgement.Proved })
+// Defers reports whether all that keeps it from passing is silence on an objection, which the author cannot mend.
+func (v Verdict) Defers() bool { return !v.findsFault() && len(v.unmentioned) > 0 }
+
+func (v Verdict) findsFault() bool {
+	return len(unproved(v.Requirements))+len(unproved(v.Objections))+len(v.counted()) > 0
+}
+
+func idOf(judgement ledger.Judgement) string { return judgement.ID }
+
+func unproved(judgements []ledger.Judgement) []ledger.Judgement {
+	return slices.DeleteFunc(slices.Clone(judgements), func(judgement ledger.Judgement) bool { return judgement.Proved })
 }
 
 func (v Verdict) counted() []ledger.Bug {
@@ -65,8 +90,16 @@ func (v Verdict) counted() []ledger.Bug {
 // Summary is the verdict's grounds on one line.
 func (v Verdict) Summary() string {
 	summary := text.Count(len(v.Requirements), "requirement") + " proved"
-	if unproved := v.unproved(); len(unproved) > 0 {
-		summary = text.List(each(unproved, func(judgement ledger.Judgement) string { return judgement.ID })) + " unproved"
+	if open := unproved(v.Requirements); len(open) > 0 {
+		summary = text.List(each(open, idOf)) + " unproved"
+	}
+	switch unmet := unproved(v.Objections); {
+	case len(unmet) > 0:
+		summary += "; objection " + text.List(each(unmet, idOf)) + " not met"
+	case len(v.unmentioned) > 0:
+		summary += "; no word on objection " + text.List(v.unmentioned)
+	case len(v.Objections) > 0:
+		summary += "; " + text.Count(len(v.Objections), "objection") + " met"
 	}
 	counted := v.counted()
 	if len(counted) > 0 {
@@ -78,17 +111,20 @@ func (v Verdict) Summary() string {
 	return summary
 }
 
-// Objections is what the author must settle. It is empty for a pass.
-func (v Verdict) Objections() string {
-	objections := each(v.unproved(), func(judgement ledger.Judgement) string {
+// Faults is what the author must settle. It is empty for a pass.
+func (v Verdict) Faults() string {
+	faults := each(unproved(v.Requirements), func(judgement ledger.Judgement) string {
 		return judgement.ID + " is unproved:\n" + text.Indent(judgement.Evidence, "  ")
 	})
+	for _, judgement := range unproved(v.Objections) {
+		faults = append(faults, "Objection "+judgement.ID+" is not met:\n"+text.Indent(judgement.Evidence, "  "))
+	}
 	for _, bug := range v.counted() {
 		title := "Bug"
 		if bug.Path != "" {
 			title += " in " + text.Line(bug.Path)
 		}
-		objections = append(objections, fmt.Sprintf("%s: %s\n  To reproduce it:\n%s", title, text.Line(bug.Summary), text.Indent(bug.Reproduce, "    ")))
+		faults = append(faults, fmt.Sprintf("%s: %s\n  To reproduce it:\n%s", title, text.Line(bug.Summary), text.Indent(bug.Reproduce, "    ")))
 	}
-	return strings.Join(objections, "\n")
+	return strings.Join(faults, "\n")
 }

@@ -9,6 +9,7 @@ import (
 	"flow/internal/agent"
 	"flow/internal/agentrun"
 	"flow/internal/handler/status"
+	"flow/internal/problem"
 	"flow/internal/task"
 	"flow/internal/terms"
 	"flow/internal/workspace"
@@ -55,7 +56,7 @@ func assign(ctx context.Context, t *task.Session, step ledger.AgentStep, render 
 	if err != nil {
 		return nil, err
 	}
-	brief, err := status.BriefOf(ctx, t.Project, t.Record)
+	brief, err := status.BriefForRun(ctx, t.Project, t.Record)
 	if err != nil {
 		return nil, err
 	}
@@ -103,20 +104,31 @@ func readyWorkspace(ctx context.Context, t *task.Session, step ledger.AgentStep)
 // finish takes in what the agent wrote and records its end. What it answered is of no interest.
 // A spec or a contract is judged at once, and work in the next turn.
 func (a *assignment) finish(ctx context.Context, t *task.Session, run ledger.AgentRun, agentErr error) error {
+	if err := importQuestion(ctx, t, a.request.Dir, a.agent.Actor); err != nil {
+		return err
+	}
 	refusal, err := importCopies(t, a.request.Dir, a.step)
 	if err != nil {
 		return err
 	}
 	if agentErr != nil {
-		return a.agent.RecordError(ctx, t, run, agentErr)
+		err := a.agent.RecordError(ctx, t, run, agentErr)
+		if t.Record.IsAsking() && ctx.Err() == nil { // a script may well end with an error once it has asked
+			t.Project.Warnf("%s", problem.Explain(err).Message)
+			return task.ExplainQuestion(t.Task())
+		}
+		return err
 	}
 	finished := t.DecisionOf(a.agent.Actor, string(a.step)+describeUsage(run), ledger.AgentFinished{Agent: run})
 	if err := t.Append(ctx, finished); err != nil {
 		return err
 	}
+	if err := task.RequireUnheld(t.Task()); err != nil {
+		return err
+	}
 	switch state := t.Record.State; {
-	case t.Record.IsHalted():
-		return task.ExplainBlock(t.Task())
+	case t.Record.History.OwesTurn(a.step): // its question was answered while it worked
+		return nil
 	case a.step == ledger.WriteSpec && state == sm.Triaged:
 		return judgeSpec(ctx, t)
 	case a.step == ledger.WriteContract && state == sm.Specified:

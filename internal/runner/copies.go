@@ -42,7 +42,7 @@ func makeCopies(owner *ledger.Task, checkout string, step ledger.AgentStep) (map
 	if err := project.IgnoreFolder(filepath.Join(checkout, project.CopiesFolder)); err != nil {
 		return nil, err
 	}
-	variables := map[string]string{project.StepVariable: string(step)}
+	variables := map[string]string{project.StepVariable: string(step), project.QuestionVariable: questionPath(checkout)}
 	for _, name := range writableIn[step] {
 		content, err := os.ReadFile(owner.Path(name))
 		missing := errors.Is(err, fs.ErrNotExist)

@@ -9,6 +9,7 @@ import (
 
 	"flow/contract"
 	"flow/internal/handler/advance"
+	"flow/internal/next"
 	"flow/internal/problem"
 	"flow/internal/task"
 	"flow/internal/terms"
@@ -52,7 +53,8 @@ func rejectIfFaulty(ctx context.Context, t *task.Session, err error, rejection f
 func freezeOrPause(ctx context.Context, t *task.Session) error {
 	specPath, contractPath := t.Record.Path(ledger.SpecFile), t.Record.Path(ledger.ContractFile)
 	if spec, _, err := terms.ReadSpec(t.Project, t.Task(), terms.Quiet); err == nil && len(spec.Unsettled) > 0 {
-		return waitForPerson(t.ID, "has an open question in its spec", specPath+": "+spec.Unsettled[0].String())
+		return waitForPerson(t.ID, "has an open question in its spec",
+			specPath+": "+spec.Unsettled[0].String()+"\nEdit the spec, or have it rewritten with: "+next.AnswerCommand(t.ID))
 	}
 	proposed, err := terms.ReadProposed(t.Project, t.Task(), terms.Quiet)
 	if err != nil && t.Record.Developed {
@@ -67,8 +69,8 @@ func freezeOrPause(ctx context.Context, t *task.Session) error {
 	}
 	if why != "" {
 		return waitForPerson(t.ID, "needs approval of its spec and contract, because "+why,
-			fmt.Sprintf("Read %s and %s, and run: flow approve %s\n%s",
-				specPath, contractPath, t.ID, describeCheckFiles(t.Task(), proposed.Files)))
+			fmt.Sprintf("Read %s and %s, and run: flow approve %s\n%s\nTo have them rewritten: %s",
+				specPath, contractPath, t.ID, describeCheckFiles(t.Task(), proposed.Files), next.AnswerCommand(t.ID)))
 	}
 	return advance.Step(ctx, t)
 }

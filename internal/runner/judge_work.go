@@ -66,6 +66,7 @@ func wasJudgedBefore(record *ledger.Record, change verify.Change) bool {
 		// Hygiene judges commits too, so rewording one is new work on the same files.
 		failed := ledger.Decisive(run.Checks)
 		reworded := failed != nil && failed.Name == ledger.HygieneCheck && run.Commit != string(change.Head)
-		return !reworded
+		standsBy := failed != nil && record.History.StandsBy(*failed) // which is for a person to settle
+		return !reworded && !standsBy
 	})
 }

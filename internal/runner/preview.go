@@ -31,8 +31,8 @@ func PreviewOf(ctx context.Context, p *project.Project, id ledger.TaskID, render
 	if err := requireLabel(p.Config, &record.Task); err != nil {
 		return nil, err
 	}
-	if record.IsHalted() {
-		return nil, task.ExplainBlock(&record.Task)
+	if err := task.RequireUnheld(&record.Task); err != nil {
+		return nil, err
 	}
 	preview := &Preview{Task: id, State: record.State}
 	if record.State == sm.Verifying && p.Config.Agents.Reviewer != nil {
@@ -51,7 +51,7 @@ func PreviewOf(ctx context.Context, p *project.Project, id ledger.TaskID, render
 	if err != nil {
 		return nil, err
 	}
-	brief, err := status.BriefOf(ctx, p, record)
+	brief, err := status.BriefForRun(ctx, p, record)
 	if err != nil {
 		return nil, err
 	}

@@ -66,12 +66,18 @@ func (r *Runner) turn(ctx context.Context, id ledger.TaskID) (task.Outcome, erro
 // openTurn takes a step that needs no agent, or else returns the assignment that is due.
 func (r *Runner) openTurn(ctx context.Context, t *task.Session) (*assignment, error) {
 	if t.Record.IsHalted() {
-		return nil, task.ExplainBlock(t.Task())
+		return nil, task.RequireUnheld(t.Task())
 	}
 	if killed := t.Record.History.RunningStep; killed != "" {
+		if err := importQuestion(ctx, t, agentDir(t, killed), t.Caller); err != nil {
+			return nil, err
+		}
 		if _, err := importCopies(t, agentDir(t, killed), killed); err != nil {
 			return nil, err
 		}
+	}
+	if t.Record.IsAsking() {
+		return nil, task.ExplainQuestion(t.Task())
 	}
 	if t.Record.AgentVerifiedItself() {
 		if err := verify.Withdraw(ctx, t, "the agent asked for that verdict, in its own environment"); err != nil {
@@ -100,7 +106,7 @@ func stepForAgent(p *project.Project, record *ledger.Record) ledger.AgentStep {
 	if record.State.Before(sm.Contracted) && record.History.UnfinishedStep == step {
 		return step
 	}
-	if isWritten(p, record) {
+	if isWritten(p, record) && !record.History.OwesTurn(step) {
 		return ""
 	}
 	return step

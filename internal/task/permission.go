@@ -10,7 +10,7 @@ import (
 // May returns an error unless the rules let the caller decide an event now.
 // It is asked before any work is done towards the event.
 func (t *Session) May(event sm.Event) error {
-	return t.Explain(t.Record.May(sm.Move{Event: event, Actor: t.Caller, Unanswered: t.Record.IsAsking()}))
+	return t.Explain(t.Record.May(sm.Move{Event: event, Actor: t.Caller}))
 }
 
 // MayMove returns an error for a caller who can move no task at all.

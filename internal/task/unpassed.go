@@ -56,6 +56,9 @@ func (t *Session) RecordUnpassed(ctx context.Context, ifFailed FailedRun) error 
 	check := ledger.Decisive(run.Checks)
 	summary := check.Name + ": " + check.Summary
 	verdict := t.ExplainCheck(check)
+	if findings := ledger.Unexcused(run.Checks...); check.Status == ledger.Waiting && len(findings) > 0 {
+		verdict = verdict.WithHint("%s", decideOn(t.ID, findings))
+	}
 	if check.Status != ledger.Failed {
 		entry := t.DecisionOf(sm.Verifier, summary, unpassedBy[check.Status].detail(run))
 		return t.RecordNoVerdict(ctx, entry, verdict.WithHint("%s\nNo attempt was spent.", verdict.Hint))

@@ -2,10 +2,12 @@ package ui
 
 import (
 	"strings"
+	"time"
 
 	"flow/internal/handler/status"
 	"flow/internal/text"
 	"flow/ledger"
+	sm "flow/statemachine"
 )
 
 // Brief prints all that someone with no memory of a task needs for its next step.
@@ -16,6 +18,7 @@ func (s Screen) Brief(brief *status.Brief) {
 	for _, advice := range brief.Guidance {
 		s.line("\n%s", text.Indent(advice, "  "))
 	}
+	s.conversation(brief)
 	s.setback("Latest setback", &brief.Task, brief.Setback)
 	s.setback("The setback before it, which still stands", &brief.Task, brief.Earlier)
 	if len(brief.Obligations) > 0 {
@@ -38,8 +41,43 @@ func (s Screen) Brief(brief *status.Brief) {
 		s.heading("Notes")
 	}
 	for _, note := range brief.Notes {
-		s.line("  %s\n%s", s.paint(faint, s.clock(note.Time)+" "+text.Line(string(note.Actor))), text.Indent(note.Text, quoted))
+		s.said(note.Time, string(note.Actor), note.Text)
 	}
+}
+
+// conversation prints what was asked, answered and objected to.
+func (s Screen) conversation(brief *status.Brief) {
+	if len(brief.Replies) > 0 {
+		s.heading("Answers from a person")
+	}
+	for _, reply := range brief.Replies {
+		for _, question := range reply.Questions {
+			s.said(question.Time, string(question.Actor)+" asked", question.Text)
+		}
+		s.said(reply.Time, string(reply.Actor)+" answered", reply.Text)
+	}
+	s.openMatters(&brief.Task)
+}
+
+// openMatters prints a task's open questions and objections.
+func (s Screen) openMatters(task *ledger.Task) {
+	if task.IsAsking() {
+		s.heading("Open questions")
+	}
+	for _, question := range task.Questions {
+		s.said(question.Time, string(question.Actor), question.Text)
+	}
+	if len(task.Objections) > 0 {
+		s.heading("Open objections, which a review must find met")
+	}
+	for _, objection := range task.Objections {
+		s.said(objection.Time, objection.ID+" by "+string(objection.Actor), objection.Text)
+	}
+}
+
+// said quotes someone's words, under when and by whom they were said.
+func (s Screen) said(when time.Time, who, words string) {
+	s.line("  %s\n%s", s.paint(faint, s.clock(when)+" "+text.Line(who)), text.Indent(words, quoted))
 }
 
 // BriefText is Brief as it is printed into a pipe, which is what an agent is given.
@@ -73,7 +111,9 @@ func (s Screen) setback(title string, task *ledger.Task, setback *ledger.Setback
 		if check.Excerpt != "" {
 			s.line("%s", text.Indent(check.Excerpt, quoted))
 		}
-		s.line("  %s", text.Line(check.NextAction))
+		if setback.Event != sm.Answered { // the answer takes its place
+			s.line("  %s", text.Line(check.NextAction))
+		}
 		if !check.HeldBack {
 			s.line("  The whole output: %s", text.Line(task.Path(check.Log)))
 		}

@@ -92,7 +92,8 @@ func toneOf(event sm.Event) tone {
 		return good
 	case sm.VerifyFailed, sm.UpdateConflicted, sm.VerifyFlaky, sm.ReviewFailed, sm.CloseFailed, sm.LandFailed, sm.TaskBlocked:
 		return bad
-	case sm.VerdictStale, sm.SpecChanged, sm.ContractChanged, sm.VerifyErrored, sm.VerifyVoided, sm.VerifyWaiting:
+	case sm.VerdictStale, sm.SpecChanged, sm.ContractChanged, sm.VerifyErrored, sm.VerifyVoided, sm.VerifyWaiting,
+		sm.Asked, sm.SpecReturned:
 		return caution
 	default:
 		return plain

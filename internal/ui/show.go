@@ -36,6 +36,7 @@ func (s Screen) Show(brief *status.Brief) {
 			s.line("      %s", s.paint(faint, "before the work, its check fails "+requirement.Red.Describe()))
 		}
 	}
+	s.openMatters(task)
 	if task.Setback != nil {
 		s.heading("Latest setback")
 		s.line("  %s", text.Line(task.Setback.Summary))

@@ -58,7 +58,7 @@ func TestATestThatPassedOnTheBaseMustStillPass(t *testing.T) {
 	if finding == nil || !strings.Contains(finding.Message, "test_total (not run)") {
 		t.Fatalf("the finding is %v", finding)
 	}
-	_, err := verify.Waive(t.Context(), f.Store(), id, finding.Fingerprint, "it is slow")
+	_, err := verify.Waive(t.Context(), f.Store(), id, []string{finding.Fingerprint}, "it is slow")
 	f.Must(err)
 	f.verify("")
 }

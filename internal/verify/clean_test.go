@@ -128,7 +128,7 @@ func TestAPersonCanWaiveAnUncleanPass(t *testing.T) {
 	t.Parallel()
 	f := needsIgnoredFile.play(t)
 	finding := findingOf(f.verify(problem.Failed).Checks, "unclean-pass")
-	_, err := verify.Waive(t.Context(), f.StoreAs(projecttest.Person), id, finding.Fingerprint, "licensed data")
+	_, err := verify.Waive(t.Context(), f.StoreAs(projecttest.Person), id, []string{finding.Fingerprint}, "licensed data")
 	f.Must(err)
 	if check := checkNamed(f.verify("").Checks, "clean"); check.Status != ledger.NotShown {
 		t.Errorf("the check is %s: %s", check.Status, check.Summary)

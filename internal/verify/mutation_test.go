@@ -109,7 +109,7 @@ func TestUntestedCodeAndSpecialCasesBlockUntilWaived(t *testing.T) {
 			if finding == nil {
 				t.Fatalf("no such finding: %v", err)
 			}
-			_, err = verify.Waive(t.Context(), f.StoreAs(projecttest.Person), id, finding.Fingerprint, "it is meant")
+			_, err = verify.Waive(t.Context(), f.StoreAs(projecttest.Person), id, []string{finding.Fingerprint}, "it is meant")
 			f.Must(err)
 
 			f.edit("fee.py", strings.ReplaceAll(c.source, "grams", "weight"))

@@ -71,7 +71,7 @@ gates: [{name: tests, role: tests, run: "sh tests/old.sh"}]`
 
 			waive := func(actor, fingerprint string, want problem.Kind) {
 				t.Helper()
-				_, err := verify.Waive(t.Context(), f.StoreAs(actor), id, fingerprint, "it is meant")
+				_, err := verify.Waive(t.Context(), f.StoreAs(actor), id, []string{fingerprint}, "it is meant")
 				f.wantKind(err, want)
 			}
 			waive("claude:dev", finding.Fingerprint, problem.Refused)

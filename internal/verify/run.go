@@ -30,6 +30,7 @@ type run struct {
 	base    *baseResults   // likewise
 	source  *testSource    // nil until a test of the base is missing
 	results []ledger.Check // of the checks that have ended so far
+	asking  bool           // one of them has a finding that its author stands by
 }
 
 // recordVerdict executes the run and records how it ended.
@@ -90,8 +91,22 @@ func (r *run) runSteps(ctx context.Context) (report gate.Report, err error) {
 	defer r.trees.close(ctx)
 	defer t.Worktree().NoteRun(ctx)()
 	battery := gate.Battery{Steps: planned, KeepGoing: r.trial}
-	battery.Review = func(_ gate.Step, check *ledger.Check) { r.results = append(r.results, *check) }
+	battery.Review = func(_ gate.Step, check *ledger.Check) {
+		r.leaveToPerson(check)
+		r.results = append(r.results, *check)
+	}
 	return runWatched(ctx, t, r.runner, r.change.Tree, r.change.seen, battery), nil
+}
+
+// leaveToPerson makes a check wait that has failed on findings which its author stands by, since another attempt
+// would change nothing. The findings of later checks then wait too, so that a person decides on all at once.
+func (r *run) leaveToPerson(check *ledger.Check) {
+	if check.Status != ledger.Failed || len(ledger.Unexcused(*check)) == 0 {
+		return
+	}
+	if r.asking || r.session.Record.History.StandsBy(*check) {
+		check.Status, r.asking = ledger.Waiting, true
+	}
 }
 
 func newTrees(t *task.Session, outer *gate.Runner) *trees {

@@ -3,6 +3,7 @@ package verify
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"flow/internal/problem"
@@ -12,8 +13,33 @@ import (
 	sm "flow/statemachine"
 )
 
-// Waive records a person's excuse for one finding.
-func Waive(ctx context.Context, s *task.Store, id ledger.TaskID, fingerprint, reason string) (task.Outcome, error) {
+// Waive records a person's excuse for the findings with these fingerprints: for all of them, or for none.
+func Waive(ctx context.Context, s *task.Store, id ledger.TaskID, fingerprints []string, reason string) (task.Outcome, error) {
+	return waiveChosen(ctx, s, id, reason, func(t *task.Session) ([]ledger.Finding, error) {
+		var findings []ledger.Finding
+		for _, fingerprint := range fingerprints {
+			finding, err := findFinding(ctx, t, strings.ToLower(strings.Trim(fingerprint, "[] ")))
+			if err != nil {
+				return nil, err
+			}
+			if !slices.Contains(findings, finding) {
+				findings = append(findings, finding)
+			}
+		}
+		return findings, nil
+	})
+}
+
+// WaiveAll is Waive for the findings that kept the last recorded run from passing. It excuses none that came since.
+func WaiveAll(ctx context.Context, s *task.Store, id ledger.TaskID, reason string) (task.Outcome, error) {
+	return waiveChosen(ctx, s, id, reason, func(t *task.Session) ([]ledger.Finding, error) {
+		return t.Record.History.OpenFindings(), nil
+	})
+}
+
+func waiveChosen(
+	ctx context.Context, s *task.Store, id ledger.TaskID, reason string, choose func(*task.Session) ([]ledger.Finding, error),
+) (task.Outcome, error) {
 	if err := task.RequireWords(reason, "--reason"); err != nil {
 		return task.Outcome{}, err
 	}
@@ -21,12 +47,20 @@ func Waive(ctx context.Context, s *task.Store, id ledger.TaskID, fingerprint, re
 		if err := t.May(sm.FindingWaived); err != nil {
 			return err
 		}
-		finding, err := findFinding(ctx, t, strings.ToLower(strings.Trim(fingerprint, "[] ")))
+		findings, err := choose(t)
 		if err != nil {
 			return err
 		}
-		summary := fmt.Sprintf("%s %s: %s", finding.Rule, finding.Fingerprint, reason)
-		return t.Append(ctx, t.Decision(summary, ledger.FindingWaived{Finding: finding, Reason: reason}))
+		if len(findings) == 0 {
+			return problem.Refused.Errorf("%s: the last recorded run left no finding to waive", id).
+				WithHint("Run `flow verify %s`, or name the fingerprints that `flow verify %[1]s --no-record` prints.", id)
+		}
+		var waivers []ledger.Entry
+		for _, finding := range findings {
+			summary := fmt.Sprintf("%s %s: %s", finding.Rule, finding.Fingerprint, reason)
+			waivers = append(waivers, t.Decision(summary, ledger.FindingWaived{Finding: finding, Reason: reason}))
+		}
+		return t.Append(ctx, waivers...)
 	})
 }
 

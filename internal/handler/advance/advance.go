@@ -1,5 +1,5 @@
 // Package advance moves a task along the fixed path, and takes the decisions
-// that are no step of their own: to approve, resume or reopen a task, or leave a note.
+// that are no step of their own: to approve, resume or reopen a task, ask and answer, or leave a note.
 package advance
 
 import (
@@ -65,8 +65,8 @@ func Advance(ctx context.Context, s *task.Store, id ledger.TaskID, to string) (t
 
 // Step takes the step that leads on from the task's state.
 func Step(ctx context.Context, t *task.Session) error {
-	if t.Record.IsHalted() {
-		return task.ExplainBlock(t.Task())
+	if err := task.RequireUnheld(t.Task()); err != nil {
+		return err
 	}
 	return stepFrom[t.Record.State](ctx, t)
 }
@@ -74,9 +74,10 @@ func Step(ctx context.Context, t *task.Session) error {
 // ConfirmState returns an error unless the evidence for the task's state still holds.
 // Without it, "the task is there already" would vouch for a stale verdict.
 func ConfirmState(ctx context.Context, t *task.Session) error {
+	if err := task.RequireUnheld(t.Task()); err != nil {
+		return err
+	}
 	switch state := t.Record.State; {
-	case t.Record.IsHalted():
-		return task.ExplainBlock(t.Task())
 	case state == sm.Closed, state.Before(sm.Contracted):
 		return nil
 	case t.Record.Verdict == nil:

@@ -50,13 +50,17 @@ func BlindInSession(ctx context.Context, t *task.Session) error {
 		summary := fmt.Sprintf("%s has passed this tree and contract already", pass.Actor)
 		return t.Append(ctx, t.DecisionOf(sm.Bookkeeper, summary, ledger.ReviewKept{Binding: verified.Binding}))
 	}
+	if t.Record.History.IsLeftToPerson(verified.Binding) {
+		return explainDeferral(t)
+	}
 	if p.Config.Agents.Reviewer == nil {
 		return problem.Refused.Errorf("%s has passed the gates and needs a review", t.ID).WithHint(
 			"%s\nOr have a model review it: add `agents: {reviewer: {preset: claude}}` to %s, and run: %s",
-			next.ReviewByHand(t.ID), project.ConfigFile, next.ReviewCommand(t.ID, ""))
+			t.Next(), project.ConfigFile, next.ReviewCommand(t.ID, ""))
 	}
-	onThisTree := t.DecisionOf(anyReviewer, "", detailOf(true, ledger.ReviewVerdict{Binding: verified.Binding}))
-	if err := t.Record.Allows(onThisTree); err != nil {
+	onThisTree := t.Record.MoveOf(t.DecisionOf(anyReviewer, "", detailOf(true, ledger.ReviewVerdict{Binding: verified.Binding})))
+	onThisTree.Review.LeavesObjection = false // the answer will tell
+	if err := t.Record.May(onThisTree); err != nil {
 		return explainRefusal(t, err)
 	}
 	reviewer, err := agentrun.For(p, agentrun.Reviewer)
@@ -113,11 +117,14 @@ func askReviewer(
 		return reviewer.RecordError(ctx, t, reply.Run, unreadable, evidence...)
 	}
 
-	var requirements []string
+	var requirements, objections []string
+	for _, objection := range t.Record.Objections {
+		objections = append(objections, objection.ID)
+	}
 	for _, requirement := range t.Record.Requirements {
 		requirements = append(requirements, requirement.ID)
 	}
-	verdict := answer.Judge(requirements, redactor.Text)
+	verdict := answer.Judge(requirements, objections, redactor.Text)
 	concealHeldBack(&verdict, frozen)
 	verdict.Prompt = prompt.Hash()
 	return recordVerdict(ctx, t, reviewer.Actor, verdict, ledger.AgentFinished{Agent: reply.Run, Evidence: evidence})
@@ -132,16 +139,29 @@ func recordVerdict(
 		summary := "its answer does not count: " + problem.Explain(err).Message
 		return errors.Join(err, t.Append(ctx, t.DecisionOf(reviewer, summary, ran)))
 	}
-	objections := verdict.Objections()
+	if verdict.Defers() {
+		deferred := ledger.ReviewDeferred{Binding: *t.Record.Verdict, Review: &verdict.Review, Agent: ran.Agent, Evidence: ran.Evidence}
+		if err := t.Append(ctx, t.DecisionOf(reviewer, verdict.Summary(), deferred)); err != nil {
+			return err
+		}
+		return explainDeferral(t)
+	}
+	faults := verdict.Faults()
 	entry := t.DecisionOf(reviewer, verdict.Summary(), detailOf(verdict.Passes(), ledger.ReviewVerdict{
-		Binding: *t.Record.Verdict, Reason: objections, Review: &verdict.Review, Agent: ran.Agent, Evidence: ran.Evidence,
+		Binding: *t.Record.Verdict, Reason: faults, Review: &verdict.Review, Agent: ran.Agent, Evidence: ran.Evidence,
 	}))
 	if verdict.Passes() {
 		return t.Append(ctx, entry)
 	}
 	failed := problem.Failed.Errorf("%s: the review failed: %s", t.ID, verdict.Summary()).
-		WithHint("%s\nThe task is back in developing, with this in `flow next %s`.", objections, t.ID)
+		WithHint("%s\nThe task is back in developing, with this in `flow next %s`.", faults, t.ID)
 	return t.RecordFailure(ctx, entry, failed)
+}
+
+// explainDeferral returns the error for a tree whose review the reviewer has left to a person.
+func explainDeferral(t *task.Session) error {
+	return problem.Blocked.Errorf("%s waits for a person: the reviewer did not say whether a person's objection is met", t.ID).
+		WithHint("%s\nNo attempt was spent.", t.Next())
 }
 
 func requireStillVerified(ctx context.Context, t *task.Session) error {

@@ -101,6 +101,7 @@ func bundleFor(
 		Spec: string(text.Normalize(frozen.SpecSource)), Contract: string(contractSource),
 		Requirements: record.Requirements, CheckFiles: checkFilesText(frozen.Files), Files: files,
 		Checks: checksWithOutput(&record.Task, checks, redactor), Attestations: attestations(record, redactor),
+		Objections: record.Objections,
 	}
 	rendered := redactor.Document(bundle.String())
 	if limit := p.Config.Review.MaxBytes; len(rendered) > limit {

@@ -27,6 +27,9 @@ func concealHeldBack(verdict *review.Verdict, frozen terms.Terms) {
 			verdict.Requirements[i].Evidence = "Its check is held back, so the reviewer's words are only in its saved answer."
 		}
 	}
+	for i, judgement := range verdict.Objections {
+		verdict.Objections[i].Evidence = scrub(judgement.Evidence)
+	}
 	for i := range verdict.Bugs {
 		bug := &verdict.Bugs[i]
 		bug.Summary, bug.Path, bug.Reproduce = scrub(bug.Summary), scrub(bug.Path), scrub(bug.Reproduce)

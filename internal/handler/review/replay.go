@@ -160,11 +160,14 @@ func (r replayer) judge(
 	if err != nil {
 		return review.Verdict{}, reply.Run.CostUSD, err
 	}
-	var requirements []string
+	var requirements, objections []string
+	for _, judgement := range pass.Detail.Review.Objections {
+		objections = append(objections, judgement.ID)
+	}
 	for _, judgement := range pass.Detail.Review.Requirements {
 		requirements = append(requirements, judgement.ID)
 	}
-	verdict := answer.Judge(requirements, r.project.Redactor(owner.Worktree).Text)
+	verdict := answer.Judge(requirements, objections, r.project.Redactor(owner.Worktree).Text)
 	verdict.Prompt = r.prompt.Hash()
 	return verdict, reply.Run.CostUSD, nil
 }

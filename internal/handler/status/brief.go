@@ -34,6 +34,7 @@ type Brief struct {
 	Commands    []project.GateCommand `json:"gate_commands"`
 	Obligations []obligation.Debt     `json:"obligations,omitempty"`
 	Notes       []ledger.Note         `json:"notes"`
+	Replies     []ledger.Reply        `json:"answers,omitempty"`
 }
 
 // Render turns a brief into an agent's prompt.
@@ -51,20 +52,28 @@ func BriefFor(ctx context.Context, p *project.Project, id ledger.TaskID) (*Brief
 				WithHint("Move bulky data to another file, or split the task.")
 		}
 	}
-	return BriefOf(ctx, p, record)
+	return briefOf(ctx, p, record, false)
 }
 
-// BriefOf is BriefFor for a task that is loaded. It does not refuse oversize terms, which an agent may be started to correct.
-func BriefOf(ctx context.Context, p *project.Project, record *ledger.Record) (*Brief, error) {
-	guidance, err := guidanceFor(p, record)
-	if err != nil {
-		return nil, err
-	}
+// BriefForRun is the brief of an agent that flow run starts, which only writes and takes no step itself.
+// It does not refuse oversize terms, which the agent may be started to correct.
+func BriefForRun(ctx context.Context, p *project.Project, record *ledger.Record) (*Brief, error) {
+	return briefOf(ctx, p, record, true)
+}
+
+func briefOf(ctx context.Context, p *project.Project, record *ledger.Record, underRun bool) (*Brief, error) {
 	brief, err := standingOf(ctx, p, &record.Task)
 	if err != nil {
 		return nil, err
 	}
-	brief.Guidance = guidance
+	if underRun {
+		brief.Next = next.ForRunsAgent(p, &record.Task)
+	}
+	brief.Guidance, err = guidanceFor(p, record, brief.Next, underRun)
+	if err != nil {
+		return nil, err
+	}
+	brief.Replies = record.History.Replies
 	brief.Earlier = record.StandingSetback()
 	brief.Commands = project.GateCommands(p.Config)
 	brief.Notes = record.History.Notes()

@@ -15,6 +15,7 @@ import (
 	"flow/internal/terms"
 	"flow/internal/text"
 	"flow/ledger"
+	sm "flow/statemachine"
 )
 
 //go:embed prompts/*.md
@@ -29,14 +30,22 @@ type promptFacts struct {
 	Folder         string // the task's own, which has checks/ and held/
 	CheckFiles     string // those that were copied into the worktree, as a list
 	HeldBack       string // the requirements whose checks are held back, as a list
+	Returned       bool   // a person has sent the spec back
+	UnderRun       bool   // flow run has started the reader
+	Question       string // the file in which it may then ask, from its working folder
 }
 
 // guidanceFor returns the paragraphs that tell a task's author what to do now. A file in .flow/prompts replaces flow's own.
-func guidanceFor(p *project.Project, record *ledger.Record) ([]string, error) {
+// The way to ask follows either. While the step that is due is a person's, there is nothing to write.
+func guidanceFor(p *project.Project, record *ledger.Record, due next.Step, underRun bool) ([]string, error) {
 	task := &record.Task
 	step := next.ForAuthor(task)
 	if step == "" {
 		return []string{}, nil
+	}
+	if due.Person {
+		const waiting = "The next step is a person's. If you are an agent, tell them so and end your turn. To put a question to them: flow ask %s TEXT"
+		return []string{fmt.Sprintf(waiting, task.ID)}, nil
 	}
 	templates, err := template.ParseFS(defaultPrompts, "prompts/*.md")
 	if err != nil {
@@ -58,6 +67,8 @@ func guidanceFor(p *project.Project, record *ledger.Record) ([]string, error) {
 		ID: string(task.ID), Title: text.Line(task.Title), Copies: project.CopiesFolder,
 		Spec: task.Path(ledger.SpecFile), Contract: task.Path(ledger.ContractFile), Folder: task.Dir,
 	}
+	facts.UnderRun, facts.Question = underRun, project.CopiesFolder+"/"+project.QuestionFile
+	facts.Returned = task.Setback != nil && task.Setback.Event == sm.SpecReturned
 	facts.CheckFiles, facts.HeldBack = describeExam(record)
 	if terms.CheckpointsOf(task).Open() > 0 {
 		facts.Plan = task.Path(ledger.PlanFile)
@@ -66,7 +77,11 @@ func guidanceFor(p *project.Project, record *ledger.Record) ([]string, error) {
 	if err := templates.ExecuteTemplate(&filled, name, facts); err != nil {
 		return nil, faultyPrompt(path, err)
 	}
-	return strings.Split(strings.TrimSpace(filled.String()), "\n\n"), nil
+	var wayOut strings.Builder
+	if err := templates.ExecuteTemplate(&wayOut, "ask.md", facts); err != nil {
+		return nil, faultyPrompt(path, err)
+	}
+	return append(strings.Split(strings.TrimSpace(filled.String()), "\n\n"), strings.TrimSpace(wayOut.String())), nil
 }
 
 // describeExam lists what the author may know of a frozen task's check files and held-back checks.
