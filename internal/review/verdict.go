@@ -74,12 +74,12 @@ func (v Verdict) Passes() bool { return !v.findsFault() && len(v.unmentioned) ==
 func (v Verdict) Defers() bool { return !v.findsFault() && len(v.unmentioned) > 0 }
 
 func (v Verdict) findsFault() bool {
-	return len(unproved(v.Requirements))+len(unproved(v.Objections))+len(v.counted()) > 0
+	return len(notProved(v.Requirements))+len(notProved(v.Objections))+len(v.counted()) > 0
 }
 
 func idOf(judgement ledger.Judgement) string { return judgement.ID }
 
-func unproved(judgements []ledger.Judgement) []ledger.Judgement {
+func notProved(judgements []ledger.Judgement) []ledger.Judgement {
 	return slices.DeleteFunc(slices.Clone(judgements), func(judgement ledger.Judgement) bool { return judgement.Proved })
 }
 
@@ -90,10 +90,10 @@ func (v Verdict) counted() []ledger.Bug {
 // Summary is the verdict's grounds on one line.
 func (v Verdict) Summary() string {
 	summary := text.Count(len(v.Requirements), "requirement") + " proved"
-	if open := unproved(v.Requirements); len(open) > 0 {
+	if open := notProved(v.Requirements); len(open) > 0 {
 		summary = text.List(each(open, idOf)) + " unproved"
 	}
-	switch unmet := unproved(v.Objections); {
+	switch unmet := notProved(v.Objections); {
 	case len(unmet) > 0:
 		summary += "; objection " + text.List(each(unmet, idOf)) + " not met"
 	case len(v.unmentioned) > 0:
@@ -113,10 +113,10 @@ func (v Verdict) Summary() string {
 
 // Faults is what the author must settle. It is empty for a pass.
 func (v Verdict) Faults() string {
-	faults := each(unproved(v.Requirements), func(judgement ledger.Judgement) string {
+	faults := each(notProved(v.Requirements), func(judgement ledger.Judgement) string {
 		return judgement.ID + " is unproved:\n" + text.Indent(judgement.Evidence, "  ")
 	})
-	for _, judgement := range unproved(v.Objections) {
+	for _, judgement := range notProved(v.Objections) {
 		faults = append(faults, "Objection "+judgement.ID+" is not met:\n"+text.Indent(judgement.Evidence, "  "))
 	}
 	for _, bug := range v.counted() {

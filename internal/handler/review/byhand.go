@@ -49,10 +49,13 @@ func ByHandInSession(ctx context.Context, t *task.Session, pass bool, reason str
 		return explainRefusal(t, err)
 	}
 	if pass {
+		if len(t.Record.Objections) > 0 {
+			t.Remarkf("This pass settles what was objected: %s", next.Objections(t.Task()))
+		}
 		return t.Append(ctx, entry)
 	}
 	failed := problem.Failed.Errorf("%s: the review failed: %s", t.ID, text.Shorten(text.Line(reason), 200)).
-		WithHint("The task is back in developing, with the reason in `flow next %s`.", t.ID)
+		WithHint("The task is back in developing, with the reason in `flow next %s`. It stays open until a review finds it met.", t.ID)
 	return t.RecordFailure(ctx, entry, failed)
 }
 
