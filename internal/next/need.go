@@ -17,6 +17,9 @@ const (
 	Review      Need = "review"
 	Block       Need = "block"
 	Landing     Need = "landing"
+	Revision    Need = "revision" // the terms have changed since they were frozen
+	Update      Need = "update"   // the work will conflict with the base
+	Closing     Need = "closing"  // the work was merged elsewhere
 )
 
 // step returns a step that a person takes to meet the need.

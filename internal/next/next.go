@@ -62,8 +62,7 @@ func For(p *project.Project, task *ledger.Task) Step {
 			return goOnApproved(p, task.ID)
 		}
 		if (sm.Terms{Developed: task.Developed}).NeedsPerson() != "" {
-			return Approval.step("A person checks the spec and the contract, and freezes them again",
-				"flow contract draft "+id, advance+" --to developing")
+			return Approval.step("A person checks the spec and the contract, and freezes them again", ReviseCommand(task.ID, nil))
 		}
 		return byAnyone("Draft the contract, give each requirement its command, and freeze it",
 			"flow contract draft "+id, advance)

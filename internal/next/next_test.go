@@ -40,7 +40,7 @@ func TestFor(t *testing.T) {
 		{name: "specified", state: sm.Specified, action: "Draft", commands: "flow contract draft T-1; " + advance},
 		{
 			name: "specified again", state: sm.Specified, task: ledger.Task{Developed: true},
-			person: true, action: "freezes them again", commands: "flow contract draft T-1; " + advance + " --to developing",
+			person: true, action: "freezes them again", commands: "flow revise T-1",
 		},
 		{name: "contracted", state: sm.Contracted, action: "Start", commands: advance},
 		{name: "developing", state: sm.Developing, action: "checks pass", commands: verify},

@@ -25,6 +25,9 @@ func DraftContract(ctx context.Context, s *task.Store, id ledger.TaskID) (task.O
 			return err
 		}
 		t.Remarkf("Give each requirement its command in %s", t.Record.Path(ledger.ContractFile))
+		if outdated := OutdatedChecks(t.Project, t.Record); len(outdated) > 0 {
+			t.Remarkf("The check of %s was written for what the spec used to say. See that it still applies.", text.List(outdated))
+		}
 		return nil
 	})
 }

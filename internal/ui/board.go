@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/internal/diff"
 	"flow/internal/handler/status"
 	"flow/internal/text"
 	"flow/ledger"
@@ -102,6 +103,13 @@ func (s Screen) boardDetail(board *status.Board, task *ledger.Task, lane status.
 	if awaited := board.Awaited(task); len(awaited) > 0 && lane == status.Queued {
 		s.line("%s", s.fit(detail+s.paint(faint, "waits for "+text.List(awaited))))
 	}
+	if position, found := board.Positions[task.ID]; found {
+		s.position(position)
+	}
+	if task.Parked {
+		s.line("%s%s", detail, s.paint(command, text.Line(board.Next[task.ID].Commands[0])))
+		return
+	}
 	if lane != status.NeedsPerson && lane != status.Active {
 		return
 	}
@@ -110,6 +118,7 @@ func (s Screen) boardDetail(board *status.Board, task *ledger.Task, lane status.
 		s.wrapped(detail, s.gateMarks(task, stale != ""))
 		s.wrapped(detail, s.paint(faint, s.activity(board, task)))
 	}
+	isAboutTheBase := lane == status.NeedsPerson && board.Positions[task.ID].Merged && !task.Blocked
 	at, isAtWork := board.Working[task.ID]
 	if isAtWork {
 		s.working(at)
@@ -120,14 +129,28 @@ func (s Screen) boardDetail(board *status.Board, task *ledger.Task, lane status.
 		s.wrapped(detail, text.Line(next.Action))
 	case stale != "":
 		s.wrapped(detail, s.paint(caution, stale))
-	case task.Setback != nil && !task.Setback.Answered:
+		if lane == status.NeedsPerson {
+			s.wrapped(detail, text.Line(next.Action))
+		}
+	case task.Setback != nil && !task.Setback.Answered && !isAboutTheBase:
 		s.line("%s", s.fit(detail+text.Line(task.Setback.Summary)))
 	case lane == status.NeedsPerson:
 		s.wrapped(detail, text.Line(next.Action))
 	}
-	if lane == status.NeedsPerson {
+	switch {
+	case lane == status.NeedsPerson:
 		s.line("%s%s", detail, s.paint(command, text.Line(next.Commands[0]))) // in one piece, to be pasted
+	case board.Positions[task.ID].WillConflict && !isAtWork:
+		s.line("%s%s", detail, s.paint(command, "flow update "+string(task.ID)))
 	}
+}
+
+func (s Screen) position(position diff.Position) {
+	tone := faint
+	if position.WillConflict || position.Merged {
+		tone = caution
+	}
+	s.wrapped(detail, s.paint(tone, position.String()))
 }
 
 // gateMarks shows a pass that no longer holds as no pass.

@@ -36,6 +36,7 @@ func freeze(ctx context.Context, t *task.Session) error {
 	if err := remarkOnIdleExcuses(ctx, t, proposed); err != nil {
 		return err
 	}
+	outdated := terms.OutdatedChecks(t.Project, t.Record)
 	copies, err := writeFrozen(t, proposed)
 	if err != nil {
 		return err
@@ -50,6 +51,9 @@ func freeze(ctx context.Context, t *task.Session) error {
 	}
 	remarkOnLoadErrors(t, baseline)
 	summary := fmt.Sprintf("%s, contract %.10s", text.Count(len(frozen.Requirements), "check"), frozen.Contract)
+	if len(outdated) > 0 {
+		summary += "; " + text.List(outdated) + " changed, and kept the old check"
+	}
 	return t.Append(ctx, t.Decision(summary, ledger.ContractFrozen{
 		Freeze: frozen, Evidence: copies, Base: string(baseline.Commit), Checks: baseline.Checks,
 	}))

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"flow/internal/diff"
 	"flow/internal/next"
 	"flow/internal/project"
+	"flow/internal/terms"
 	"flow/internal/verify"
 	"flow/ledger"
 	sm "flow/statemachine"
@@ -22,13 +24,17 @@ type Board struct {
 
 // boardFacts is all of a board but its tasks.
 type boardFacts struct {
-	Damaged     []ledger.DamageError      `json:"damaged,omitempty"`
-	Concurrency int                       `json:"concurrency"`
-	MaxAttempts int                       `json:"max_attempts"`
-	Stale       map[ledger.TaskID]string  `json:"stale,omitempty"` // how the files of a task with a verdict have outrun it
-	Diverged    project.Diverged          `json:"diverged,omitempty"`
-	Working     map[ledger.TaskID]Working `json:"working,omitempty"`
-	Overlaps    []Overlap                 `json:"overlaps,omitempty"`
+	Damaged     []ledger.DamageError            `json:"damaged,omitempty"`
+	Concurrency int                             `json:"concurrency"`
+	MaxAttempts int                             `json:"max_attempts"`
+	Stale       map[ledger.TaskID]string        `json:"stale,omitempty"` // how the files of a task with a verdict have outrun it
+	Diverged    project.Diverged                `json:"diverged,omitempty"`
+	Working     map[ledger.TaskID]Working       `json:"working,omitempty"`
+	Overlaps    []Overlap                       `json:"overlaps,omitempty"`
+	Positions   map[ledger.TaskID]diff.Position `json:"positions,omitempty"` // of the tasks that are behind the base, or in it
+
+	locate locator
+	parked map[ledger.TaskID]bool
 }
 
 // Lane is a part of the board.
@@ -52,7 +58,7 @@ func (f boardFacts) laneOf(id ledger.TaskID, state sm.State, step next.Step) Lan
 		return NeedsPerson
 	case state == sm.Closed:
 		return Done
-	case state.Before(sm.Developing) && !isAtWork:
+	case state.Before(sm.Developing) && !isAtWork, f.parked[id]:
 		return Queued
 	}
 	return Active
@@ -119,6 +125,7 @@ func factsOf(ctx context.Context, p *project.Project) boardFacts {
 	return boardFacts{
 		Concurrency: p.Config.Concurrency, MaxAttempts: p.Config.MaxAttempts,
 		Stale: map[ledger.TaskID]string{}, Diverged: p.Diverged(), Working: workingOn(ctx, p),
+		Positions: map[ledger.TaskID]diff.Position{}, locate: newLocator(ctx, p), parked: map[ledger.TaskID]bool{},
 	}
 }
 
@@ -128,6 +135,16 @@ func mayRunCommands(state sm.State) bool { return !state.Before(sm.Specified) &&
 // nextStepOf returns a task's next step. It alone decides what waits for a person, on the board, the agenda and the inbox.
 func (f boardFacts) nextStepOf(ctx context.Context, p *project.Project, task *ledger.Task) next.Step {
 	step := f.stepByFiles(ctx, p, task)
+	if position := f.locate(task); position.Behind > 0 || position.Merged {
+		f.Positions[task.ID] = position
+		if f.Stale[task.ID] == "" {
+			step = stepAt(position, task, step)
+		}
+	}
+	if task.Parked {
+		f.parked[task.ID] = true
+		return step
+	}
 	if _, isAtWork := f.Working[task.ID]; isAtWork {
 		if step.Person && !task.Blocked && !task.IsAsking() { // what a person would decide on is not finished
 			return next.AwaitRun(task.ID)
@@ -144,12 +161,12 @@ func (f boardFacts) nextStepOf(ctx context.Context, p *project.Project, task *le
 }
 
 // stepByFiles returns a task's next step, and notes in f.Stale a verdict that is stale or cannot be checked.
-// It leaves the files of a task without a verdict unread, so that the board stays quick.
+// It leaves the worktree of a task without a verdict unread, so that the board stays quick.
 func (f boardFacts) stepByFiles(ctx context.Context, p *project.Project, task *ledger.Task) next.Step {
 	if _, diverged := f.Diverged[task.ID]; !diverged && !mayRunCommands(task.State) {
 		return next.For(p, task)
 	}
-	if task.Verdict == nil {
+	if task.Verdict == nil && !hasDrifted(task) {
 		return nextStep(p, task, verify.Staleness{}, f.Diverged)
 	}
 	stale, err := verify.StalenessOf(ctx, p, task)
@@ -159,4 +176,13 @@ func (f boardFacts) stepByFiles(ctx context.Context, p *project.Project, task *l
 		f.Stale[task.ID] = stale.Reason
 	}
 	return nextStep(p, task, stale, f.Diverged)
+}
+
+// hasDrifted reports whether the terms of a task under way have been edited since the freeze.
+func hasDrifted(task *ledger.Task) bool {
+	if task.Worktree == "" || task.ContractSHA == "" {
+		return false
+	}
+	_, drift, _ := terms.ReadFrozen(task) // the task's next command tells of an error
+	return drift != nil
 }

@@ -34,6 +34,9 @@ func Show(ctx context.Context, p *project.Project, id ledger.TaskID) (*Brief, er
 func standingOf(ctx context.Context, p *project.Project, task *ledger.Task) (*Brief, error) {
 	stale, err := verify.StalenessOf(ctx, p, task)
 	step := nextStep(p, task, stale, p.Diverged())
+	if task.Verdict != nil && stale.Reason == "" {
+		step = stepAt(newLocator(ctx, p)(task), task, step)
+	}
 	return &Brief{Task: *task, Next: step, Caution: stale.Reason, MaxAttempts: p.Config.MaxAttempts}, err
 }
 
@@ -46,10 +49,14 @@ func nextStep(p *project.Project, task *ledger.Task, stale verify.Staleness, div
 	if p.ConsentOf(task.ID).MayBeNeeded() && terms.AwaitsConsent(p, task.ID) {
 		return next.GiveConsent(task.ID)
 	}
+	isFree := !task.IsHalted() && !task.IsAsking()
+	if isFree && (stale.ReturnsTo == sm.Specified || terms.NeedsRevision(p, task)) {
+		return terms.RevisionStep(p, task)
+	}
 	if stale.Reason != "" {
 		return next.AfterReturn(p, task, stale.ReturnsTo)
 	}
-	if task.State == sm.Specified && !task.Blocked && !task.IsAsking() {
+	if task.State == sm.Specified && isFree {
 		if step, found := terms.PersonsStep(p, task); found {
 			return step
 		}
