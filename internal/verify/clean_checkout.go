@@ -125,7 +125,7 @@ func (c *cleanRun) checksToRepeat() []gate.Step {
 	}
 	checks = slices.DeleteFunc(checks, func(planned gate.Step) bool {
 		before := c.inWorktree(planned)
-		return planned.Judge != nil || planned.SideEffects || before.Status != ledger.Passed || before.HeldBack
+		return planned.Judge != nil || planned.Skip != "" || planned.SideEffects || before.Status != ledger.Passed || before.HeldBack
 	})
 	for i, planned := range checks {
 		checks[i] = c.run.asInWorktree(planned)

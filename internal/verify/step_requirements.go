@@ -25,7 +25,8 @@ func planRequirements(_ context.Context, r *run) []gate.Step {
 		if !requirement.SideEffects && !requirement.HeldBack {
 			check := r.withFrozenFiles(requirementCheck(r.session, requirement, r.change.Binding))
 			check.Warnings = scriptChanges(requirement, r.change)
-			if requirement.Gates {
+			if requirement.Gates { // a verdict says of each requirement whether it is met
+				check.Skip = ""
 				check.Judge = func(context.Context, io.Writer) (gate.Result, error) { return judgeByGates(r.results), nil }
 			}
 			checks = append(checks, check)
@@ -56,9 +57,7 @@ func requirementCheck(t *task.Session, requirement contract.Check, binding ledge
 			return judgeAttestation(t.Record, requirement, binding, log)
 		}
 	case requirement.Gates:
-		check.Judge = func(context.Context, io.Writer) (gate.Result, error) {
-			return gate.Result{Status: ledger.Skipped, Summary: "the gates decide it"}, nil
-		}
+		check.Skip = "the gates decide it"
 	case isWaivedHeldBack(t.Record, requirement):
 		check.Judge = func(context.Context, io.Writer) (gate.Result, error) { return judgeWaived(t.Record, requirement), nil }
 	case awaitsApproval(t.Record, requirement):

@@ -73,9 +73,12 @@ func takeStepsLeft(ctx context.Context, t *task.Session, given Review) error {
 
 // mayFinish refuses, before anything runs, a landing that could not come about.
 func mayFinish(t *task.Session) error {
-	onceCommitted := sm.Status{State: sm.Committed, Blocked: t.Record.Blocked, Parked: t.Record.Parked}
+	onceCommitted := sm.Status{State: sm.Committed}
 	if err := onceCommitted.May(sm.Move{Event: sm.WorkLanded, Actor: t.Caller}); err != nil {
 		return t.Explain(err)
+	}
+	if err := task.RequireUnheld(t.Task()); err != nil {
+		return err
 	}
 	state := t.Record.State
 	if state.Before(sm.Developing) || state == sm.Closed {

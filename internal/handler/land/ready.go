@@ -18,7 +18,8 @@ func Ready(ctx context.Context, p *project.Project) ([]ledger.TaskID, error) {
 		return nil, err
 	}
 	waiting := slices.DeleteFunc(open, func(t *ledger.Task) bool {
-		return t.State.Before(sm.Verifying) || t.IsHalted() || t.Elsewhere || t.PullRequest != "" || isStale(ctx, p, t)
+		isHeldUp := t.IsHalted() || t.IsAsking() || t.Elsewhere || t.PullRequest != ""
+		return t.State.Before(sm.Verifying) || isHeldUp || isStale(ctx, p, t)
 	})
 	isFree := func(t *ledger.Task) bool {
 		return !slices.ContainsFunc(waiting, func(other *ledger.Task) bool { return slices.Contains(t.After, other.ID) })
