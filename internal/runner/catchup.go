@@ -13,29 +13,25 @@ import (
 // catchUp brings the base into a task that cannot land without it, so that the agent finds the conflict
 // or the clash in its worktree. An agent may not be able to write to git, and need not.
 func catchUp(ctx context.Context, t *task.Session) error {
-	if t.Record.Setback.IsConflict() && !t.Record.Elsewhere { // somebody may have resolved it
-		if _, err := workspace.FinishUpdate(ctx, t); err != nil {
-			return err
-		}
+	setback := t.Record.Setback
+	hasClashed := t.Record.State == sm.Developing && setback != nil && (setback.Event == sm.LandFailed || setback.IsConflict())
+	mayConflict := t.Record.State == sm.Committed && t.Project.Config.Agents.Developer != nil
+	if !diff.HasPosition(t.Task()) || !hasClashed && !mayConflict {
+		return nil
 	}
-	needed, err := needsBase(ctx, t)
-	if err != nil || !needed {
+	if unresolved, err := workspace.FinishUpdate(ctx, t); err != nil || len(unresolved) > 0 {
 		return err
-	}
-	return advance.UpdateInSession(ctx, t)
-}
-
-func needsBase(ctx context.Context, t *task.Session) (bool, error) {
-	record := t.Record
-	failedToLand := record.State == sm.Developing && record.Setback != nil && record.Setback.Event == sm.LandFailed
-	isResolvable := record.State == sm.Committed && t.Project.Config.Agents.Developer != nil
-	if !diff.HasPosition(t.Task()) || !failedToLand && !isResolvable {
-		return false, nil
 	}
 	base, err := t.Project.Base(ctx)
 	if err != nil {
-		return false, err
+		return err
 	}
 	position, err := diff.PositionOf(ctx, t.Project, base, t.Task())
-	return position.WillConflict || failedToLand && position.Behind > 0, err
+	if err != nil {
+		return err
+	}
+	if position.WillConflict || hasClashed && position.Behind > 0 {
+		return advance.UpdateInSession(ctx, t)
+	}
+	return nil
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // BringIn merges a commit of the base into the task's branch and its files, and returns what came of it.
-// Uncommitted work stays uncommitted, and is first saved under a ref.
+// Uncommitted work stays uncommitted, and is saved under a ref until it is known to have merged cleanly.
 func BringIn(ctx context.Context, t *task.Session, base project.Base, tip git.Hash) (git.Merged, error) {
 	own := t.Worktree()
 	if err := own.RefuseHiddenEdits(ctx); err != nil {
@@ -40,6 +40,11 @@ func BringIn(ctx context.Context, t *task.Session, base project.Base, tip git.Ha
 	}
 	if err := own.Apply(ctx, update); err != nil {
 		return git.Merged{}, explainUpdate(t.ID, err)
+	}
+	if work.Name != git.Head && !update.Conflicted { // the files have all of it
+		if err := t.Project.Main.MoveRef(ctx, work.Name, work.Commit, ""); err != nil {
+			t.Project.Warnf("the spare copy %s is left behind: %v", work.Name, err)
+		}
 	}
 	return update.Merged, nil
 }
