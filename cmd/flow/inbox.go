@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"flow/internal/handler/status"
+	"flow/internal/terms"
 )
 
 func (a *app) inboxCommand() *cli.Command {
@@ -24,6 +25,9 @@ func (a *app) inbox(c *cli.Context) error {
 	p, err := a.open(c)
 	if err != nil {
 		return err
+	}
+	if terminal, found := a.terminal(); found && !a.json && terms.IsPersonAsking(c.Context, p) {
+		return terminal.Inbox(c.Context, p)
 	}
 	waiting, err := status.InboxOf(c.Context, p)
 	if err != nil {

@@ -21,7 +21,7 @@ var rows = []string{
 	"internal/project internal/next internal/diff internal/task internal/terms internal/workspace internal/obligation internal/agentrun",
 	"internal/verify",
 	"internal/handler/status internal/handler/review internal/handler/land internal/handler/intake " +
-		"internal/handler/advance internal/handler/sync internal/handler/setup internal/runner internal/kickoff internal/guard",
+		"internal/handler/advance internal/handler/sync internal/handler/setup internal/runner internal/kickoff internal/inbox internal/guard",
 	"internal/ui internal/demo cmd/flow",
 	"internal/projecttest internal/simulation internal/portability", // only tests use these
 }

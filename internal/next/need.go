@@ -22,6 +22,17 @@ const (
 	Closing     Need = "closing"  // the work was merged elsewhere
 )
 
+// Kind returns the need under which the inbox lists this one.
+func (n Need) Kind() Need {
+	switch n {
+	case Revision:
+		return Approval
+	case Update, Closing:
+		return Landing
+	}
+	return n
+}
+
 // step returns a step that a person takes to meet the need.
 func (n Need) step(action string, commands ...string) Step {
 	return Step{Person: true, Need: n, Action: action, Commands: commands}
@@ -34,7 +45,7 @@ func ApproveTerms(id ledger.TaskID, why string) Step {
 
 // SettleSpec returns the step for a spec that has an open question.
 func SettleSpec(task *ledger.Task, question string) Step {
-	return Question.step("A person settles what the spec leaves open: "+text.Line(question), "flow advance "+string(task.ID))
+	return Question.step("A person settles what the spec leaves open: "+text.Line(question), AnswerCommand(task.ID))
 }
 
 // MendOrWaive returns the step for work that a finding has failed.

@@ -93,6 +93,9 @@ func newProject(world World, here git.Checkout, main *git.Repo, settings *config
 	return p
 }
 
+// In returns the project as another world sees it, such as one that takes its warnings elsewhere.
+func (p *Project) In(world World) *Project { return newProject(world, p.Here, p.Main, p.Config) }
+
 // Locate returns the checkout that the command was given in, and the main one.
 func Locate(ctx context.Context, world World) (here git.Checkout, main *git.Repo, err error) {
 	repo, err := git.Open(ctx, world.Dir, world.Env)

@@ -21,8 +21,9 @@ type Session struct {
 	Caller  sm.Actor
 	Locks   lock.Set
 
-	ledger  *ledger.Ledger
-	outcome Outcome
+	ledger    *ledger.Ledger
+	outcome   Outcome
+	condition Condition
 }
 
 // Task returns the task without its history.
@@ -49,6 +50,11 @@ func (t *Session) DecisionOf(actor sm.Actor, summary string, detail ledger.Detai
 
 // Append records events. It does so even after Ctrl-C, since what has happened must be written down.
 func (t *Session) Append(ctx context.Context, entries ...ledger.Entry) error {
+	for _, entry := range entries {
+		if err := t.condition.Covers(entry.Detail); err != nil {
+			return err
+		}
+	}
 	record, err := t.ledger.Append(context.WithoutCancel(ctx), t.ID, entries...)
 	if err != nil {
 		return t.Explain(err)

@@ -21,11 +21,13 @@ type Store struct {
 	Project *project.Project
 	Ledger  *ledger.Ledger
 	Locks   lock.Set
+
+	condition Condition
 }
 
 // NewStore opens a project's ledger for writing.
 func NewStore(p *project.Project) *Store {
-	return &Store{Project: p, Ledger: ledger.In(p.Main, p.LedgerOptions()), Locks: lock.In(p.Main.CommonDir, 0)}
+	return &Store{Project: p, Ledger: ledger.In(p.Main, p.LedgerOptions()), Locks: lock.In(p.Main.CommonDir, 0), condition: unconditional{}}
 }
 
 // Outcome is what a command did. It may come with an error: a failed verdict
@@ -49,7 +51,7 @@ func (s *Store) WithoutLock(ctx context.Context, id ledger.TaskID, use func(*Ses
 	if err != nil {
 		return Outcome{}, err
 	}
-	t := &Session{ID: id, Project: s.Project, Record: record, Caller: caller, Locks: s.Locks, ledger: s.Ledger}
+	t := &Session{ID: id, Project: s.Project, Record: record, Caller: caller, Locks: s.Locks, ledger: s.Ledger, condition: s.condition}
 	err = use(t)
 	t.outcome.Task = &t.Record.Task
 	t.outcome.Next = t.Next()
@@ -80,6 +82,9 @@ func (s *Store) WithLock(ctx context.Context, id ledger.TaskID, use func(*Sessio
 		}
 		// An append would notice a forged log too, but a recorded pass can stand without one.
 		if err := s.Ledger.MatchTrace(ctx, id); err != nil {
+			return err
+		}
+		if err := s.condition.Holds(ctx, t); err != nil {
 			return err
 		}
 		return use(t)

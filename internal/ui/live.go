@@ -36,7 +36,6 @@ type activity struct {
 
 // Start keeps the display moving until the function that it returns is called.
 func (l *Live) Start() (stop func()) {
-	l.busy = map[ledger.TaskID]activity{}
 	if l.Screen.Width == 0 {
 		return func() {}
 	}
@@ -89,9 +88,20 @@ func (l *Live) label(task ledger.TaskID) string {
 	return pad(l.Screen.paint(strong, string(task)), width)
 }
 
+// doing returns what a task is doing now, if it is running a check or an agent.
+func (l *Live) doing(task ledger.TaskID) (_ activity, found bool) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	doing, found := l.busy[task]
+	return doing, found
+}
+
 // Started implements gate.Observer.
 func (l *Live) Started(task ledger.TaskID, step gate.Step, logPath string) {
 	l.above(func() {
+		if l.busy == nil {
+			l.busy = map[ledger.TaskID]activity{}
+		}
 		l.busy[task] = activity{step: step, logPath: logPath, started: l.Screen.Now()}
 		if step.Kind == "" { // an agent, which may take long
 			l.Screen.aside(task, step.Name+" by "+step.Command+" starts")

@@ -75,25 +75,17 @@ func (s Screen) linesOf(draw func(Screen)) []string {
 	if picture.Len() == 0 {
 		return nil
 	}
-	drawn := strings.ReplaceAll(strings.TrimSuffix(picture.String(), "\n"), "\t", tab)
-	var lines []string
-	for line := range strings.SplitSeq(drawn, "\n") {
-		lines = append(lines, cutInto(line, s.Width)...)
-	}
-	return lines
+	return cutInto(strings.ReplaceAll(strings.TrimSuffix(picture.String(), "\n"), "\t", tab), s.Width)
 }
 
 // tab is what stands for a tab where columns are counted.
 const tab = "    "
 
-// cutInto breaks a line into pieces of a width. Each keeps the colour that the line has there.
-func cutInto(line string, width int) []string {
-	if ansi.StringWidth(line) <= width {
-		return []string{line}
-	}
+// cutInto breaks text into lines of at most a width. Each starts and ends its own colours.
+func cutInto(drawn string, width int) []string {
 	var pieces strings.Builder
 	recolouring := lipgloss.NewWrapWriter(&pieces)
-	_, _ = recolouring.Write([]byte(ansi.Hardwrap(line, max(width, 2), true))) // a Builder takes all
+	_, _ = recolouring.Write([]byte(ansi.Hardwrap(drawn, max(width, 2), true))) // a Builder takes all
 	_ = recolouring.Close()
 	return strings.Split(pieces.String(), "\n")
 }

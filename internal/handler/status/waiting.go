@@ -21,6 +21,7 @@ type Item struct {
 	Task     ledger.TaskID `json:"task"`
 	Title    string        `json:"title"`
 	Kind     next.Need     `json:"kind"`
+	Need     next.Need     `json:"-"` // which may be narrower than its kind
 	Summary  string        `json:"summary"`
 	Commands []string      `json:"commands"`
 }
@@ -52,7 +53,7 @@ func ItemFor(ctx context.Context, p *project.Project, task *ledger.Task) *Item {
 }
 
 func itemOf(task *ledger.Task, step next.Step) Item {
-	item := Item{Task: task.ID, Title: task.Title, Kind: step.Need, Summary: step.Action, Commands: step.Commands}
+	item := Item{Task: task.ID, Title: task.Title, Kind: step.Need.Kind(), Need: step.Need, Summary: step.Action, Commands: step.Commands}
 	switch {
 	case step.Need == next.Question && task.IsAsking():
 		item.Summary = task.Questions[len(task.Questions)-1].Text

@@ -1,0 +1,87 @@
+package ui
+
+import (
+	"strings"
+
+	"flow/internal/inbox"
+	"flow/internal/report"
+	"flow/internal/text"
+	"flow/ledger"
+)
+
+// evidenceBody shows the head of a task's report: the verdict, what changed and what to look at.
+func (s Screen) evidenceBody(page *inbox.Page) {
+	evidence := page.Evidence
+	verdict := s.paint(caution, string(evidence.Verdict))
+	if evidence.Verdict.Passes() {
+		verdict = s.paint(good, string(evidence.Verdict))
+	}
+	s.wrapped("", "Verdict: "+verdict+". "+text.Line(page.Summary)+".")
+	if evidence.NoNewCheck {
+		s.wrapped("", s.paint(caution, "No check was written for the task."))
+	}
+	s.part(strong, "Look at")
+	s.concerns(evidence.LookAt)
+	s.part(strong, "What changed")
+	s.DiffStat(page.Change)
+	if evidence.Change != nil {
+		s.changedTests(evidence.Change.Tests)
+	}
+	s.part(strong, "Requirements")
+	for _, requirement := range evidence.Requirements {
+		s.provedRequirement(requirement)
+	}
+	s.unshownClaims(evidence.Claims)
+	if len(evidence.Reviews) > 0 {
+		s.reviews(evidence.Reviews)
+	}
+}
+
+func (s Screen) concerns(concerns []report.Concern) {
+	if len(concerns) == 0 {
+		s.line("Nothing stands out.")
+	}
+	for _, concern := range concerns {
+		s.hanging("", s.paint(caution, concern.Summary))
+		for _, place := range concern.Places {
+			where := ledger.Finding{Path: place.Path, Line: place.Line}.Place()
+			s.hanging("  ", text.Line(strings.Trim(where+": "+place.Note, ": ")))
+		}
+	}
+}
+
+func (s Screen) changedTests(tests []report.Test) {
+	for _, test := range tests {
+		line := "test " + string(test.Status) + ": " + text.Line(test.Test)
+		if test.Excused {
+			line += s.paint(caution, ", excused")
+		}
+		s.hanging("", line)
+	}
+}
+
+func (s Screen) provedRequirement(requirement report.Requirement) {
+	mark := s.paint(caution, "not shown")
+	if requirement.Passes {
+		mark = s.paint(good, "✓")
+	}
+	line := mark + " " + s.paint(strong, text.Line(requirement.ID)) + " " + text.Line(requirement.Statement)
+	if requirement.After != nil && requirement.After.Command != "" {
+		line += "  " + s.paint(faint, "$ "+text.Line(requirement.After.Command))
+	}
+	s.hanging("", line)
+}
+
+func (s Screen) reviews(reviews []report.Review) {
+	s.part(strong, "Review")
+	for _, review := range reviews {
+		verdict := s.paint(bad, "failed")
+		if review.Passed {
+			verdict = s.paint(good, "passed")
+		}
+		s.hanging("", verdict+" by "+text.Line(string(review.By)))
+		if review.Reason != "" {
+			s.prose(review.Reason)
+		}
+	}
+}
