@@ -49,6 +49,8 @@ func (c *comparison) isAbsorbed(old *Check) bool {
 			return true
 		case wider.operator == model.Raises && old.operator == model.IsA:
 			return wider.expected.String() == old.expected.String()
+		case wider.operator == model.Raises && old.operator == model.Equal && wider.code.Kid(2) != nil && wider.code.Kid(2).Equal(old.expected):
+			return true // the error's message moved into the check that it is raised
 		case wider.opaque || wider.operator == model.Satisfies || wider.operator == model.Raises:
 			return len(expected) > 0 && subset(expected, values) || wider.opaque && !old.opaque && len(expected) == 0 && sharesVariable(old, wider)
 		case wider.operator == model.Equal && old.operator == model.Contains && wider.expected.Is(model.String) && old.expected.Is(model.String):

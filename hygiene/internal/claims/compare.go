@@ -189,8 +189,8 @@ func (c *comparison) pairBy(key func(*Check) string) {
 		if k == "" || len(candidates[k]) == 0 {
 			return false
 		}
-		// Of several, one that runs as surely as old is old; the others are new.
-		at := max(0, slices.IndexFunc(candidates[k], func(fresh *Check) bool { return fresh.Dead == "" && fresh.hurdles() == old.hurdles() }))
+		// Of several, one that runs as surely as old, or is as dead, is old; the others are new.
+		at := max(0, slices.IndexFunc(candidates[k], func(fresh *Check) bool { return fresh.Dead == old.Dead && fresh.hurdles() == old.hurdles() }))
 		partner := candidates[k][at]
 		c.judge(old, partner, nil)
 		taken[partner], candidates[k] = true, slices.Delete(candidates[k], at, at+1)

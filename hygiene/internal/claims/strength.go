@@ -144,7 +144,7 @@ func loosenedDetail(old, now claim) string {
 		if !isGeneral(old.expected) && isGeneral(now.expected) && (now.code.Kid(2) == nil || old.code.Kid(2) != nil) || gainedAlternative(old.expected, now.expected) {
 			return "it accepts more kinds of error"
 		}
-		if old.code.Kid(2) != nil && now.code.Kid(2) == nil && (!isGeneral(old.expected) || isGeneral(now.expected)) || isShortened(old.code.Kid(2), now.code.Kid(2)) {
+		if old.code.Kid(2) != nil && now.code.Kid(2) == nil && (!isGeneral(old.expected) || isGeneral(now.expected)) || losesWords(old.code.Kid(2), now.code.Kid(2)) {
 			return "it checks less of the error's message"
 		}
 	case old.isSearch():
@@ -209,6 +209,11 @@ func isShortened(old, now *model.Node) bool {
 		return len(now.Kids) < len(old.Kids) && subset(literals(now), literals(old))
 	}
 	return old.Is(model.String) && now.Is(model.String) && len(now.Text) < len(old.Text) && strings.Contains(old.Text, strings.Trim(now.Text, ".*"))
+}
+
+// losesWords reports whether a message is shortened by more than its closing punctuation.
+func losesWords(old, now *model.Node) bool {
+	return isShortened(old, now) && (!old.Is(model.String) || strings.TrimRight(old.Text, ".!") != now.Text)
 }
 
 func gainedAlternative(old, now *model.Node) bool {
