@@ -90,7 +90,8 @@ func (d *Desk) Decide(ctx context.Context, page *Page, choice Choice, words stri
 	if err != nil && !slices.ContainsFunc(outcome.Events, isIntendedSetback) {
 		return err
 	}
-	if outcome.Task.State == sm.Closed {
+	// To go on with a task that another clone has would be to take it over, which nobody has asked for.
+	if outcome.Task.State == sm.Closed || outcome.Task.Elsewhere && choice.then == nil {
 		d.Tell(News{ID: page.Task, Outcome: outcome})
 		d.startThoseWithoutSlot(ctx, store)
 		return nil

@@ -27,6 +27,7 @@ type Page struct {
 	Choices []Choice // none if it takes a command
 	Trouble string   // why a part is missing; nothing can then be accepted
 
+	Spec        string           // empty if there is none that can be read
 	Terms       *terms.Terms     // to approve
 	Outdated    []string         // the checks among them that were written for an earlier spec
 	Requirement *contract.Check  // to attest, or whose command to approve
@@ -56,6 +57,11 @@ func readPage(ctx context.Context, p *project.Project, record *ledger.Record) (*
 	if err := errors.Join(page.readChange(ctx, p), page.readDetails(ctx, p)); err != nil {
 		explained := problem.Explain(err)
 		page.Trouble = p.Redactor(record.Worktree).Document(explained.Message + "\n" + explained.Hint)
+	}
+	if page.Terms != nil {
+		page.Spec = string(text.Normalize(page.Terms.SpecSource))
+	} else if _, source, err := terms.ReadSpec(p, &record.Task, terms.Quiet); err == nil {
+		page.Spec = string(text.Normalize(source))
 	}
 	page.subject = subjectOf(page)
 	page.Choices = choicesFor(p, page)

@@ -19,7 +19,7 @@ var ErrChanged = problem.Sentinel(problem.Refused,
 // subject is what a page puts to a person. Two are equal if a decision on one is a decision on the other.
 type subject struct {
 	kind    next.Need
-	asked   string // the item's words and commands, and its questions, findings and objections
+	asked   string // the item's words and commands, and its spec, questions, findings and objections
 	tree    git.Hash
 	terms   ledger.Digest // of the contract, which holds the hashes of the spec and the check files
 	verdict ledger.Binding
@@ -29,7 +29,7 @@ func subjectOf(page *Page) subject {
 	record := page.Record
 	shown := subject{
 		kind: page.Need, terms: record.ContractSHA,
-		asked: fmt.Sprintf("%q %q %v %v %v", page.Summary, page.Commands, record.Questions, page.Findings, record.Objections),
+		asked: fmt.Sprintf("%q %q %q %v %v %v", page.Summary, page.Commands, page.Spec, record.Questions, page.Findings, record.Objections),
 	}
 	if page.Change != nil {
 		shown.tree = page.Change.Tree

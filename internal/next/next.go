@@ -31,10 +31,6 @@ func byAnyone(action string, commands ...string) Step {
 	return Step{Action: action, Commands: append([]string{}, commands...)}
 }
 
-func byPerson(action string, commands ...string) Step {
-	return Question.step(action, commands...)
-}
-
 // For returns a task's next step, going by its record and the config.
 func For(p *project.Project, task *ledger.Task) Step {
 	id := string(task.ID)
@@ -43,7 +39,7 @@ func For(p *project.Project, task *ledger.Task) Step {
 		return whileParked(task)
 	}
 	if task.IsAsking() {
-		return byPerson("A person answers the question", AnswerCommand(task.ID))
+		return Question.step("A person answers the question", AnswerCommand(task.ID))
 	}
 	if task.Blocked {
 		return Block.step("A person reads the blocked report and decides",

@@ -3,10 +3,13 @@ package ui
 import (
 	"strings"
 
+	"flow/internal/diff"
 	"flow/internal/inbox"
+	"flow/internal/next"
 	"flow/internal/report"
 	"flow/internal/text"
 	"flow/ledger"
+	sm "flow/statemachine"
 )
 
 // evidenceBody shows the head of a task's report: the verdict, what changed and what to look at.
@@ -16,7 +19,7 @@ func (s Screen) evidenceBody(page *inbox.Page) {
 	if evidence.Verdict.Passes() {
 		verdict = s.paint(good, string(evidence.Verdict))
 	}
-	s.wrapped("", "Verdict: "+verdict+". "+text.Line(page.Summary)+".")
+	s.wrapped("", "Verdict: "+verdict+". "+occasionOf(page))
 	if evidence.NoNewCheck {
 		s.wrapped("", s.paint(caution, "No check was written for the task."))
 	}
@@ -34,6 +37,33 @@ func (s Screen) evidenceBody(page *inbox.Page) {
 	s.unshownClaims(evidence.Claims)
 	if len(evidence.Reviews) > 0 {
 		s.reviews(evidence.Reviews)
+	}
+	if added, deleted := page.Change.Lines(); added+deleted <= shortDiff {
+		s.changedLines(page.Change)
+	}
+}
+
+// shortDiff is the most changed lines that a page shows without being asked.
+const shortDiff = 60
+
+// occasionOf says why the evidence is shown, where the keys do not.
+func occasionOf(page *inbox.Page) string {
+	isPlainLanding := page.Need == next.Landing && page.Record.State == sm.Committed && page.Record.PullRequest == ""
+	switch {
+	case page.Need == next.Review:
+		return ""
+	case isPlainLanding:
+		return "It lands only if the gates also pass on it together with today's base."
+	}
+	return text.Line(page.Summary) + "."
+}
+
+func (s Screen) changedLines(change *diff.Diff) {
+	for _, file := range change.Files {
+		if file.Patch != "" {
+			s.part(strong, quotePath(file.Path))
+			s.beforeAndAfter(excerptOf(file.Patch, []int{0}))
+		}
 	}
 }
 

@@ -133,6 +133,7 @@ func (m *inboxModel) takeList(read listRead) tea.Cmd {
 func (m *inboxModel) open(id ledger.TaskID) tea.Cmd {
 	m.selected = id
 	m.show(nil, false)
+	m.pager.lines = []string{m.screen.paint(faint, "Reading "+string(id)+"…")}
 	return func() tea.Msg {
 		page, err := m.desk.Page(m.ctx, id)
 		return pageRead{id, page, err}
@@ -148,9 +149,10 @@ func (m *inboxModel) takePage(read pageRead) {
 	switch {
 	case read.id != m.selected, m.page != nil:
 	case read.err != nil:
-		m.notice = describe(read.err)
+		m.pager.lines, m.notice = nil, describe(read.err)
 	case read.page == nil: // it waits no longer, and the next list selects another
 		m.selected = ""
+		m.show(nil, false)
 	default:
 		m.show(read.page, false)
 	}

@@ -29,11 +29,12 @@ var bodies = map[next.Need]func(Screen, *inbox.Page){
 
 // inboxPage draws one item of the inbox.
 func (s Screen) inboxPage(page *inbox.Page) {
-	s.wrapped("", s.paint(strong, string(page.Task)+": "+text.Line(page.Title)))
+	s.pageTitle(page)
 	if page.Trouble != "" {
 		s.wrapped("", text.Line(page.Summary)+".")
 		s.part(bad, "It cannot be accepted as it is")
 		s.prose(page.Trouble)
+		s.spec(page)
 	} else {
 		bodies[page.Kind](s, page)
 	}
@@ -43,6 +44,10 @@ func (s Screen) inboxPage(page *inbox.Page) {
 			s.line("  %s", s.paint(command, text.Line(line)))
 		}
 	}
+}
+
+func (s Screen) pageTitle(page *inbox.Page) {
+	s.wrapped("", s.paint(strong, string(page.Task)+": "+text.Line(page.Title)))
 }
 
 // part starts a part of a page.
@@ -94,8 +99,7 @@ func (s Screen) approvalBody(page *inbox.Page) {
 			s.wrapped("", s.paint(caution, "Written for what the spec used to say, and kept if you approve: "+text.List(page.Outdated)))
 		}
 		s.scope(page.Terms.Contract)
-		s.part(strong, "Spec")
-		s.prose(string(text.Normalize(page.Terms.SpecSource)))
+		s.spec(page)
 	}
 	files := terms.InFolders(page.Terms.Files)
 	if len(files) == 0 && page.Requirement == nil {
@@ -159,10 +163,11 @@ func (s Screen) questionBody(page *inbox.Page) {
 	}
 	s.stoppingCheck(page)
 	s.changedFiles(page)
+	s.spec(page)
 }
 
 func (s Screen) findingBody(page *inbox.Page) {
-	s.wrapped("", "Only a person can excuse this. Accept it if the change is right, or reject it to have it mended.")
+	s.wrapped("", "Accept it if the change is right, or reject it to have it mended.")
 	s.stoppingCheck(page)
 }
 
@@ -170,10 +175,17 @@ func (s Screen) attestationBody(page *inbox.Page) {
 	s.wrapped("", "No command can show this requirement. Try it, and say whether it holds for these files.")
 	s.line("")
 	s.requirement(*page.Requirement)
-	s.hanging("", "The work is in "+text.Line(page.Record.Worktree))
+	s.part(strong, "The work is in")
+	s.line("%s", text.Line(page.Record.Worktree))
 	s.changedFiles(page)
-	s.part(strong, "Spec")
-	s.prose(string(text.Normalize(page.Terms.SpecSource)))
+	s.spec(page)
+}
+
+func (s Screen) spec(page *inbox.Page) {
+	if page.Spec != "" {
+		s.part(strong, "Spec")
+		s.prose(page.Spec)
+	}
 }
 
 func (s Screen) blockBody(page *inbox.Page) {
@@ -186,9 +198,10 @@ func (s Screen) blockBody(page *inbox.Page) {
 		s.prose(page.Advice)
 	}
 	s.stoppingCheck(page)
+	s.changedFiles(page)
 	if setback.Report != "" {
-		s.line("")
-		s.hanging("", s.paint(faint, "The whole report: "+text.Line(page.Record.Path(setback.Report))))
+		s.part(strong, "The whole report")
+		s.line("%s", text.Line(page.Record.Path(setback.Report)))
 	}
 }
 

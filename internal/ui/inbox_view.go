@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"flow/internal/next"
 	"flow/internal/text"
@@ -18,7 +17,7 @@ const (
 	sideListWidth  = 56
 	topListRows    = 4
 	newsRows       = 4
-	divider        = " │ "
+	gutter         = "    " // between the two
 )
 
 // View implements tea.Model.
@@ -69,11 +68,11 @@ func lastOf(lines []string, count int) []string { return lines[max(0, len(lines)
 
 func (m *inboxModel) sideBySide(height int) []string {
 	left, right := m.screen, m.screen
-	left.Width, right.Width = sideListWidth, m.screen.Width-sideListWidth-ansi.StringWidth(divider)
+	left.Width, right.Width = sideListWidth, m.screen.Width-sideListWidth-len(gutter)
 	list := pager{lines: m.listLines(left, height-1)}
 	lines := list.window(height)
 	for i, line := range m.pageLines(right, height) {
-		lines[i] = pad(lines[i], left.Width) + right.paint(faint, divider) + line
+		lines[i] = pad(lines[i], left.Width) + gutter + line
 	}
 	return lines
 }
@@ -112,6 +111,7 @@ func (m *inboxModel) pageLines(s Screen, height int) []string {
 		m.drawnAt = s.Width
 		m.pager.lines = s.linesOf(func(s Screen) {
 			if m.showsDiff {
+				s.pageTitle(m.page)
 				s.Diff(m.page.Change)
 			} else {
 				s.inboxPage(m.page)
