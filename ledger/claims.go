@@ -42,7 +42,7 @@ var claims = []struct {
 	{"base", "what passed on the base still passes", shownBy(BaseCheck, "no gate with the role tests ran")},
 	{"old-expectations", "the old expectations still hold", oldExpectationsEvidence},
 	{"noticed", "the tests notice the change", shownBy(MutationCheck, "no changed function was broken on purpose")},
-	{"exam", "the author did not write the exam", shownBy(ExamCheck, "no check files were frozen with the contract")},
+	{"exam", "the author did not write the exam", shownBy(ExamCheck, "the author could edit every test, since the contract has no check files")},
 }
 
 const noResults = "no command gave results test by test"

@@ -118,7 +118,7 @@ func (a *app) landEach(c *cli.Context, p *project.Project, ids []ledger.TaskID) 
 		}
 		landings = append(landings, landing)
 		if !a.json {
-			a.out.Outcome(outcome, err == nil)
+			a.out.Outcome(outcome, err)
 		}
 	}
 	err := answer(a, tasksDocument[landingDocument]{landings}, func(tasksDocument[landingDocument]) {

@@ -61,7 +61,7 @@ func (a *app) report(outcome task.Outcome, err error) error {
 	if outcome.Task == nil {
 		return err
 	}
-	return cmp.Or(answer(a, documentOf(outcome), func(outcomeDocument) { a.out.Outcome(outcome, err == nil) }), err)
+	return cmp.Or(answer(a, documentOf(outcome), func(outcomeDocument) { a.out.Outcome(outcome, err) }), err)
 }
 
 // printDocument prints the one document of --json, with the problem as its "error" member.

@@ -66,5 +66,5 @@ func redactedLines(redactor *redact.Redactor, version *hygiene.Version) []string
 	if version == nil {
 		return nil
 	}
-	return redactor.Lines(string(version.Content))
+	return redactor.Lines(version.Path, string(version.Content))
 }

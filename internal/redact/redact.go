@@ -43,9 +43,10 @@ func From(load func() Variables) *Redactor {
 func (r *Redactor) Text(s string) string { return replace(s, r.find("", s, likely)) }
 
 // Lines is Text for a file that is shown line by line. It returns each line, however many a secret spans.
-func (r *Redactor) Lines(s string) []string {
+func (r *Redactor) Lines(path, s string) []string {
 	var byLine []span
-	for _, hidden := range r.find("", s, likely) {
+	// Some shapes count only in files of a certain name.
+	for _, hidden := range slices.Concat(r.find("", s, likely), findShapes(path, s)) {
 		start := hidden.start
 		for line := range strings.Lines(s[hidden.start:hidden.end]) {
 			byLine = append(byLine, span{start: start, end: start + len(strings.TrimSuffix(line, "\n"))})

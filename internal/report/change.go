@@ -1,10 +1,7 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -118,73 +115,14 @@ func (c *Change) filesWhere(wanted func(File) bool) []File {
 	return slices.DeleteFunc(slices.Clone(c.Files), func(file File) bool { return !wanted(file) })
 }
 
-// describeStatus says all that happened to the file, apart from its lines.
-func (f File) describeStatus() string {
-	words := f.Status.word()
-	if f.Mode != "" {
-		words += ", " + f.Mode
+// describe says all that happened to the file, as in "added, executable, +3 -0".
+func (f File) describe() string {
+	words := []string{f.Status.word(), f.Mode, fmt.Sprintf("+%d -%d", f.Added, f.Deleted)}
+	if f.Binary {
+		words[2] = "binary"
 	}
 	if f.Excused {
-		words += ", excused"
+		words = append(words, "excused")
 	}
-	return words
-}
-
-// traceChecks says of each file how the checks of a run on this very tree exercise it.
-func (c *Change) traceChecks(checks []ledger.Check, requirements []Requirement) {
-	// Only a check that failed before the work, and passes now, says anything about the change.
-	turned := slices.DeleteFunc(slices.Clone(requirements), func(r Requirement) bool {
-		return r.Red == "" || r.After == nil || r.After.Status != ledger.Passed ||
-			r.OnOldCode != nil && r.OnOldCode.Status != ledger.Failed
-	})
-	for i := range c.Files {
-		file := &c.Files[i]
-		for _, check := range checks {
-			file.noticed = append(file.noticed, slices.DeleteFunc(slices.Clone(check.Noticed), func(function ledger.Span) bool {
-				return function.Path != file.Path
-			})...)
-		}
-		if len(file.noticed) > 0 {
-			file.Exercised = fmt.Sprintf("the tests notice %d of %s when broken",
-				len(file.noticed), text.Count(max(len(file.Functions), len(file.noticed)), "changed function"))
-		}
-		for _, requirement := range turned {
-			file.Exercised = cmp.Or(file.Exercised, c.reachOf(requirement, *file))
-		}
-	}
-}
-
-// reachOf says how the check of a requirement, which the change has made pass, is known to exercise a file.
-func (c *Change) reachOf(requirement Requirement, file File) string {
-	command := requirement.After.Command
-	if file.Kind == TestFile || requirement.HeldBack {
-		return ""
-	}
-	if reads(command, file.Path) {
-		return "the check of " + requirement.ID + " reads it"
-	}
-	if strings.Contains(command, file.Path) && file.Status == Added { // it may only ask whether the file is there
-		return ""
-	}
-	isAlone := !slices.ContainsFunc(c.Files, func(other File) bool {
-		wasInPlace := other.Kind == TestFile && requirement.OnOldCode != nil
-		return other.Path != file.Path && !wasInPlace
-	})
-	if isAlone {
-		return "the check of " + requirement.ID + " fails without it"
-	}
-	return ""
-}
-
-// reads reports whether a command names a file for more than to ask whether it is there.
-func reads(command, file string) bool {
-	words := regexp.MustCompile(`[^\s'"<>|;&()=]+`).FindAllString(command, -1)
-	for i, word := range words {
-		asksIfThere := i > 1 && slices.Contains([]string{"-e", "-f", "-s", "-r", "-x"}, words[i-1]) &&
-			slices.Contains([]string{"test", "[", "[[", "!"}, words[i-2])
-		if path.Clean(word) == file && !asksIfThere {
-			return true
-		}
-	}
-	return false
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), ", ")
 }

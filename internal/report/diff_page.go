@@ -71,8 +71,8 @@ func (e *Evidence) diffWithin(left budget, prefix string) (view diffView, links 
 	return view, links
 }
 
-// Counts is the lines that the file gains and loses.
-func (f fileView) Counts() string { return f.describeStatus() + ", " + f.lineCounts() }
+// Counts says what happened to the file, and to how many lines.
+func (f fileView) Counts() string { return f.describe() }
 
 // markedLines returns the changed lines of a file, those with a finding, and a few around each.
 func (e *Evidence) markedLines(file File) []lineView {
@@ -170,8 +170,9 @@ func parseHunks(patch string) []lineView {
 		}
 		oldAt += one(line.Old > 0)
 		newAt += one(line.New > 0)
-		line.Text = strings.Replace(line.Text+"\n", "\r\n", "␍", 1)
-		line.Text = strings.TrimSuffix(line.Text, "\n")
+		if body, isCRLF := strings.CutSuffix(line.Text, "\r"); isCRLF { // or a change of line ends would look like no change
+			line.Text = body + "␍"
+		}
 		lines = append(lines, line)
 	}
 	return lines

@@ -61,10 +61,11 @@ func (e *Evidence) decisionsSection() section {
 }
 
 func (r Review) write(s *section) {
-	verdict := say("The review %s, by %s", own(bad, "failed"), code(r.By))
+	verdict := say("%s by %s", own(bad, "Failed"), code(r.By))
 	if r.Passed {
-		verdict = say("The review %s, by %s", own(good, "passed"), code(r.By))
+		verdict = say("%s by %s", own(good, "Passed"), code(r.By))
 	}
+	verdict = say("Review: %s", verdict)
 	if r.Overrules {
 		verdict = say("%s, who %s the verdict before", verdict, own(caution, "overruled"))
 	}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,18 +54,17 @@ func (v Verdict) style() style {
 }
 
 func (e *Evidence) verdictSection() (s section) {
-	s.paragraph("%s The task is %s. %s", own(strong, "Verdict: "+e.Verdict+"."), own(plain, e.State), quote(e.Why))
+	s.paragraph("%s", joined(" ", own(strong, "Verdict: "+e.Verdict+"."), quote(e.Why)))
+	if last := len(e.Reviews) - 1; e.Verdict == Reviewed && last >= 0 {
+		s.paragraph("The task is %s. Its review is by %s.", own(plain, e.State), code(e.Reviews[last].By))
+	} else {
+		s.paragraph("The task is %s.", own(plain, e.State))
+	}
 	if e.NoNewCheck {
 		s.paragraph("%s that fails without its change.", own(caution, "No check was written for the task"))
 	}
-	if e.Verdict.Passes() {
-		unshown := 0
-		for _, claim := range e.Claims {
-			unshown += one(!claim.Shown)
-		}
-		if unshown > 0 {
-			s.paragraph("This pass leaves %s of the six claims not shown.", own(plain, strconv.Itoa(unshown)))
-		}
+	if e.Verdict.Passes() && len(e.LookAt) > 0 {
+		s.paragraph("The evidence does not cover everything. First of all: %s.", own(caution, lowerFirst(e.LookAt[0].Summary)))
 	}
 	if check := e.decisiveCheck(); check != nil && e.isJudged && !check.HeldBack {
 		s.output(check.Excerpt)
@@ -75,6 +73,14 @@ func (e *Evidence) verdictSection() (s section) {
 		s.paragraph("Ticket: %s", phrase{{Text: text.Line(e.Ticket), Link: text.Line(e.Ticket)}})
 	}
 	return s
+}
+
+// lowerFirst leaves an abbreviation as it is.
+func lowerFirst(words string) string {
+	if strings.ToUpper(words[:2]) == words[:2] {
+		return words
+	}
+	return strings.ToLower(words[:1]) + words[1:]
 }
 
 // decisiveCheck returns the check that kept the run from passing, or nil.
@@ -101,9 +107,9 @@ func (e *Evidence) changeSection(links anchors) section {
 	var files, tests [][]phrase
 	for _, file := range firstOf(e.filesByRisk(), maxFiles) {
 		name := joined(" → ", code(file.OldPath), links.to(Place{Path: file.Path}))
-		files = append(files, []phrase{name, own(plain, file.describeStatus()), own(plain, file.lineCounts()), file.evidence()})
+		files = append(files, []phrase{name, own(plain, file.describe()), file.evidence()})
 	}
-	s.table(files, "File", "Change", "Lines", "Evidence")
+	s.table(files, "File", "Change", "Evidence")
 	s.countRest(len(e.Change.Files)-len(files), "file")
 
 	oldFirst := slices.SortedStableFunc(slices.Values(e.Change.Tests), func(a, b Test) int { return one(a.Status == Added) - one(b.Status == Added) })
@@ -129,13 +135,6 @@ func (e *Evidence) filesByRisk() []File {
 		}
 	}
 	return slices.SortedStableFunc(slices.Values(e.files()), func(a, b File) int { return ranks[a.Path] - ranks[b.Path] })
-}
-
-func (f File) lineCounts() string {
-	if f.Binary {
-		return "binary"
-	}
-	return fmt.Sprintf("+%d -%d", f.Added, f.Deleted)
 }
 
 func (f File) evidence() phrase {

@@ -128,7 +128,7 @@ func TestFigures(t *testing.T) {
 	if !slices.Equal(f.Caught, []report.Count{{Name: "unit", Count: 1}}) {
 		t.Errorf("what was caught is %v, want one failure of unit", f.Caught)
 	}
-	if !slices.Equal(f.Idle, []string{"lint", "the contract's checks"}) {
+	if !slices.Equal(f.Idle, []string{"lint"}) {
 		t.Errorf("the idle components are %q, want those that ran and caught nothing", f.Idle)
 	}
 	if page := f.Markdown(); !strings.Contains(page, "| First-pass rate, of 2 | 50% |") {

@@ -64,7 +64,7 @@ func (t *Session) RecordUnpassed(ctx context.Context, ifFailed FailedRun) error 
 		return t.RecordNoVerdict(ctx, entry, verdict.WithHint("%s\nNo attempt was spent.", verdict.Hint))
 	}
 	if ifFailed.Event() == sm.VerifyFailed {
-		verdict = verdict.WithHint("%s\nTo try again at no attempt: flow verify %s --no-record", verdict.Hint, t.ID)
+		verdict = verdict.WithHint("%s\nTo try a fix without using an attempt: flow verify %s --no-record", verdict.Hint, t.ID)
 	}
 	return t.RecordFailure(ctx, t.DecisionOf(sm.Verifier, summary, ifFailed), verdict)
 }

@@ -11,26 +11,29 @@ import (
 	sm "flow/statemachine"
 )
 
-// Outcome tells what a command did. Unless it ended in a problem, which has a
-// hint of its own, it also tells what comes next.
-func (s Screen) Outcome(outcome task.Outcome, succeeded bool) {
+// Outcome tells what a command did. If it ended in an error, it leaves out what that
+// will say. Otherwise it also tells what comes next.
+func (s Screen) Outcome(outcome task.Outcome, err error) {
 	task := outcome.Task
 	if task == nil {
 		return
 	}
+	isInError := func(check *ledger.Check) bool {
+		return err != nil && check != nil && strings.Contains(err.Error(), check.Summary)
+	}
+	s.notRun(outcome.Checks)
 	for _, check := range outcome.Checks {
-		shortOfPass := check.Status != ledger.Passed && check.Status != ledger.NotShown && check.Log != ""
-		isConcealed := check.HeldBack && check.Excerpt == ""
-		if shortOfPass && !isConcealed || len(check.Findings) > 0 && check.Kind == ledger.BuiltInCheck {
-			s.excerpt(task, check)
-		}
-		if check.Kind != ledger.BuiltInCheck { // whose findings are in its output
-			for _, finding := range check.Findings {
-				s.line("%s", s.paint(caution, finding.String()))
-			}
+		s.outputOf(task, check)
+		if isExplainedLater(check) && !isInError(&check) {
+			s.line("%s %s", s.paint(bad, text.Line(check.Name)+":"), text.Line(check.Summary))
 		}
 	}
-	s.Events(outcome.Events)
+	for _, event := range outcome.Events {
+		if check := ledger.Decisive(ledger.ChecksOf(event.Detail)); isInError(check) && strings.Contains(event.Summary, check.Summary) {
+			event.Summary = check.Name
+		}
+		s.Events([]ledger.Event{event})
+	}
 	s.unshownClaims(ledger.ClaimsOf(outcome.Checks))
 	moved := slices.ContainsFunc(outcome.Events, func(event ledger.Event) bool {
 		return event.Name != sm.Noted && event.Name != sm.ContractDrafted && event.Name != sm.SpecImported
@@ -38,8 +41,37 @@ func (s Screen) Outcome(outcome task.Outcome, succeeded bool) {
 	for _, remark := range outcome.Remarks {
 		s.line("%s", text.Line(remark))
 	}
-	if succeeded && (moved || len(outcome.Events)+len(outcome.Remarks) == 0) {
+	if err == nil && (moved || len(outcome.Events)+len(outcome.Remarks) == 0) {
 		s.line("%s is %s. %s", task.ID, task.Standing(), text.Block(outcome.Next.String()))
+	}
+}
+
+func (s Screen) notRun(checks []ledger.Check) {
+	var names []string
+	for _, check := range checks {
+		if check.Status == ledger.NotRun {
+			names = append(names, check.Name)
+		}
+	}
+	if len(names) > 0 {
+		s.line("%s", s.paint(faint, "-     not run after that: "+text.List(names)))
+	}
+}
+
+// outputOf prints a check's findings and, unless it passed, the end of its output.
+func (s Screen) outputOf(task *ledger.Task, check ledger.Check) {
+	shortOfPass := check.Status != ledger.Passed && check.Status != ledger.NotShown && check.Log != ""
+	isConcealed := check.HeldBack && check.Excerpt == ""
+	// The output of a built-in check has its findings. That of mutation tells of every mutant too, which a pass can do without.
+	outputHasFindings := check.Kind == ledger.BuiltInCheck &&
+		(shortOfPass || strings.TrimPrefix(check.Name, ledger.BuiltInPrefix) != ledger.MutationCheck)
+	if shortOfPass && !isConcealed || outputHasFindings && len(check.Findings) > 0 {
+		s.excerpt(task, check)
+	}
+	if !outputHasFindings {
+		for _, finding := range check.Findings {
+			s.line("%s", s.paint(caution, finding.String()))
+		}
 	}
 }
 

@@ -32,7 +32,6 @@ var marks = map[ledger.CheckStatus]struct {
 	ledger.Waiting:  {"WAIT", caution},
 	ledger.Skipped:  {"skip", faint},
 	ledger.NotShown: {"?", caution},
-	ledger.NotRun:   {"-", faint},
 }
 
 // Progress prints a line for each check as it ends. On a terminal it also
@@ -86,7 +85,15 @@ func (p *Progress) Finished(_ ledger.TaskID, check ledger.Check) {
 		p.stopLive()
 		p.stopLive = nil
 	}
-	p.Screen.line("%s", p.Screen.checkLine(check))
+	if check.Status != ledger.NotRun { // Outcome names those on one line
+		p.Screen.line("%s", p.Screen.checkLine(check))
+	}
+}
+
+// isExplainedLater reports whether a check stops a verdict. Why it does is told once, when the run has ended.
+func isExplainedLater(check ledger.Check) bool {
+	judgesWork := check.Kind == ledger.GateCheck || check.Kind == ledger.RequirementCheck || check.Kind == ledger.BuiltInCheck
+	return judgesWork && ledger.Decisive([]ledger.Check{check}) != nil
 }
 
 func (s Screen) checkLine(check ledger.Check) string {
@@ -95,7 +102,7 @@ func (s Screen) checkLine(check ledger.Check) string {
 	if check.Log != "" {
 		took = seconds(time.Duration(check.DurationMS) * time.Millisecond)
 	}
-	if check.Status == ledger.Passed && check.Command != "" {
+	if check.Status == ledger.Passed && check.Command != "" || isExplainedLater(check) {
 		detail = check.Command
 	}
 	if check.Status == ledger.Passed && len(check.Known) > 0 {
@@ -107,7 +114,7 @@ func (s Screen) checkLine(check ledger.Check) string {
 	switch {
 	case check.Kind != ledger.BaselineCheck:
 	case check.Status == ledger.Failed:
-		mark.word, mark.tone, detail = "red", good, "before the work it must fail, and does so "+check.Cause.Describe()
+		mark.word, mark.tone, detail = "red", good, "fails before the work, as it should ("+check.Cause.Describe()+")"
 	case check.Status == ledger.Passed:
 		mark.word, mark.tone = "GREEN", bad
 	}

@@ -89,11 +89,20 @@ func (s Screen) facts(brief *status.Brief) {
 	}
 }
 
+// attemptsUsed says what the attempts that count against a state were for.
+var attemptsUsed = map[sm.State]string{
+	sm.Specified:  "to write the spec",
+	sm.Contracted: "to write the checks",
+	sm.Verifying:  "to pass the checks",
+	sm.Reviewed:   "to pass the review",
+	sm.Closed:     "to land",
+}
+
 func attempts(task *ledger.Task, limit int) string {
 	var counts []string
 	for _, step := range sm.States() {
 		if spent := task.Attempts[step]; spent > 0 {
-			counts = append(counts, fmt.Sprintf("%d of %d at %s", spent, limit, step))
+			counts = append(counts, fmt.Sprintf("%d of %d used %s", spent, limit, attemptsUsed[step]))
 		}
 	}
 	return strings.Join(counts, ", ")

@@ -86,6 +86,10 @@ func TestMutation(t *testing.T) {
 			if got.Status != c.want || !strings.Contains(got.Summary, c.words) {
 				t.Errorf("it ended as %q: %s", got.Status, got.Summary)
 			}
+			fee := []ledger.Span{{Path: "fee.py", Function: "fee", First: 1, Last: 2}}
+			if slices.Equal(got.Noticed, fee) != (c.want == ledger.Passed) {
+				t.Errorf("the functions on record as noticed are %v", got.Noticed)
+			}
 		})
 	}
 }

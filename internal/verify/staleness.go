@@ -119,7 +119,7 @@ func Withdraw(ctx context.Context, t *task.Session, why string, changedFiles ...
 // ExplainStale returns the refusal of a step whose verdict has just been withdrawn.
 func ExplainStale(id ledger.TaskID, why string) *problem.Error {
 	return problem.Refused.Errorf("%s: the verdict is stale, because %s", id, why).
-		WithHint("The task is back in developing, at no attempt. Run: flow verify %s", id)
+		WithHint("The task is back in developing, and no attempt was used. Run: flow verify %s", id)
 }
 
 // Staleness is how a task's files have outrun its record. The zero value means that they have not.
