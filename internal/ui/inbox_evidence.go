@@ -34,7 +34,11 @@ func (s Screen) evidenceBody(page *inbox.Page) {
 	for _, requirement := range evidence.Requirements {
 		s.provedRequirement(requirement)
 	}
-	s.unshownClaims(evidence.Claims)
+	for _, claim := range evidence.Claims {
+		if !claim.Shown {
+			s.hanging("", s.paint(caution, "Not shown")+" that "+claim.Statement+": "+text.Line(claim.Why))
+		}
+	}
 	if len(evidence.Reviews) > 0 {
 		s.reviews(evidence.Reviews)
 	}

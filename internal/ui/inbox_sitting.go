@@ -94,8 +94,10 @@ func (s Screen) news(news inbox.News) {
 		if stopped.Hint != "" {
 			s.hanging("  ", text.Line(stopped.Hint))
 		}
-	case stopped != nil, news.Next.Person:
-		s.hanging("", id+" has gone on, and waits for you again.")
+	case news.Next.Person:
+		s.hanging("", id+" has gone on, and is back for your decision: "+string(news.Next.Need.Kind())+".")
+	case stopped != nil:
+		s.hanging("", text.Line(stopped.Message))
 	case news.Task.State == sm.Closed:
 		s.hanging("", id+" is "+s.paint(good, string(news.Task.Resolution))+".")
 	default:
