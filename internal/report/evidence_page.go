@@ -7,6 +7,7 @@ import (
 
 	"flow/internal/text"
 	"flow/ledger"
+	sm "flow/statemachine"
 )
 
 // A page lists this many of each, and counts the rest. The JSON has them all.
@@ -43,11 +44,12 @@ func (e *Evidence) sections(links anchors) []section {
 	}
 }
 
-func (v Verdict) style() style {
+// tone is the colour of the verdict. A pass is not green while a person objects.
+func (e *Evidence) tone() style {
 	switch {
-	case v.Passes():
+	case e.Verdict.Passes() && len(e.Objections) == 0:
 		return good
-	case v == Failing:
+	case e.Verdict == Failing:
 		return bad
 	}
 	return caution
@@ -55,16 +57,19 @@ func (v Verdict) style() style {
 
 func (e *Evidence) verdictSection() (s section) {
 	s.paragraph("%s", joined(" ", own(strong, "Verdict: "+e.Verdict+"."), quote(e.Why)))
-	if last := len(e.Reviews) - 1; e.Verdict == Reviewed && last >= 0 {
+	switch last := len(e.Reviews) - 1; {
+	case e.Verdict == Reviewed && last >= 0:
 		s.paragraph("The task is %s. Its review is by %s.", own(plain, e.State), code(e.Reviews[last].By))
-	} else {
+	case e.Verdict == Verified && e.State == string(sm.Verifying):
+		s.paragraph("The task waits for a review.")
+	default:
 		s.paragraph("The task is %s.", own(plain, e.State))
 	}
 	if e.NoNewCheck {
-		s.paragraph("%s that fails without its change.", own(caution, "No check was written for the task"))
+		s.paragraph("%s None had to fail before the work.", own(caution, "No check was written for the task."))
 	}
 	if e.Verdict.Passes() && len(e.LookAt) > 0 {
-		s.paragraph("The evidence does not cover everything. First of all: %s.", own(caution, lowerFirst(e.LookAt[0].Summary)))
+		s.paragraph("What most needs a look: %s.", own(caution, lowerFirst(e.LookAt[0].Summary)))
 	}
 	if check := e.decisiveCheck(); check != nil && e.isJudged && !check.HeldBack {
 		s.output(check.Excerpt)
@@ -237,7 +242,7 @@ func (r Requirement) before() phrase {
 	case r.Red == "" && r.Kind == "manual":
 		return say("not tried: a person checks it")
 	case r.Red == "":
-		return say("need not fail: it is to keep working")
+		return say("not tried: it guards what works already")
 	case r.OnOldCode == nil:
 		return say("fails %s", own(plain, r.Red.Describe()))
 	case r.OnOldCode.Status == ledger.Passed:

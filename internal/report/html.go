@@ -40,7 +40,7 @@ type taskView struct {
 func (e *Evidence) view(limit budget, anchorPrefix string) taskView {
 	diff, links := e.diffWithin(limit, anchorPrefix)
 	sections := e.sections(links)
-	view := taskView{ID: e.ID, Title: text.Line(e.Title), Tone: e.Verdict.style(), Top: sections[0], Diff: diff}
+	view := taskView{ID: e.ID, Title: text.Line(e.Title), Tone: e.tone(), Top: sections[0], Diff: diff}
 	for _, s := range sections[1:] {
 		switch {
 		case len(s.Blocks) == 0:

@@ -50,8 +50,8 @@ var concerns = []struct {
 	{"unexercised", "Changes that no check is known to exercise", unexercisedChanges},
 	{"requirement", "Requirements that are not shown", unshownRequirements},
 	{"warning", "Warnings", warnings},
-	{"known-failure", "Tests that fail on the base too", knownFailures},
 	{"docs", "Documents that no check reads", unreadDocuments},
+	{"known-failure", "Tests that fail on the base too", knownFailures},
 }
 
 // lookAt returns the concerns that have a place, in their rank.

@@ -95,7 +95,7 @@ func TestLookAtIsRankedAndTheDiffIsMarked(t *testing.T) {
 	}
 	want := []string{
 		"objection: human:owner: no passwords", "deployment: deploy/prod.yaml", "dependencies: go.mod", "excused: test_till.py:4",
-		"mutant: till.py:9, till.py:5", "unexercised: till.py:12", "known-failure: test_clock", "docs: README.md",
+		"mutant: till.py:9, till.py:5", "unexercised: till.py:12", "docs: README.md", "known-failure: test_clock",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the concerns are\n%q, want\n%q", got, want)

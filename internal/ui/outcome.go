@@ -18,19 +18,22 @@ func (s Screen) Outcome(outcome task.Outcome, err error) {
 	if task == nil {
 		return
 	}
-	isInError := func(check *ledger.Check) bool {
-		return err != nil && check != nil && strings.Contains(err.Error(), check.Summary)
-	}
+	isInError := func(words string) bool { return err != nil && strings.Contains(err.Error(), words) }
 	s.notRun(outcome.Checks)
 	for _, check := range outcome.Checks {
 		s.outputOf(task, check)
-		if isExplainedLater(check) && !isInError(&check) {
+		if isExplainedLater(check) && !isInError(check.Summary) {
 			s.line("%s %s", s.paint(bad, text.Line(check.Name)+":"), text.Line(check.Summary))
 		}
 	}
 	for _, event := range outcome.Events {
-		if check := ledger.Decisive(ledger.ChecksOf(event.Detail)); isInError(check) && strings.Contains(event.Summary, check.Summary) {
+		check := ledger.Decisive(ledger.ChecksOf(event.Detail))
+		_, isFailure := event.Detail.(ledger.Failure)
+		switch {
+		case check != nil && isInError(check.Summary) && strings.Contains(event.Summary, check.Summary):
 			event.Summary = check.Name
+		case isFailure && isInError(event.Summary):
+			event.Summary = "see below"
 		}
 		s.Events([]ledger.Event{event})
 	}
