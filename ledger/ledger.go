@@ -56,6 +56,10 @@ type Options struct {
 
 	// Redactor knows the secrets of a task's worktree, or of none for "". The default knows only the shapes of tokens.
 	Redactor func(worktree string) *redact.Redactor
+
+	// IsTemplate reports whether a spec is still as flow handed it out. Such a one is nobody's work:
+	// it stays out of the trace, or it would take the place of a spec that is being written in another clone.
+	IsTemplate func(spec []byte) bool
 }
 
 // Open returns the ledger of the repository around dir, which may be any of

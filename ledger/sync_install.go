@@ -155,7 +155,7 @@ func (t *taskSync) update(name string, content []byte) error {
 	}
 	here, err := os.ReadFile(t.path(t.id, name))
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist), t.isTemplate(name, here):
 	case err != nil:
 		return err
 	case bytes.Equal(here, content):

@@ -25,6 +25,9 @@ func (l *Ledger) trace(ctx context.Context, record *Record) error {
 	if err != nil {
 		return fmt.Errorf("trace in git: %w", err)
 	}
+	if l.isTemplate(SpecFile, folder[SpecFile]) {
+		delete(folder, SpecFile)
+	}
 	if err := l.enrollContract(record.ID, folder[ContractFile]); err != nil {
 		return err
 	}
@@ -39,6 +42,10 @@ func (l *Ledger) trace(ctx context.Context, record *Record) error {
 		return fmt.Errorf("trace in git: %w", err)
 	}
 	return nil
+}
+
+func (l *Ledger) isTemplate(name string, content []byte) bool {
+	return name == SpecFile && l.options.IsTemplate != nil && l.options.IsTemplate(content)
 }
 
 // A log of up to wholeLog bytes is traced as it is. A longer one would be stored

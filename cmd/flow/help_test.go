@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,7 @@ func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
 		for line := range strings.Lines(command.Description) {
 			if _, example, found := strings.Cut(line, path); found && strings.HasPrefix(line, "  ") {
 				example, _, _ = strings.Cut(example, " | ")
+				example = regexp.MustCompile(`'[^']*'`).ReplaceAllString(example, "TEXT")
 				if _, err := normalize(root, strings.Fields(strings.TrimRight(path+example, ")\"\n"))[1:]); err != nil {
 					t.Errorf("%s: %v", strings.TrimSpace(line), err)
 				}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"flow/contract"
 	"flow/internal/problem"
 	"flow/internal/text"
 	"flow/ledger"
@@ -37,7 +38,7 @@ func (p *Project) LedgerOptions() ledger.Options {
 	world := p.World
 	return ledger.Options{
 		Prefixes: p.DeclaredPrefixes(), Now: world.Now, Entropy: world.Entropy, Warn: world.Warn, Disk: world.Disk,
-		Redactor: p.Redactor,
+		Redactor: p.Redactor, IsTemplate: contract.IsTemplate,
 	}
 }
 
