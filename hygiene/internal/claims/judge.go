@@ -169,7 +169,7 @@ func (c *comparison) admit(fresh *Check) {
 	}
 	if exit := fresh.certainExit(); exit != nil {
 		c.report(Verdict{Fate: Bypassed, New: fresh, Exit: *exit})
-	} else if fresh.isVacuous() && fresh.via == nil && !(fresh.called && countsAssertions(fresh.Owner)) {
+	} else if fresh.isVacuous() && fresh.via == nil && (!fresh.called || !countsAssertions(fresh.Owner)) {
 		c.report(Verdict{Fate: Trivial, New: fresh})
 	}
 }
