@@ -6,6 +6,7 @@ import (
 
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
+	"flow/internal/redact"
 )
 
 // Part is how much of a changed file belongs to the tests.
@@ -125,6 +126,7 @@ func (c *change) excuseWaived(revised map[string][]*model.Test) {
 	if c.task == nil || len(c.task.Waived) == 0 {
 		return
 	}
+	c.redactor = redact.New(nil) // publish takes one, though only the fingerprints matter here
 	var patterns []string
 	for _, rule := range rules() {
 		// To accept a new name is not to let the test expect something else.

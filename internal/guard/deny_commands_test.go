@@ -49,6 +49,7 @@ var lookalikes = []struct{ guard, stopped, harmless string }{
 	{"person-step", `flow waive A abc --reason x`, `grep -r "flow waive" docs`},
 	{"person-step", `flow --json --actor claude:x resume A`, `flow note A resume`},
 	{"person-step", `~/bin/flow land A`, `flow land --help`},
+	{"person-step", `flow answer A yes`, `flow ask A "what is the answer?"`},
 	{"person-step", `flow attest A R1`, `flow ingest --title attest`},
 	{"person-step", `flow approve A || flow abandon A`, `flow show approve`},
 	{"person-step", `flow reopen A`, `flow help reopen`},

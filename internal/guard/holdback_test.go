@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"flow/internal/guard"
+	"flow/internal/handler/advance"
 	"flow/internal/obligation"
 	"flow/internal/projecttest"
 	"flow/internal/task"
@@ -39,6 +40,14 @@ func TestWhatIsOwedAtAStop(t *testing.T) {
 		write("done\n")()
 	}
 	editSpec := func() { r.Write(r.Load("A").Path(ledger.SpecFile), projecttest.Spec+"And more.\n") }
+	ask := func() {
+		_, err := advance.Ask(t.Context(), r.StoreAs("claude:dev"), "A", "Tabs?")
+		r.Must(err)
+	}
+	answer := func() {
+		_, err := advance.Answer(t.Context(), r.Store(), "A", "Tabs.")
+		r.Must(err)
+	}
 	const verdict, debt = "Run `flow verify A`", "open obligation, deploy"
 
 	r.Triaged("A")
@@ -51,6 +60,8 @@ func TestWhatIsOwedAtAStop(t *testing.T) {
 		{"before the work", advanceTo(sm.Contracted), "", ""},
 		{"nothing changed", advanceTo(sm.Developing), "", verdict},
 		{"unverified work", write("done\n"), verdict, verdict},
+		{"a question", ask, "", ""},
+		{"its answer", answer, verdict, verdict},
 		{"a pass", advanceTo(sm.Verifying), "", ""},
 		{"an edit after the pass", write("later\n"), verdict, verdict},
 		{"the edit undone", write("done\n"), "", ""},

@@ -83,3 +83,27 @@ func TestNoPartOfAnAnswerIsOne(t *testing.T) {
 		}
 	}
 }
+
+func TestObjections(t *testing.T) {
+	const met, unmet = `{"id":"O1","met":true,"evidence":"e"}`, `{"id":"o1","met":false,"evidence":"e"}`
+	for name, test := range map[string]struct {
+		requirement, rulings string
+		passes, defers       bool
+	}{
+		"met":                  {proved, met, true, false},
+		"not met":              {proved, unmet, false, false},
+		"both":                 {proved, unmet + "," + met, false, false},
+		"passed over":          {proved, "", false, true},
+		"another is met":       {proved, `{"id":"O2","met":true,"evidence":"e"}`, false, true},
+		"silence and a defect": {unproved, "", false, false},
+	} {
+		answer, err := ReadAnswer(`{"requirements":[` + test.requirement + `],"bugs":[],"objections":[` + test.rulings + `]}`)
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		verdict := answer.Judge([]string{"R1"}, []string{"O1"}, strings.Clone)
+		if verdict.Passes() != test.passes || verdict.Defers() != test.defers {
+			t.Errorf("%s: passes is %v, and defers is %v", name, verdict.Passes(), verdict.Defers())
+		}
+	}
+}

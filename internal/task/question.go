@@ -55,18 +55,23 @@ func ExplainQuestion(asking *ledger.Task) *problem.Error {
 }
 
 // decideOn tells a person how to settle the findings that a run waits on.
-func decideOn(id ledger.TaskID, findings []ledger.Finding) string {
+// It lists them, unless there is one and the summary that comes before has said it.
+func decideOn(id ledger.TaskID, findings []ledger.Finding, summary string) string {
+	chosen := "--all"
+	if len(findings) == 1 {
+		chosen = findings[0].Fingerprint
+	}
 	var lines []string
-	chosen := findings[0].Fingerprint
-	if len(findings) > 1 {
-		chosen = "--all"
+	if len(findings) > 1 || !strings.Contains(summary, findings[0].Message) {
+		for _, finding := range findings[:min(len(findings), maxFindingsShown)] {
+			lines = append(lines, finding.String())
+		}
 	}
-	for _, finding := range findings[:min(len(findings), maxFindingsShown)] {
-		lines = append(lines, finding.String())
-	}
-	if more := len(findings) - len(lines); more > 0 {
+	if more := len(findings) - maxFindingsShown; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more, which `flow verify %s --no-record` prints", more, id))
 	}
-	return fmt.Sprintf("%s\nTo accept the work as it is: flow waive %s %s --reason REASON\nTo have it changed: %s",
-		strings.Join(lines, "\n"), id, chosen, next.AnswerCommand(id))
+	lines = append(lines,
+		fmt.Sprintf("To accept the work as it is: flow waive %s %s --reason REASON", id, chosen),
+		"To have it changed: "+next.AnswerCommand(id))
+	return strings.Join(lines, "\n")
 }

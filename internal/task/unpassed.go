@@ -57,7 +57,7 @@ func (t *Session) RecordUnpassed(ctx context.Context, ifFailed FailedRun) error 
 	summary := check.Name + ": " + check.Summary
 	verdict := t.ExplainCheck(check)
 	if findings := ledger.Unexcused(run.Checks...); check.Status == ledger.Waiting && len(findings) > 0 {
-		verdict = verdict.WithHint("%s", decideOn(t.ID, findings))
+		verdict = verdict.WithHint("%s", decideOn(t.ID, findings, check.Summary))
 	}
 	if check.Status != ledger.Failed {
 		entry := t.DecisionOf(sm.Verifier, summary, unpassedBy[check.Status].detail(run))

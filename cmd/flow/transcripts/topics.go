@@ -31,6 +31,7 @@ var topics = map[string]string{
 	"run":       "run_*",
 	"setup":     "demo doctor* init repositories",
 	"sync":      "secrets sync*",
+	"talk":      "talk_*",
 	"verify":    "attempts concurrent could_not_run flaky killed large_output reuse stale unsettled untouched verify* voided watched",
 	"workspace": "moved no_docker ports ready_* slots worktrees",
 }

@@ -31,6 +31,7 @@ type promptFacts struct {
 	CheckFiles     string // those that were copied into the worktree, as a list
 	HeldBack       string // the requirements whose checks are held back, as a list
 	Returned       bool   // a person has sent the spec back
+	HasFinding     bool   // the latest setback is a finding, on which no person has had a word
 	UnderRun       bool   // flow run has started the reader
 	Question       string // the file in which it may then ask, from its working folder
 }
@@ -68,7 +69,10 @@ func guidanceFor(p *project.Project, record *ledger.Record, due next.Step, under
 		Spec: task.Path(ledger.SpecFile), Contract: task.Path(ledger.ContractFile), Folder: task.Dir,
 	}
 	facts.UnderRun, facts.Question = underRun, project.CopiesFolder+"/"+project.QuestionFile
-	facts.Returned = task.Setback != nil && task.Setback.Event == sm.SpecReturned
+	if setback := task.Setback; setback != nil {
+		facts.Returned = setback.Event == sm.SpecReturned
+		facts.HasFinding = setback.Event == sm.VerifyFailed && len(record.History.OpenFindings()) > 0
+	}
 	facts.CheckFiles, facts.HeldBack = describeExam(record)
 	if terms.CheckpointsOf(task).Open() > 0 {
 		facts.Plan = task.Path(ledger.PlanFile)
