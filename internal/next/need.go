@@ -40,7 +40,7 @@ func (n Need) step(action string, commands ...string) Step {
 
 // ApproveTerms returns the step for a spec and a contract that only a person may accept. why follows "because".
 func ApproveTerms(id ledger.TaskID, why string) Step {
-	return Approval.step("A person approves the spec and the contract, because "+why, "flow approve "+string(id))
+	return Approval.step("A person approves the spec and the contract, because "+why, "flow approve "+string(id), AnswerCommand(id))
 }
 
 // SettleSpec returns the step for a spec that has an open question.
@@ -51,7 +51,7 @@ func SettleSpec(task *ledger.Task, question string) Step {
 // MendOrWaive returns the step for work that a finding has failed.
 func MendOrWaive(id ledger.TaskID, finding ledger.Finding) Step {
 	return Finding.step("A person reads the finding, and waives it or has the work changed",
-		"flow waive "+string(id)+" "+text.ShellWord(finding.Fingerprint)+" --reason REASON", "flow verify "+string(id))
+		"flow waive "+string(id)+" "+text.ShellWord(finding.Fingerprint)+" --reason REASON", AnswerCommand(id), "flow verify "+string(id))
 }
 
 // AwaitRun returns the step for a task that flow is still at work on.

@@ -150,18 +150,6 @@ func ForAuthor(task *ledger.Task) ledger.AgentStep {
 	return ""
 }
 
-// ForRunsAgent returns the step of an agent that flow run starts. It has no commands, since the run takes those steps.
-func ForRunsAgent(p *project.Project, task *ledger.Task) Step {
-	const thenStop = ". Then end your turn: flow run checks what you wrote"
-	switch ForAuthor(task) {
-	case ledger.WriteSpec:
-		return byAnyone("Write the spec" + thenStop)
-	case ledger.WriteContract:
-		return byAnyone("Write the contract and its tests" + thenStop)
-	}
-	return byAnyone(For(p, task).Action + thenStop)
-}
-
 // needsRepair reports whether a setback, which may be nil, found fault with the work itself.
 func needsRepair(setback *ledger.Setback) bool {
 	if setback == nil {

@@ -65,7 +65,7 @@ func TestFor(t *testing.T) {
 				{Fingerprint: "bb", Severity: "warning"},
 				{Fingerprint: "cc", Severity: "error"},
 			}})},
-			person: true, action: "waives", commands: "flow waive T-1 cc --reason REASON; " + verify,
+			person: true, action: "waives", commands: "flow waive T-1 cc --reason REASON; flow answer T-1 TEXT; " + verify,
 		},
 		{
 			name: "answered", state: sm.Developing,

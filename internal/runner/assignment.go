@@ -56,7 +56,7 @@ func assign(ctx context.Context, t *task.Session, step ledger.AgentStep, render 
 	if err != nil {
 		return nil, err
 	}
-	brief, err := status.BriefForRun(ctx, t.Project, t.Record)
+	brief, err := status.BriefOf(ctx, t.Project, t.Record)
 	if err != nil {
 		return nil, err
 	}

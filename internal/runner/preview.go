@@ -51,7 +51,7 @@ func PreviewOf(ctx context.Context, p *project.Project, id ledger.TaskID, render
 	if err != nil {
 		return nil, err
 	}
-	brief, err := status.BriefForRun(ctx, p, record)
+	brief, err := status.BriefOf(ctx, p, record)
 	if err != nil {
 		return nil, err
 	}

@@ -52,24 +52,16 @@ func BriefFor(ctx context.Context, p *project.Project, id ledger.TaskID) (*Brief
 				WithHint("Move bulky data to another file, or split the task.")
 		}
 	}
-	return briefOf(ctx, p, record, false)
+	return BriefOf(ctx, p, record)
 }
 
-// BriefForRun is the brief of an agent that flow run starts, which only writes and takes no step itself.
-// It does not refuse oversize terms, which the agent may be started to correct.
-func BriefForRun(ctx context.Context, p *project.Project, record *ledger.Record) (*Brief, error) {
-	return briefOf(ctx, p, record, true)
-}
-
-func briefOf(ctx context.Context, p *project.Project, record *ledger.Record, underRun bool) (*Brief, error) {
+// BriefOf is BriefFor for a task that is loaded. It does not refuse oversize terms, which an agent may be started to correct.
+func BriefOf(ctx context.Context, p *project.Project, record *ledger.Record) (*Brief, error) {
 	brief, err := standingOf(ctx, p, &record.Task)
 	if err != nil {
 		return nil, err
 	}
-	if underRun {
-		brief.Next = next.ForRunsAgent(p, &record.Task)
-	}
-	brief.Guidance, err = guidanceFor(p, record, brief.Next, underRun)
+	brief.Guidance, err = guidanceFor(p, record, brief.Next)
 	if err != nil {
 		return nil, err
 	}

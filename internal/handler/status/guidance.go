@@ -32,13 +32,13 @@ type promptFacts struct {
 	HeldBack       string // the requirements whose checks are held back, as a list
 	Returned       bool   // a person has sent the spec back
 	HasFinding     bool   // the latest setback is a finding, on which no person has had a word
-	UnderRun       bool   // flow run has started the reader
-	Question       string // the file in which it may then ask, from its working folder
+	HasAgent       bool   // the config has a developer, so flow run may have started the reader
+	Question       string // the file in which such an agent may ask, from its working folder
 }
 
 // guidanceFor returns the paragraphs that tell a task's author what to do now. A file in .flow/prompts replaces flow's own.
 // The way to ask follows either. While the step that is due is a person's, there is nothing to write.
-func guidanceFor(p *project.Project, record *ledger.Record, due next.Step, underRun bool) ([]string, error) {
+func guidanceFor(p *project.Project, record *ledger.Record, due next.Step) ([]string, error) {
 	task := &record.Task
 	step := next.ForAuthor(task)
 	if step == "" {
@@ -68,7 +68,7 @@ func guidanceFor(p *project.Project, record *ledger.Record, due next.Step, under
 		ID: string(task.ID), Title: text.Line(task.Title), Copies: project.CopiesFolder,
 		Spec: task.Path(ledger.SpecFile), Contract: task.Path(ledger.ContractFile), Folder: task.Dir,
 	}
-	facts.UnderRun, facts.Question = underRun, project.CopiesFolder+"/"+project.QuestionFile
+	facts.HasAgent, facts.Question = p.Config.Agents.Developer != nil, project.CopiesFolder+"/"+project.QuestionFile
 	if setback := task.Setback; setback != nil {
 		facts.Returned = setback.Event == sm.SpecReturned
 		facts.HasFinding = setback.Event == sm.VerifyFailed && len(record.History.OpenFindings()) > 0
