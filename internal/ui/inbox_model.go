@@ -172,6 +172,9 @@ func (m *inboxModel) place() int {
 
 func (m *inboxModel) press(pressed tea.KeyPressMsg) tea.Cmd {
 	name := pressed.String()
+	if now := m.screen.Now(); m.isDeciding || m.page == nil && now.Sub(m.decidedAt) < doubleTap {
+		m.decidedAt = now // a key that is held down outlasts the wait for the next page
+	}
 	switch {
 	case name == "ctrl+c":
 		m.interrupt()
