@@ -88,11 +88,12 @@ func TestFor(t *testing.T) {
 			action: "blocked report", commands: "flow resume T-1 --reason REASON; flow abandon T-1 --reason REASON",
 		},
 	}
+	p := projecttest.New(t, "").Project()
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			test.task.ID = "T-1"
 			test.task.State = test.state
-			got := next.For(nil, &test.task) // only an unblocked task in verifying needs the project
+			got := next.For(p, &test.task)
 			expectStep(t, got, test.person, test.commands)
 			if !strings.Contains(got.Action, test.action) {
 				t.Errorf("%q lacks %q", got.Action, test.action)

@@ -167,7 +167,8 @@ func TestAProjectsPromptReplacesFlowsOwn(t *testing.T) {
 			continue
 		}
 		r.Must(err)
-		if !slices.Equal(brief.Guidance, want) || brief.Spec != projecttest.Spec {
+		own, wayOut := brief.Guidance[:len(brief.Guidance)-1], brief.Guidance[len(brief.Guidance)-1]
+		if !slices.Equal(own, want) || !strings.Contains(wayOut, "flow ask A") || brief.Spec != projecttest.Spec {
 			t.Errorf("%q: the brief has the guidance %q and the spec %q", prompt, brief.Guidance, brief.Spec)
 		}
 	}
