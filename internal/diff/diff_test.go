@@ -9,13 +9,12 @@ import (
 	"flow/internal/diff"
 	"flow/internal/handler/land"
 	"flow/internal/projecttest"
-	"flow/ledger"
 	sm "flow/statemachine"
 )
 
-func listing(t *testing.T, r *projecttest.Repo, id ledger.TaskID) string {
+func listing(t *testing.T, r *projecttest.Repo) string {
 	t.Helper()
-	change, err := diff.Of(t.Context(), r.Project(), r.Load(id))
+	change, err := diff.Of(t.Context(), r.Project(), r.Load("T-1"))
 	r.Must(err)
 	var files []string
 	for _, file := range change.Files {
@@ -40,7 +39,7 @@ func TestDiffHasAllOfTheWorkAndNoneOfTheBases(t *testing.T) {
 
 	objects := r.Git(r.Dir, "count-objects")
 	want := "renamed new.txt +0 -0 test=false\nmodified notes.txt +1 -1 test=false\nadded tests/data.txt +2 -0 test=true"
-	if got := listing(t, r, "T-1"); got != want {
+	if got := listing(t, r); got != want {
 		t.Errorf("the change is\n%s\nwant\n%s", got, want)
 	}
 	if r.Git(r.Dir, "count-objects") != objects {
@@ -49,7 +48,7 @@ func TestDiffHasAllOfTheWorkAndNoneOfTheBases(t *testing.T) {
 
 	_, err := land.Abandon(t.Context(), r.Store(), "T-1", "not wanted")
 	r.Must(err)
-	if got := listing(t, r, "T-1"); got != want {
+	if got := listing(t, r); got != want {
 		t.Errorf("once abandoned, the change is\n%s", got)
 	}
 }
@@ -60,11 +59,11 @@ func TestDiffOutlastsTheMerge(t *testing.T) {
 	record := r.TaskIn("T-1", sm.Committed)
 	r.Git(r.Dir, "merge", record.Branch)
 	const want = "added done.txt +1 -0 test=false"
-	if got := listing(t, r, "T-1"); got != want {
+	if got := listing(t, r); got != want {
 		t.Errorf("once merged, the change is %q", got)
 	}
 	r.Advance("T-1", sm.Closed)
-	if got := listing(t, r, "T-1"); got != want {
+	if got := listing(t, r); got != want {
 		t.Errorf("once closed, the change is %q", got)
 	}
 }

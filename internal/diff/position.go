@@ -57,7 +57,7 @@ func PositionOf(ctx context.Context, p *project.Project, base project.Base, task
 		return Position{}, err
 	}
 	isInBase, hasCommits, err := fateOfBranch(ctx, p, base, task, head)
-	if err != nil || behind == 0 && !(isInBase && hasCommits) {
+	if err != nil || behind == 0 && !hasCommits {
 		return position, err
 	}
 

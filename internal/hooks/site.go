@@ -73,7 +73,7 @@ func (s *site) install(ctx context.Context, program string, change *Change) erro
 	}
 	if visible && !s.isMain {
 		if !s.strip(program) {
-			change.note("%s has no hooks for %s, since a change to %s would be in the task's diff. Commit that file on the base branch, then merge the base there.", s.checkout.Dir, s.host, s.inside)
+			change.note("%s has no hooks for %s, since a change to %s would be in the task's diff. Commit that file on the base branch, then run flow update there.", s.checkout.Dir, s.host, s.inside)
 		}
 		return nil
 	}

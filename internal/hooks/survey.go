@@ -26,7 +26,7 @@ func (p *prober) survey(dir string) (standing []handler) {
 	own := filepath.Join(dir, filepath.FromSlash(client.File))
 	remedy := p.reinstall()
 	if dir != p.project.Main.Dir {
-		remedy += "; if git tracks that file, commit it and merge the base into the task's branch"
+		remedy += "; if git tracks that file, commit it and run flow update on the task"
 	}
 	if len(standing) == 0 {
 		p.fault(remedy, "%s has no hook that calls flow", own)

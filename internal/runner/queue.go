@@ -52,8 +52,6 @@ func whyNotReady(p *project.Project, board *status.Board, open *ledger.Task) str
 		return "parked"
 	case board.LaneOf(open) == status.NeedsPerson:
 		return "waiting for a person"
-	case open.Parked:
-		return "parked"
 	case open.State == sm.Ingested:
 		return "not yet triaged"
 	case open.Elsewhere:

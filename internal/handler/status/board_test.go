@@ -81,7 +81,7 @@ func TestLanesAndNextSteps(t *testing.T) {
 		stale   bool
 	}{
 		{"PASSED", status.NeedsPerson, "flow review PASSED --pass", false},
-		{"DRIFTED", status.NeedsPerson, "flow contract draft DRIFTED", true},
+		{"DRIFTED", status.NeedsPerson, "flow revise DRIFTED --check R1=COMMAND", true},
 		{"BLOCKED", status.NeedsPerson, "flow resume BLOCKED", false},
 		{"WORKING", status.Active, "flow verify WORKING", false},
 		{"STALE", status.Active, "flow verify STALE", true},
