@@ -1,7 +1,6 @@
 package status
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -112,9 +111,7 @@ func readBoard(ctx context.Context, p *project.Project) ([]ledger.Row, boardFact
 	if err != nil {
 		return nil, boardFacts{}, err
 	}
-	slices.SortStableFunc(rows, func(a, b ledger.Row) int {
-		return cmp.Or(cmp.Compare(a.Priority, b.Priority), a.Created.Compare(b.Created))
-	})
+	slices.SortStableFunc(rows, project.InQueueOrder)
 	facts := factsOf(ctx, p)
 	facts.Damaged = damaged
 	return rows, facts, nil
