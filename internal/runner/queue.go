@@ -48,6 +48,8 @@ func queueOf(ctx context.Context, p *project.Project) (*queue, error) {
 // whyNotReady says what keeps a run from taking a task unasked, or returns "".
 func whyNotReady(p *project.Project, board *status.Board, open *ledger.Task) string {
 	switch awaited := board.Awaited(open); {
+	case open.Parked:
+		return "parked"
 	case board.LaneOf(open) == status.NeedsPerson:
 		return "waiting for a person"
 	case open.State == sm.Ingested:

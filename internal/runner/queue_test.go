@@ -17,6 +17,9 @@ func TestTheQueueTakesWhatBecomesReadyMeanwhile(t *testing.T) {
 	r.Triaged("PAUSES")
 	r.WriteContract("PAUSES", `{"id": "R1", "command": "true", "kind": "keep"}`) // only a person may freeze that
 	r.Triaged("FIRST")
+	r.TaskIn("PARKED", sm.Developing) // in the only slot
+	_, err := advance.Park(t.Context(), r.Store(), "PARKED", "")
+	r.Must(err)
 	r.Triaged("TAKEN")
 	release, err := r.Store().Locks.TryAcquire(task.LockFor("run", "TAKEN"))
 	r.Must(err)
@@ -45,7 +48,7 @@ func TestTheQueueTakesWhatBecomesReadyMeanwhile(t *testing.T) {
 			t.Errorf("%s is %s, stopped by %v", result.ID, result.State, result.Stopped)
 		}
 	}
-	if got, want := fmt.Sprint(order, leftOut), "[FIRST PAUSES ADDED] [{with another flow run [TAKEN]}]"; got != want {
+	if got, want := fmt.Sprint(order, leftOut), "[FIRST PAUSES ADDED] [{parked [PARKED]} {with another flow run [TAKEN]}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
