@@ -22,6 +22,7 @@ func expectStep(t *testing.T, got next.Step, person bool, commands string) {
 func TestFor(t *testing.T) {
 	const advance, verify = "flow advance T-1", "flow verify T-1"
 	waiting := func(check ledger.Check) *ledger.Setback {
+		check.Status = ledger.Waiting
 		return &ledger.Setback{Event: sm.VerifyWaiting, Check: &check}
 	}
 	tests := []struct {
