@@ -19,7 +19,7 @@ type TestChange struct {
 }
 
 // TestChanges lists what a diff does to whole tests, by path and line. A test that only moves is left out,
-// and one whose cases or helpers change counts as changed.
+// and so is one of which only a helper changes, unless that is excused: the proof answers for the others.
 func TestChanges(diff Diff, task *Task) []TestChange {
 	c := readChange(diff, task)
 	revised := c.revisedTests()
@@ -49,7 +49,9 @@ func TestChanges(diff Diff, task *Task) []TestChange {
 		changes = append(changes, change)
 	}
 	for _, revision := range c.revisions() {
-		list(revision.Before, revision.After)
+		if old := revision.Before; old == nil || c.isRewritten(revision.After) || c.isRewritten(old) || c.excuses.cover(old) {
+			list(old, revision.After)
+		}
 	}
 	for _, pair := range c.tests.Pairs {
 		if pair.Renamed || len(pair.Before.Skips) != len(pair.After.Skips) {
@@ -61,6 +63,12 @@ func TestChanges(diff Diff, task *Task) []TestChange {
 	}
 	slices.SortStableFunc(changes, func(a, b TestChange) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
 	return changes
+}
+
+// isRewritten reports whether a test, or one of its cases, is not the same on the other side of the change.
+func (c *change) isRewritten(test *model.Test) bool {
+	other := c.tests.Partner(test)
+	return other == nil || other.Body.Digest != test.Body.Digest || slices.ContainsFunc(test.Cases, c.isRewritten)
 }
 
 // BelongsToTests reports whether a path holds tests, or their helpers or data. So do those that match one of testGlobs.

@@ -22,6 +22,10 @@ func TestTestChanges(t *testing.T) {
 				test("new", "discount(200) == 180")),
 		},
 		{After: version("test_count.py", moved)},
+		{
+			Before: version("test_cart.py", "def cart():\n    return [1]\n\n", test("cart", "total(cart()) == 1")),
+			After:  version("test_cart.py", "def cart():\n    return list([1])\n\n", test("cart", "total(cart()) == 1")),
+		},
 	}}
 	var got []string
 	for _, change := range TestChanges(diff, &Task{TestChanges: []string{"test_fee", "test_gone", "test_kept"}}) {

@@ -122,25 +122,28 @@ func (e *Evidence) markedLines(file File) []lineView {
 // leavesUnproved reports whether no check is known to exercise a changed line. That goes by
 // the function where flow can find the changed ones, and otherwise by the file.
 func (f File) leavesUnproved(line lineView, neverRuns bool) bool {
-	holdsLine := func(function ledger.Span) bool {
-		return function.First <= line.at && line.at <= function.Last+one(line.Sign == "-")
-	}
 	switch {
 	case f.Kind == TestFile, strings.TrimSpace(line.Text) == "", f.Kind == CodeFile && isTrivial(line.Text):
 		return false
 	case neverRuns:
 		return true
 	case len(f.Functions) > 0:
-		return !slices.ContainsFunc(f.noticed, holdsLine)
+		return !slices.ContainsFunc(f.noticed, line.isIn)
 	}
 	return f.Exercised == ""
+}
+
+// isIn takes a line that is deleted just after a function for its old end.
+func (l lineView) isIn(function ledger.Span) bool {
+	return function.First <= l.at && l.at <= function.Last+one(l.Sign == "-")
 }
 
 // isTrivial reports whether a line of code is only brackets, a comment or an import.
 func isTrivial(line string) bool {
 	line = strings.TrimSpace(line)
 	starts := func(prefix string) bool { return strings.HasPrefix(line, prefix) }
-	return strings.Trim(line, "(){}[];,") == "" || slices.ContainsFunc([]string{"//", "# ", "import ", "package "}, starts) ||
+	isGoImport := starts(`"`) && strings.HasSuffix(line, `"`) && !strings.Contains(line, " ")
+	return isGoImport || strings.Trim(line, "(){}[];,") == "" || slices.ContainsFunc([]string{"//", "# ", "import ", "package "}, starts) ||
 		starts("from ") && strings.Contains(line, " import ")
 }
 

@@ -12,8 +12,8 @@ import (
 
 // A page lists this many of each, and counts the rest. The JSON has them all.
 const (
-	maxFiles  = 30
-	maxTests  = 20
+	maxFiles  = 20
+	maxTests  = 10
 	maxPlaces = 5
 )
 

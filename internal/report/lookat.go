@@ -150,7 +150,7 @@ func excusedTests(e *Evidence) (places []Place) {
 	return places
 }
 
-// unexercisedChanges returns whole files first, and then the functions of other files that were never broken on purpose.
+// unexercisedChanges returns whole files first, and then the parts of other files that were never broken on purpose.
 func unexercisedChanges(e *Evidence) []Place {
 	var files, functions []Place
 	for _, file := range e.files() {
@@ -171,8 +171,24 @@ func unexercisedChanges(e *Evidence) []Place {
 			}
 			functions = append(functions, Place{Path: file.Path, Line: untried[0].First, Note: text.List(names)})
 		}
+		if line := file.strayEdit(); line > 0 && (file.Exercised != "" || isListed) {
+			functions = append(functions, Place{Path: file.Path, Line: line, Note: "an old line, outside the functions that flow breaks to try the tests"})
+		}
 	}
 	return append(files, functions...)
+}
+
+// strayEdit returns the first place where a file with changed functions loses a line outside them, as when a constant is altered, or 0.
+func (f File) strayEdit() int {
+	if len(f.Functions) == 0 {
+		return 0
+	}
+	for _, line := range parseHunks(f.Patch) {
+		if line.Sign == "-" && !isTrivial(line.Text) && !slices.ContainsFunc(f.Functions, line.isIn) {
+			return line.at
+		}
+	}
+	return 0
 }
 
 // survivorIn returns the finding that a function can be broken at its start without a test failing, or nil.

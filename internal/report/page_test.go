@@ -95,7 +95,7 @@ func TestLookAtIsRankedAndTheDiffIsMarked(t *testing.T) {
 	}
 	want := []string{
 		"objection: human:owner: no passwords", "deployment: deploy/prod.yaml", "dependencies: go.mod", "excused: test_till.py:4",
-		"mutant: till.py:9, till.py:5", "unexercised: till.py:12", "docs: README.md", "known-failure: test_clock",
+		"mutant: till.py:9, till.py:5", "unexercised: till.py:12, till.py:1", "docs: README.md", "known-failure: test_clock",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the concerns are\n%q, want\n%q", got, want)
@@ -149,7 +149,7 @@ func TestTheHTMLPageKeepsTextAsTextAndIsBounded(t *testing.T) {
 			t.Errorf("the page holds %q", unwanted)
 		}
 	}
-	for _, want := range []string{"leaves out 8000 lines of this file", "leaves out 101 more files", "9000 unproved lines", "And 271 more files"} {
+	for _, want := range []string{"leaves out 8000 lines of this file", "leaves out 101 more files", "9000 unproved lines", "And 281 more files"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q", want)
 		}
