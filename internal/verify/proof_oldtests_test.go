@@ -154,6 +154,8 @@ func TestACheckRunsWithItsOldScript(t *testing.T) {
 	}{
 		{"sh accept.sh", "accept.sh", "", ledger.Failed},
 		{"sh accept.sh", "accept.sh", "accept.sh", ledger.Passed},
+		{"grep -q echo accept.sh && sh accept.sh", "accept.sh", "", ledger.NotShown}, // the old script lacks the word
+		{"grep -q 120 accept.sh && sh accept.sh", "accept.sh", "", ledger.Failed},
 		{"sh tax.sh | grep 120", "tax.sh", "", ledger.Passed}, // the script is the work
 	} {
 		t.Run(test.command+test.excuse, func(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"flow/contract"
 	"flow/hygiene"
+	"flow/internal/shell"
 	"flow/internal/testrun"
 	"flow/ledger"
 )
@@ -137,12 +138,26 @@ func (p *proof) judgeOldScripts(ctx context.Context, requirement contract.Check,
 // namesNewPart reports whether a check asks a script for something that only the task's version has a word for.
 func namesNewPart(requirement contract.Check, scripts []testEdit) bool {
 	return slices.ContainsFunc(scripts, func(script testEdit) bool {
-		_, arguments, _ := strings.Cut(requirement.Command, path.Base(script.Path()))
-		return script.After != nil && slices.ContainsFunc(strings.Fields(arguments), func(word string) bool {
+		return script.After != nil && slices.ContainsFunc(askedOf(requirement.Command, script.Path()), func(word string) bool {
 			isName := strings.Trim(word, "0123456789.&|;") != ""
 			return isName && bytes.Contains(script.After.Content, []byte(word)) && !bytes.Contains(script.Before.Content, []byte(word))
 		})
 	})
+}
+
+// askedOf returns the words that a command passes to a script, or searches the script for.
+func askedOf(command, script string) []string {
+	name := path.Base(script)
+	_, arguments, _ := strings.Cut(command, name)
+	words := strings.Fields(arguments)
+	line, _ := shell.Parse(command) // a line that cannot be read searches for nothing
+	line.Walk(func(statement *shell.Statement) {
+		call := statement.Call().Words
+		if len(call) > 2 && call[0] == "grep" && path.Base(call[len(call)-1]) == name {
+			words = append(words, call[len(call)-2])
+		}
+	})
+	return words
 }
 
 // bentScript returns the finding for a requirement whose check fails with the old scripts.
