@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"flow/internal/handler/status"
-	"flow/internal/problem"
 	"flow/internal/project"
 	"flow/internal/task"
 	"flow/internal/workspace"
@@ -28,21 +27,6 @@ type Desk struct {
 	goingOn     map[ledger.TaskID]bool
 	withoutSlot []ledger.TaskID // they start when another task has stopped
 	background  sync.WaitGroup
-}
-
-// News is where a task stopped after a decision.
-type News struct {
-	task.Outcome
-	ID      ledger.TaskID
-	Stopped *problem.Error // nil if it went as far as it can
-}
-
-func newsOf(id ledger.TaskID, outcome task.Outcome, err error) News {
-	news := News{ID: id, Outcome: outcome}
-	if err != nil {
-		news.Stopped = problem.Explain(err)
-	}
-	return news
 }
 
 // Items returns what waits, less the tasks that are going on from a decision.
@@ -92,7 +76,7 @@ func (d *Desk) Decide(ctx context.Context, page *Page, choice Choice, words stri
 	}
 	// To go on with a task that another clone has would be to take it over, which nobody has asked for.
 	if outcome.Task.State == sm.Closed || outcome.Task.Elsewhere && choice.then == nil {
-		d.Tell(News{ID: page.Task, Outcome: outcome})
+		d.Tell(newsOf(ctx, p, page.Task, outcome, nil))
 		d.startThoseWithoutSlot(ctx, store)
 		return nil
 	}
@@ -120,7 +104,7 @@ func (d *Desk) start(ctx context.Context, store *task.Store, id ledger.TaskID, m
 	d.goingOn[id] = true
 	d.background.Go(func() {
 		outcome, err := withoutPanic(move)
-		d.Tell(newsOf(id, outcome, err))
+		d.Tell(newsOf(ctx, store.Project, id, outcome, err))
 		d.stopped(id, errors.Is(err, workspace.ErrNoSlot))
 		if outcome.Task != nil && outcome.Task.State == sm.Closed {
 			d.startThoseWithoutSlot(ctx, store)

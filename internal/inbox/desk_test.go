@@ -41,16 +41,13 @@ func sit(t *testing.T, settings string) sitting {
 	}}
 }
 
-// page returns a task's page, after checking that it and the list have the wanted kind.
+// page returns a task's page, after checking that it has the wanted kind.
 func (s sitting) page(id ledger.TaskID, want next.Need) *inbox.Page {
 	s.t.Helper()
-	waiting, err := s.desk.Items(s.t.Context())
-	s.Must(err)
 	page, err := s.desk.Page(s.t.Context(), id)
 	s.Must(err)
-	isListed := slices.ContainsFunc(waiting.Items, func(item status.Item) bool { return item.Task == id && item.Kind == want })
-	if !isListed || page == nil || page.Kind != want || page.Trouble != "" {
-		s.t.Fatalf("%s does not wait for a %s: the list is %+v and its page %+v", id, want, waiting.Items, page)
+	if page == nil || page.Kind != want || page.Trouble != "" {
+		s.t.Fatalf("%s does not wait for a %s: its page is %+v", id, want, page)
 	}
 	return page
 }

@@ -74,7 +74,7 @@ func (d *Desk) landAsShown(ctx context.Context, store *task.Store, page *Page) (
 	outcome, err = land.Finish(ctx, store.Provided(committedAs(page.subject.verdict)), page.Task, land.Review{})
 	hasAgent := store.Project.Config.Agents.Developer != nil
 	if err != nil && hasAgent && outcome.Task != nil && outcome.Task.State == sm.Developing && !outcome.Task.Blocked {
-		d.Tell(newsOf(page.Task, outcome, err))
+		d.Tell(newsOf(ctx, store.Project, page.Task, outcome, err))
 		return d.goOn(ctx, store, page.Task)
 	}
 	return outcome, err

@@ -4,9 +4,11 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"flow/internal/inbox"
+	"flow/internal/next"
 	"flow/internal/problem"
 	"flow/internal/project"
 	"flow/internal/text"
@@ -89,15 +91,13 @@ func (l *newsLog) drawFrom(s Screen, first int) int {
 func (s Screen) news(news inbox.News) {
 	id := s.paint(strong, string(news.ID))
 	switch stopped := news.Stopped; {
-	case stopped != nil && stopped.Kind != problem.Blocked:
-		s.hanging("", id+" "+s.paint(bad, "stopped:")+" "+text.Line(stopped.Message))
+	case news.Waits != "" && (stopped == nil || stopped.Kind == problem.Blocked || news.Waits == next.Finding):
+		s.hanging("", id+" has gone on, and is back for your decision: "+string(news.Waits)+".")
+	case stopped != nil:
+		s.hanging("", id+" "+s.paint(bad, "stopped:")+" "+text.Line(strings.TrimPrefix(stopped.Message, string(news.ID)+": ")))
 		if stopped.Hint != "" {
 			s.hanging("  ", text.Line(stopped.Hint))
 		}
-	case news.Next.Person:
-		s.hanging("", id+" has gone on, and is back for your decision: "+string(news.Next.Need.Kind())+".")
-	case stopped != nil:
-		s.hanging("", text.Line(stopped.Message))
 	case news.Task.State == sm.Closed:
 		s.hanging("", id+" is "+s.paint(good, string(news.Task.Resolution))+".")
 	default:
