@@ -128,8 +128,6 @@ func (s Screen) boardDetail(board *status.Board, task *ledger.Task, lane status.
 	case board.Diverged[task.ID] != "":
 		s.wrapped(detail, text.Line(next.Action))
 	case task.IsAsking():
-		s.line("%s", s.fit(detail+"asks: "+text.Line(task.Questions[len(task.Questions)-1].Text)))
-	case task.IsAsking():
 		s.line("%s", s.fit(detail+"asks: "+text.Line(task.Questions[0].Text)))
 	case stale != "":
 		s.wrapped(detail, s.paint(caution, stale))
