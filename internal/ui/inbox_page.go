@@ -119,11 +119,11 @@ func (s Screen) requirement(check contract.Check) {
 	if check.Gates {
 		facts = s.paint(caution, "the gates alone judge it")
 	}
+	if check.SideEffects { // so it is not tried before the work
+		facts = s.paint(bad, "has side effects")
+	}
 	if check.HeldBack {
 		facts += s.paint(faint, ", ") + s.paint(caution, "held back")
-	}
-	if check.SideEffects {
-		facts += s.paint(faint, ", ") + s.paint(bad, "has side effects")
 	}
 	s.hanging("", s.paint(strong, text.Line(string(check.ID)))+" "+text.Line(check.Statement)+"  "+facts)
 	if check.Command != "" {

@@ -96,12 +96,12 @@ func (s Screen) news(news inbox.News) {
 	case stopped != nil:
 		s.hanging("", id+" "+s.paint(bad, "stopped:")+" "+text.Line(strings.TrimPrefix(stopped.Message, string(news.ID)+": ")))
 		if stopped.Hint != "" {
-			s.hanging("  ", text.Line(stopped.Hint))
+			s.line("%s", text.Indent(stopped.Hint, "  "))
 		}
 	case news.Task.State == sm.Closed:
 		s.hanging("", id+" is "+s.paint(good, string(news.Task.Resolution))+".")
-	default:
-		s.hanging("", id+" is "+news.Task.Standing()+". "+text.Line(news.Next.String()))
+	default: // not wrapped, which would break a path at its hyphens
+		s.line("%s is %s.\n%s", id, news.Task.Standing(), text.Indent(news.Next.String(), "  "))
 	}
 	for _, remark := range news.Remarks {
 		s.hanging("  ", s.paint(faint, text.Line(remark)))

@@ -16,7 +16,7 @@ const (
 	sideBySideFrom = 140 // columns, from which the list is beside the page and not above it
 	sideListWidth  = 56
 	topListRows    = 4
-	newsRows       = 4
+	newsRows       = 6
 	gutter         = "    " // between the two
 )
 
@@ -125,7 +125,7 @@ func (m *inboxModel) pageLines(s Screen, height int) []string {
 func (m *inboxModel) foot() (lines []string, _ *tea.Cursor) {
 	s := m.screen
 	if m.selected != "" {
-		lines = lastOf(s.linesOf(func(s Screen) { m.news.drawFrom(s, m.newsRead) }), min(newsRows, s.Height/6))
+		lines = lastOf(s.linesOf(func(s Screen) { m.news.drawFrom(s, m.newsRead) }), min(newsRows, s.Height/4))
 	}
 	for _, id := range m.desk.GoingOn() {
 		line := fmt.Sprintf("%c going on", `|/-\`[m.frame%4])
