@@ -45,7 +45,7 @@ func expect[T any](t *testing.T, got, want T) {
 }
 
 func TestDefaults(t *testing.T) {
-	want := Config{Version: 1, Concurrency: 2, MaxAttempts: 3, CheckTimeout: 30 * time.Minute, Proof: "error", StackTimeout: 30 * time.Minute, Land: Merge,
+	want := Config{Version: 1, Concurrency: 2, MaxAttempts: 3, CheckTimeout: 30 * time.Minute, Proof: "error", Mutation: "error", StackTimeout: 30 * time.Minute, Land: Merge,
 		Trackers: Trackers{GitHubURL: "https://api.github.com", Timeout: 30 * time.Second},
 		Hooks:    Hooks{MaxBlocks: 3}, Review: Review{MaxBytes: 400_000}, Run: Run{Approval: true, MaxTime: 4 * time.Hour}, Worktrees: Worktrees{Dir: "../{repo}.flow"}}
 	for _, source := range []string{
