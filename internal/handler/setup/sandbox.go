@@ -3,6 +3,7 @@ package setup
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -60,8 +61,8 @@ func addSandboxTask(ctx context.Context, s *task.Store, id ledger.TaskID, state 
 	if err != nil {
 		return nil, err
 	}
-	if err := project.CreateFile(triaged.Task.Path(ledger.SpecFile), []byte(sandboxSpec)); err != nil {
-		return nil, err
+	if err := os.WriteFile(triaged.Task.Path(ledger.SpecFile), []byte(sandboxSpec), 0o600); err != nil { // over the template
+		return nil, fmt.Errorf("write the spec of the probe: %w", err)
 	}
 	source := fmt.Appendf(nil, sandboxContract, id, hooks.SandboxOutOfScope)
 	if err := project.CreateFile(triaged.Task.Path(ledger.ContractFile), source); err != nil {
