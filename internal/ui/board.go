@@ -203,7 +203,7 @@ func (s Screen) gateMarks(task *ledger.Task, stale bool) string {
 func (s Screen) activity(board *status.Board, task *ledger.Task) string {
 	facts := []string{"last by " + text.Line(string(task.LastActor))}
 	if spent := attempts(task, board.MaxAttempts); spent != "" {
-		facts = append(facts, "attempts "+spent)
+		facts = append(facts, "attempts: "+spent)
 	}
 	var ports []string
 	seen := map[int]bool{}
