@@ -1,6 +1,7 @@
 package hygiene
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -18,6 +19,12 @@ const (
 
 func pemKey(body string) string {
 	return "-----BEGIN RSA PRIV" + "ATE KEY-----\n" + body + "\n-----END RSA PRIV" + "ATE KEY-----\n"
+}
+
+// webToken returns a line with a JSON Web Token that has the given claims and a made-up signature.
+func webToken(claims string) string {
+	encode := base64.RawURLEncoding.EncodeToString
+	return encode([]byte(`{"alg":"HS256"}`)) + "." + encode([]byte(claims)) + "." + madeUpOpaque + "\n"
 }
 
 func newFile(path, content string) File { return File{After: regular(path, content)} }
@@ -60,6 +67,10 @@ func TestSecretsInTheTree(t *testing.T) {
 			newFile("a.go", "h.Set(\"Sec-WebSocket-Key\", \""+madeUpOpaque+"\")\nkey := \"dGhlIHNhbXBsZSBub25jZQ==\"\n"),
 			newFile("a.py", "HTTP_SEC_WEBSOCKET_KEY = '"+madeUpOpaque+"'\nauth_nonce = '"+madeUpOpaque+"'\n"),
 		}, ""},
+		"sample web tokens": {[]File{newFile("a.md", webToken(`{"data":"test"}`)+webToken(`{"sub":"1234567890","name":"John Doe","iat":1516239022}`)+
+			"token = 'WyJIUzI1"+"NiJd.e30K'\n")}, ""},
+		"web tokens that grant something": {[]File{newFile("a.md", webToken(`{"sub":"test","admin":true}`)+webToken(`{"user":"tester"}`)+
+			webToken(`{"iat":1516239022}`))}, "a.md:1 a.md:2 a.md:3"},
 		"public key's fingerprint": {[]File{newFile("a.xml", `<trusted-key id="`+madeUpHex+`"/>`), newFile("Dockerfile", "ENV GPG_KEY="+madeUpHex+"\n")}, ""},
 		"key shaped like one":      {[]File{newFile("a.py", "API_KEY = '"+madeUpHex+"'\n")}, "a.py:1"},
 		"PGP key of another shape": {[]File{newFile("a.py", "GPG_KEY = '"+madeUpOpaque+"'\n")}, "a.py:1"},

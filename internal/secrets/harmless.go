@@ -34,7 +34,7 @@ var (
 // sampleNonce is the WebSocket key of RFC 6455's example, which tests copy under any name.
 const sampleNonce = "dGhlIHNhbXBsZSBub25jZQ=="
 
-// isHarmless reports whether a match is a placeholder, a digest, a nonce or code.
+// isHarmless reports whether a match is a placeholder, a sample, a digest, a nonce or code.
 func (c *catalog) isHarmless(r *rule, found candidate) bool {
 	if r.ID == privateKey {
 		// Words turn up by chance in so long a value, so only its body decides.
@@ -44,6 +44,7 @@ func (c *catalog) isHarmless(r *rule, found candidate) bool {
 		slices.ContainsFunc(r.Allowlists, func(a allowlist) bool { return a.allows(found) }) ||
 		c.Allowlist.allowsText(found) ||
 		placeholder().MatchString(found.value) ||
+		isSampleToken(found.value) ||
 		r.ID == generic && isOrdinaryValue(found) ||
 		// This rule also takes any 40 hex digits, which is what a commit's id is.
 		r.ID == "sourcegraph-access-token" && !r.isBranded(found.value) && !strings.Contains(strings.ToLower(found.lead), "token")
