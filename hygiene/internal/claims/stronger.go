@@ -72,7 +72,11 @@ func isLooserPattern(text, pattern *model.Node) bool {
 		return false
 	}
 	compiled, err := regexp.Compile(pattern.Text)
-	return err == nil && compiled.MatchString(text.Text) && !strings.Contains(unescaped(pattern.Text), unescaped(text.Text))
+	if err != nil || !compiled.MatchString(text.Text) {
+		return false
+	}
+	literal, _ := compiled.LiteralPrefix()
+	return !strings.Contains(literal, text.Text) && !strings.Contains(unescaped(pattern.Text), unescaped(text.Text))
 }
 
 // spellsOut reports whether a pattern matches one text and no other.

@@ -173,6 +173,9 @@ func (t *translator) method(owner *model.Node, l link) *model.Node {
 	if claim := matchers.JSLibrary.Claim(l.line, "."+l.word, append([]*model.Node{owner}, l.arguments...)...); claim != nil {
 		return claim
 	}
+	if l.word == "callCount" && owner.Is(model.Member) && owner.Text == "mock" {
+		return model.Length(l.line, model.Field(l.line, owner, "calls"))
+	}
 	if l.word == "isArray" && len(l.arguments) == 1 {
 		return model.Apply(model.IsA, l.line, first, model.Ident(l.line, "Array"))
 	}

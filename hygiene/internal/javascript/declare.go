@@ -125,8 +125,11 @@ func (c *collector) cases(test *model.Test, code *model.Node, s *scope, guard *m
 		if guard != nil {
 			d.marks = d.skipping(guard.Negated(), code.Line)
 		}
-		test.AddCase(c.test(model.Subtest, code.Line, d, d.marks, s))
-		*code = *model.New(model.Block, code.Line)
+		subtest := c.test(model.Subtest, code.Line, d, d.marks, s)
+		test.AddCase(subtest)
+		// A bare call stays, so that a loop around it gives the subtest its rows.
+		*code = *model.Invoke(code.Line, model.Ident(code.Line, "subtest"))
+		code.Helper = subtest
 	}
 	for _, kid := range code.Kids {
 		c.cases(test, kid, s, guard)

@@ -32,7 +32,8 @@ func TestStylesAgree(t *testing.T) {
 		{"expect(() => f()).toThrow(RangeError)", "assert.throws(function () { f() }, RangeError, 'why')", "await expect(f()).rejects.toThrow(RangeError)"},
 		{"expect(a).toMatch(/x+/)", "assert.match(a, /x+/)", "assert.ok(/x+/.test(a))"},
 		{"expect(a).toMatchObject({b: 1})", "expect(a).toEqual(expect.objectContaining({'b': 1,}))"},
-		{"expect(s).toHaveBeenCalledTimes(1)", "sinon.assert.calledOnce(s)", "expect(s.mock.calls).toHaveLength(1)"},
+		{"expect(s).toHaveBeenCalledTimes(1)", "sinon.assert.calledOnce(s)", "expect(s.mock.calls).toHaveLength(1)",
+			"assert.strictEqual(s.mock.callCount(), 1)"},
 		{"await get(u).get('/').expect(200, 'a')", "get(u).get('/').expect(200).expect('a', done)", "get(u).get('/').expect(200).expect('a').end()"},
 		{"for (const a of b) { assert(a) }", "b.forEach(a => assert(a))"},
 	} {
