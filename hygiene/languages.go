@@ -73,10 +73,13 @@ func isNamedAsTest(name string) bool {
 // Neighbours returns a test for the files that belong in Diff.Unchanged, given
 // the paths that the diff touches. It returns nil if there can be none.
 func Neighbours(changed []string) func(path string) bool {
-	touched := map[string]bool{}
+	touched, manifests := map[string]bool{}, map[string]bool{}
 	samples := map[model.Reader]map[string]string{} // one changed test file for each folder
 	for _, name := range changed {
 		touched[name] = true
+		for _, manifest := range cargoManifestsAbove(name) {
+			manifests[manifest] = true
+		}
 		if reader := readerOf(name); reader != nil && reader.IsTestFile(name) {
 			if samples[reader] == nil {
 				samples[reader] = map[string]string{}
@@ -85,11 +88,11 @@ func Neighbours(changed []string) func(path string) bool {
 		}
 	}
 	settingsChanged := slices.ContainsFunc(changed, settings.Reads)
-	if len(samples) == 0 && !settingsChanged {
+	if len(samples) == 0 && len(manifests) == 0 && !settingsChanged {
 		return nil
 	}
 	return func(other string) bool {
-		if settingsChanged && settings.IsWorkflow(other) {
+		if manifests[other] || settingsChanged && settings.IsWorkflow(other) {
 			return !touched[other]
 		}
 		reader := readerOf(other)

@@ -62,7 +62,7 @@ func (a *skipAudit) compare(pair match.Pair) {
 	old := skips.NewSet(skips.Inherited(pair.Before))
 	var added []model.Skip
 	for _, skip := range current {
-		if !old.Covers(skip) && (!a.blamed[skip.Origin] || !calls(pair.Before, skip.Via)) {
+		if !old.Covers(skip) && !a.isOffByDefault(skip) && (!a.blamed[skip.Origin] || !calls(pair.Before, skip.Via)) {
 			added = append(added, skip)
 		}
 	}

@@ -104,6 +104,18 @@ func predicate(run tokens, line int) *model.Node {
 	return model.Ident(line, "cfg:"+name+":"+strings.ReplaceAll(value, " ", "_"))
 }
 
+// MissingFeatures lists the Cargo features that must be off for a condition to hold.
+func MissingFeatures(when model.Condition) []string {
+	var features []string
+	for _, term := range when {
+		feature, isFeature := strings.CutPrefix(term.Code.Kid(0).Word(), "cfg:feature:")
+		if isFeature && term.Code.Operator() == model.Negate {
+			features = append(features, feature)
+		}
+	}
+	return features
+}
+
 func predicates(runs []tokens, line int) []*model.Node {
 	conditions := make([]*model.Node, len(runs))
 	for i, run := range runs {

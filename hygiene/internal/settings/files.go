@@ -51,7 +51,7 @@ func formats() []format {
 		{".golangci.{yml,yaml,json}", "golangci", parseYAML, nil},
 		{".golangci.toml", "golangci", parseTOML, nil},
 		{".testcoverage.{yml,yaml}", "gocover", parseYAML, nil},
-		{"Cargo.toml", "cargo", parseTOML, nil},
+		{CargoManifest, "cargo", parseTOML, nil},
 		{"nextest.toml", "nextest", parseTOML, nil},
 		{"{,.}tarpaulin.toml", "tarpaulin", parseTOML, nil},
 		{"pom.xml", "maven", parseXML, nil},

@@ -93,6 +93,7 @@ func Compare(edits []Edit, unchanged []*Source) []Loss {
 		if edit.After == nil && edit.Before != nil && c.losesProject(edit.Before.Path) {
 			continue
 		}
+		losses = append(losses, lostFeatures(edit)...)
 		home := cmp.Or(edit.After, edit.Before)
 		before, errBefore := read(edit.Before, home)
 		after, errAfter := read(edit.After, home)
