@@ -143,6 +143,15 @@ func unrun(err error) Result {
 	return Result{Status: ledger.Errored, Summary: err.Error(), NextAction: "Remove that cause, then run it again."}
 }
 
+// OutputOf returns all that a check printed, which this runner or one that is Within it has run.
+func (r *Runner) OutputOf(check ledger.Check) ([]byte, error) {
+	output, err := os.ReadFile(filepath.Join(r.LogRoot, filepath.FromSlash(check.Log)))
+	if err != nil {
+		return nil, fmt.Errorf("read the output of %s: %w", check.Name, err)
+	}
+	return output, nil
+}
+
 func (r *Runner) dir(step Step) string { return filepath.Join(r.Dir, filepath.FromSlash(step.Dir)) }
 
 func (r *Runner) environment(step Step) *ledger.Environment {

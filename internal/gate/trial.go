@@ -146,6 +146,7 @@ func (t trial) execute(ctx context.Context, readResults bool) (end ending, err e
 		return end, runErr
 	}
 	end.tests, err = watch.Results(end.output.of(t.log))
+	end.tests.ExitCode = code
 	return end, err
 }
 

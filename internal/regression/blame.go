@@ -31,10 +31,13 @@ func Recovered(earlier, later testrun.Results) []testrun.Test {
 	})
 }
 
-// Passes reports whether a test of these names passes in a run.
+// Passes reports whether a test of these names passes in a run. unittest names only the cases that fail,
+// so a case passes too if its test does and the case is not named.
 func Passes(run testrun.Results, test testrun.Test) bool {
-	test.Outcome = testrun.Passed
-	return slices.Contains(run.Tests, test)
+	has := func(testCase string, outcome testrun.Outcome) bool {
+		return slices.Contains(run.Tests, testrun.Test{File: test.File, Suite: test.Suite, Name: test.Name, Case: testCase, Outcome: outcome})
+	}
+	return has(test.Case, testrun.Passed) || has("", testrun.Passed) && !has(test.Case, testrun.Failed) && !has(test.Case, testrun.Skipped)
 }
 
 // Without returns tests less others, each of which takes out one of its namesakes.
@@ -71,7 +74,8 @@ func Blame(base Baseline, head testrun.Results) (fault Fault, why string) {
 		head.Unfinished && !base.Unfinished,
 		head.NoReport != "" && base.NoReport == "",
 		(head.Runner == "") != (base.Runner == ""),
-		head.Counts().Failed == 0 && base.Counts().Failed > 0 && !head.LoadError:
+		head.Counts().Failed == 0 && base.Counts().Failed > 0 && !head.LoadError,
+		len(failed) > 0 && endsOtherwise(base.Results, head):
 		return Changes, ""
 	}
 	if why := Doubt(head); why != "" {
@@ -86,6 +90,13 @@ func Blame(base Baseline, head testrun.Results) (fault Fault, why string) {
 		}
 	}
 	return Known, ""
+}
+
+// endsOtherwise reports whether an exit code shows more than the base's failed tests, such as a crash after the last one.
+func endsOtherwise(base, head testrun.Results) bool {
+	isCount := func(run testrun.Results) bool { return run.ExitCode == run.Counts().Failed } // as mocha's is
+	isUsual := head.ExitCode == 0 || head.ExitCode == 1 || isCount(base) && isCount(head)
+	return head.ExitCode != base.ExitCode && !isUsual
 }
 
 const namesTooFew = "its runner does not name every test"

@@ -113,7 +113,7 @@ func (c call) packageScript() (text string, isLauncher bool) {
 // recipes returns the commands of the targets that a call of make names, or "" if the Makefile is not as plain as that.
 func (c call) recipes() string {
 	options := shell.ParseOptions(c.words[1:], "")
-	if len(options.Operands) == 0 || options.Has("-C", "-f", "--directory", "--file") || options.HasPrefix("-j") {
+	if len(options.Operands) == 0 || options.Has("-C", "-f", "--directory", "--file", "-k", "--keep-going") || options.HasPrefix("-j") {
 		return ""
 	}
 	needs, recipes := map[string][]string{}, map[string]string{}

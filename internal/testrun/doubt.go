@@ -22,6 +22,7 @@ type runnerCall struct {
 	verbs    string // if set, one of these must be among the arguments
 	needs    string // if set, the runner stops at a failure without this flag
 	stops    string // flags that stop it at a failure, beside the usual ones
+	isBuild  bool   // each operand is a task, and one that is not for tests may fail too or be left out
 }
 
 func runnerCalls() []runnerCall {
@@ -33,8 +34,8 @@ func runnerCalls() []runnerCall {
 		{programs: "gotestsum vitest rspec"},
 		{programs: "rails django django-admin manage.py react-scripts", verbs: "test", stops: "-f"},
 		{programs: "cargo", verbs: "test nextest", needs: "--no-fail-fast"},
-		{programs: "mvn mvnw", verbs: "test"},
-		{programs: "gradle gradlew", verbs: "test check build", needs: "--continue"},
+		{programs: "mvn mvnw", verbs: "test", isBuild: true},
+		{programs: "gradle gradlew", verbs: "test check build", needs: "--continue", isBuild: true},
 	}
 }
 
@@ -141,5 +142,20 @@ func (c call) doubt() string {
 	if known.needs != "" && !slices.Contains(args, known.needs) {
 		return stopsAtFailure + ", without " + known.needs
 	}
+	if tasks := otherTasks(args); known.isBuild && len(tasks) > 0 {
+		return "`" + tasks[0] + "` does more than run the tests"
+	}
 	return ""
+}
+
+// otherTasks returns the tasks of a build tool that do more than prepare and run tests.
+func otherTasks(args []string) []string {
+	const takeValues = "-f --file -D --projects -P -s --settings -T -p --project-dir -x --exclude-task --tests --console"
+	args = slices.Clone(args)
+	if at := slices.Index(args, "-pl"); at >= 0 { // Maven's is no cluster of short flags
+		args[at] = "--projects"
+	}
+	return slices.DeleteFunc(shell.ParseOptions(args, takeValues).Operands, func(task string) bool {
+		return oneOf(task, "clean compile test") || strings.HasSuffix(task, "Test") || strings.HasSuffix(task, ":test")
+	})
 }

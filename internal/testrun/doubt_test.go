@@ -27,39 +27,44 @@ func TestWhatALineMayHaveLeftOut(t *testing.T) {
 	}
 	const reported = "reported: "
 	for line, want := range map[string]string{
-		"python3 -B -m pytest -q":                    "",
-		"uv run pytest 2>&1 | tee log":               "",
-		"go vet ./... && go test $(go list ./...)":   "",
-		"npm run build && npm test":                  "",
-		"make test":                                  "",
-		"./last.sh":                                  "",
-		"python3 test_a.py":                          "",
-		"cargo test --no-fail-fast":                  "",
-		reported + "mkdir -p out && phpunit":         "",
-		reported + "sh report.sh":                    "",
-		"pytest && mypy .":                           "`mypy .` comes after",
-		"pytest a && pytest b":                       "`pytest b` comes after",
-		"pytest && git diff --exit-code":             "comes after",
-		"mypy || rc=1; pytest || rc=1; exit $rc":     "comes after",
-		"sh -c 'go test ./... && go vet ./...'":      "comes after",
-		"sh first.sh":                                "`mypy .` comes after",
-		"npm run all":                                "`eslint .` comes after",
-		"make check":                                 "`staticcheck` comes after",
-		"tox && pytest":                              "comes after",
-		reported + "sh report.sh && test -f x":       "comes after",
-		"pytest -x":                                  "by -x",
-		"npm test -- --bail":                         "by --bail",
-		"go test -failfast ./...":                    "by -failfast",
-		reported + "phpunit --stop-on-failure":       "by --stop-on-failure",
-		"cargo test":                                 "without --no-fail-fast",
-		"for d in a b; do pytest $d || exit 1; done": "cannot see what",
-		"python3 run_test.py":                        "cannot see what",
-		"make absent":                                "cannot see what",
-		"sh absent.sh":                               "cannot see what",
-		"npm test --workspaces":                      "cannot see what",
-		"tox":                                        "cannot see what",
-		"checkall":                                   "cannot see which",
-		reported + "phpunit && phpstan":              "cannot see which",
+		"python3 -B -m pytest -q":                     "",
+		"uv run pytest 2>&1 | tee log":                "",
+		"go vet ./... && go test $(go list ./...)":    "",
+		"npm run build && npm test":                   "",
+		"make test":                                   "",
+		"./last.sh":                                   "",
+		"python3 test_a.py":                           "",
+		"cargo test --no-fail-fast":                   "",
+		reported + "mkdir -p out && phpunit":          "",
+		reported + "sh report.sh":                     "",
+		"./gradlew cleanTest test --continue -x lint": "",
+		"mvn -q -pl shop clean test":                  "",
+		"./gradlew check --continue":                  "`check` does more",
+		"mvn test checkstyle:check":                   "`checkstyle:check` does more",
+		"make -k vet test":                            "cannot see what",
+		"pytest && mypy .":                            "`mypy .` comes after",
+		"pytest a && pytest b":                        "`pytest b` comes after",
+		"pytest && git diff --exit-code":              "comes after",
+		"mypy || rc=1; pytest || rc=1; exit $rc":      "comes after",
+		"sh -c 'go test ./... && go vet ./...'":       "comes after",
+		"sh first.sh":                                 "`mypy .` comes after",
+		"npm run all":                                 "`eslint .` comes after",
+		"make check":                                  "`staticcheck` comes after",
+		"tox && pytest":                               "comes after",
+		reported + "sh report.sh && test -f x":        "comes after",
+		"pytest -x":                                   "by -x",
+		"npm test -- --bail":                          "by --bail",
+		"go test -failfast ./...":                     "by -failfast",
+		reported + "phpunit --stop-on-failure":        "by --stop-on-failure",
+		"cargo test":                                  "without --no-fail-fast",
+		"for d in a b; do pytest $d || exit 1; done":  "cannot see what",
+		"python3 run_test.py":                         "cannot see what",
+		"make absent":                                 "cannot see what",
+		"sh absent.sh":                                "cannot see what",
+		"npm test --workspaces":                       "cannot see what",
+		"tox":                                         "cannot see what",
+		"checkall":                                    "cannot see which",
+		reported + "phpunit && phpstan":               "cannot see which",
 	} {
 		command := Command{Line: line, Dir: dir}
 		if rest, found := strings.CutPrefix(line, reported); found {
@@ -68,6 +73,30 @@ func TestWhatALineMayHaveLeftOut(t *testing.T) {
 		if got := doubtOf(command); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%s: the doubt is %q, want %q", line, got, want)
 		}
+	}
+}
+
+func TestOnlyCrashed(t *testing.T) {
+	for output, want := range map[string]bool{
+		"    self.assertEqual(tax(env['P']), 1)\nKeyError: 'P'\n":        true,
+		"TypeError: till.totl is not a function\n":                       true,
+		"panic: open old.json: no such file\n":                           true,
+		"KeyError: 'P'\nAssertionError: 20 != 10\n":                      false,
+		"with raises(ValueError):\nE  Failed: DID NOT RAISE\n":           false,
+		"  1) Failure:\nArgumentError expected but nothing was raised\n": false,
+		"    shop_test.go:9: got 20, want 10\n":                          false,
+	} {
+		if got := OnlyCrashed([]byte(output)); got != want {
+			t.Errorf("%q: got %v", output, got)
+		}
+	}
+}
+
+func TestALateErrorShowsBesideAFailedNodeTest(t *testing.T) {
+	const output = "not ok 1 - tax\n# Error: A resource generated asynchronous activity after the test ended.\n# tests 1\n# suites 0\n# fail 1\n"
+	said, err := readOutput(strings.NewReader(output), []runner{nodeTest()}, true)
+	if err != nil || !said[0].LoadError {
+		t.Errorf("the results are %+v, %v", said, err)
 	}
 }
 

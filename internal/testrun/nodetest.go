@@ -63,6 +63,8 @@ func listenToNode(heard *account) listener {
 			}
 			run.closingCount(match[1], number(match[2]))
 		}},
+		// Node fails a file for this, which does not show if one of its tests has failed too.
+		{prefixes: "# Error: |ℹ Error: ", contains: " asynchronous activity after the test ended", then: heard.didNotLoad},
 		{prefixes: "# duration_ms |ℹ duration_ms ", then: end},
 	}}
 }

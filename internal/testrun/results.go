@@ -80,6 +80,8 @@ type Results struct {
 	Unfinished bool   // a runner began, and did not get to its end
 	NoReport   string // why the report that a gate declares could not be read, if so
 
+	ExitCode int // of the whole command
+
 	// Doubt, if tests failed, says why there may be more to it: something was left out, or failed besides.
 	Doubt string
 

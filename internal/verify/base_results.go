@@ -22,6 +22,8 @@ type baseResults struct {
 	commit  git.Hash
 	tree    git.Hash           // of commit, once it is needed
 	seen    map[string]baseRun // what has run under this value, by commandOf
+
+	needsGates bool // something has failed without the gates before it, so they are run from then on
 }
 
 // baseRun is how a command ended on the base.
@@ -120,7 +122,7 @@ func (b *baseResults) run(ctx context.Context, planned gate.Step) (run baseRun, 
 	}
 	defer func() { b.seen[commandOf(planned)] = run }()
 	planned.Retries, planned.Appeal, planned.Overlay, planned.Warnings = 0, nil, gate.Overlay{}, nil
-	check, err := b.trees.run(ctx, variant{tree: b.tree, parent: b.commit}, planned)
+	check, err := b.runAsInWorktree(ctx, planned)
 	if errors.Is(err, errNotRestored) {
 		return run, err
 	}
@@ -140,4 +142,37 @@ func (b *baseResults) run(ctx context.Context, planned gate.Step) (run baseRun, 
 	}
 	keepResults(b.project, b.tree, planned, run.Baseline)
 	return run, nil
+}
+
+// runAsInWorktree runs a command on the base. A failure stands only once the gates before it have run there too,
+// since a test that merely lacks a generated file would pass for a known failure.
+func (b *baseResults) runAsInWorktree(ctx context.Context, planned gate.Step) (ledger.Check, error) {
+	on, before := variant{tree: b.tree, parent: b.commit}, gatesBefore(b.project.Config, planned)
+	if !b.needsGates {
+		check, err := b.trees.run(ctx, on, planned)
+		if err != nil || check.Status == ledger.Passed || len(before) == 0 {
+			return check, err
+		}
+		b.needsGates, planned.Uncached = true, true
+	}
+	on.after = before
+	return b.trees.run(ctx, on, planned)
+}
+
+// forgetStuckFlakes takes those of some failed flakes that never pass on the base today for steady failures.
+// They may have recovered once because the machine was mended, and it has broken again.
+func (b *baseResults) forgetStuckFlakes(ctx context.Context, planned gate.Step, failed []testrun.Test) error {
+	run, err := b.confirmed(ctx, planned)
+	stuck := among(among(failed, run.Flakes), run.With(testrun.Failed))
+	for again := 0; err == nil && len(stuck) > 0 && again < flakeRuns; again++ {
+		run, err = b.runAgain(ctx, planned)
+		stuck = among(stuck, run.With(testrun.Failed))
+	}
+	if err != nil || len(stuck) == 0 {
+		return err
+	}
+	run.Flakes = regression.Without(run.Flakes, stuck)
+	b.seen[commandOf(planned)] = run
+	keepResults(b.project, b.tree, planned, run.Baseline)
+	return nil
 }

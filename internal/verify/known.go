@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -68,8 +69,11 @@ func (a appeal) rule(ctx context.Context, failure *gate.Failure) (gate.Result, e
 	}
 	fault, why := regression.Blame(base.Baseline, result.Tests())
 	own := regression.Without(result.Tests().With(testrun.Failed), base.SteadyFailures())
-	if fault == regression.Changes || len(own) > 0 || fault == regression.Unclear && a.mustTurnGreen {
+	if fault == regression.Changes || len(own) > 0 {
 		return pointAtOwnFailures(result, own), nil
+	}
+	if fault == regression.Unclear && a.mustTurnGreen {
+		return result, nil
 	}
 	if fault == regression.Known {
 		result, err = a.excuseUnlessTestsAreLost(ctx, result, base, flakes)
@@ -85,11 +89,13 @@ func (a appeal) rule(ctx context.Context, failure *gate.Failure) (gate.Result, e
 // pointAtOwnFailures tells the author which failures count, if the output has others too.
 func pointAtOwnFailures(result gate.Result, own []testrun.Test) gate.Result {
 	known := regression.Without(result.Tests().With(testrun.Failed), own)
-	if len(own) > 0 && len(known) > 0 {
-		result.Summary += fmt.Sprintf(": %s, beside %s", listTests(own), text.Count(len(known), "known failure"))
-		result.NextAction = fmt.Sprintf("Fix %s, and leave what fails on the base too. To run it alone: %s", listTests(own), result.Replay())
-		result.Known = knownFailures(known, nil)
+	if len(known) == 0 {
+		return result
 	}
+	cause := cmp.Or(listTests(own), "an error outside the tests")
+	result.Summary += fmt.Sprintf(": %s, beside %s", cause, text.Count(len(known), "known failure"))
+	result.NextAction = fmt.Sprintf("Fix %s, and leave what fails on the base too. To run it alone: %s", cause, result.Replay())
+	result.Known = knownFailures(known, nil)
 	return result
 }
 

@@ -35,12 +35,12 @@ func (a appeal) setFlakesAside(ctx context.Context, failure *gate.Failure) (resu
 		if len(suspects) == 0 { // a retry may have passed what always fails on the base
 			failure.Status = ledger.Failed
 		}
-		return failure.Result, nil, nil
+		return failure.Result, nil, onBase.forgetStuckFlakes(ctx, a.planned, suspects)
 	}
-	isAlive := func(test testrun.Test) bool {
+	isOnBase := func(test testrun.Test) bool {
 		return slices.Contains(base.Tests, test) || canPassOn(base, []testrun.Test{test})
 	}
-	for run := 0; run < flakeRuns && !areAmong(suspects, base.Flakes) && isAll(suspects, isAlive); run++ {
+	for run := 0; run < flakeRuns && !areAmong(suspects, base.Flakes) && isAll(suspects, isOnBase); run++ {
 		base, err = onBase.runAgain(ctx, a.planned)
 		if err != nil {
 			return result, nil, err
@@ -81,6 +81,10 @@ func recovery(ctx context.Context, failure *gate.Failure, expected, flakes []tes
 		failure.RunAgain(ctx)
 	}
 	return gate.Result{}, false
+}
+
+func among(tests, others []testrun.Test) []testrun.Test {
+	return regression.Without(tests, regression.Without(tests, others))
 }
 
 func areAmong(tests, others []testrun.Test) bool { return len(regression.Without(tests, others)) == 0 }

@@ -153,3 +153,69 @@ func TestAFlakeIsTheProjectsOnlyIfTheBaseHasIt(t *testing.T) {
 		})
 	}
 }
+
+func TestAFailureIsNotKnownForLackOfAnEarlierGateOrBesideACrash(t *testing.T) {
+	t.Parallel()
+	f := reported(t)
+	f.Configure(`gates: [{name: generate, run: sh generate.sh}, {name: tests, results: "out/*.xml", ` + plainGate + `}]`)
+	f.Write("generate.sh", "mkdir -p out; touch out/made\n")
+	f.Write("report.sh", strings.Replace(reporter, "grep -qs $name fail", "{ test $name = test_refund || test ! -e out/made; }", 1)+"exit 1\n")
+	f.Commit(f.Dir, "Generate a file")
+	f.work().edit("generate.sh", "true\n")
+	wantSummary(t, checkNamed(f.verify(problem.Failed).Checks, "tests"), "test_total, beside 1 known failure")
+
+	f.edit("generate.sh", "touch out/made\n")
+	f.edit("report.sh", strings.Replace(reporter, "grep -qs $name fail", "test $name = test_refund", 1)+"exit 134\n")
+	wantSummary(t, checkNamed(f.verify(problem.Failed).Checks, "tests"), "an error outside the tests, beside 1 known failure")
+}
+
+func TestAFlakeThatNeverPassesOnTheBaseIsAKnownFailure(t *testing.T) {
+	t.Parallel()
+	f := reported(t)
+	upOnce := `test $name = test_total && test $(grep -c '' $HOME/tests) != 4`
+	f.Write("report.sh", strings.Replace(reporter, "grep -qs $name fail", upOnce, 1))
+	f.Commit(f.Dir, "Need a service that is down")
+	f.work()
+	if got := checkNamed(f.verify("").Checks, "tests").Known; !slices.Equal(got, []ledger.KnownFailure{{Test: "test_total"}}) {
+		t.Errorf("the known failures are %v", got)
+	}
+}
+
+func TestAKnownFailureOfASubtestExcusesNoOther(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, "mutation: off\ngates: [{name: tests, run: '"+python(t)+" -B -m unittest'}]")
+	f.Write("test_shop.py", "import unittest\n\nclass Shop(unittest.TestCase):\n    def test_sizes(self):\n        for size in 'SML':\n"+
+		"            with self.subTest(size=size):\n                self.assertIn(size, open('sizes').read())\n")
+	f.Write("sizes", "SM")
+	f.Commit(f.Dir, "Add the shop")
+	f.specify(done).work()
+	wantSummary(t, checkNamed(f.verify("").Checks, "tests"), "test_sizes > (size='L')")
+	f.edit("sizes", "SL")
+	f.verify(problem.Failed)
+}
+
+func TestARedTestOfANewCheckIsRepairedOrPutToAPerson(t *testing.T) {
+	t.Parallel()
+	gate := python(t) + " -B -m unittest"
+	tests := func(price, tax string) string {
+		return "import unittest\nimport shop\n\nclass Shop(unittest.TestCase):\n    def test_tax(self):\n" +
+			"        price = " + price + "\n        self.assertEqual(shop.tax(price), " + tax + ")\n"
+	}
+	for name, test := range map[string]struct {
+		oldPrice, excuse string
+		work             files
+		want             ledger.CheckStatus
+	}{
+		"a crash is mended":  {"int('x')", "", files{"test_shop.py": tests("50", "10")}, ledger.NotShown},
+		"another input":      {"100", "", files{"test_shop.py": tests("50", "10")}, ledger.Waiting},
+		"listed in the spec": {"100", "Shop.test_tax", files{"test_shop.py": tests("100", "20")}, ledger.NotShown},
+		"fitted to new code": {"100", "", files{"test_shop.py": tests("100", "25"), "shop.py": "def tax(x): return x // 4\n"}, ledger.Waiting},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			base := files{"test_shop.py": tests(test.oldPrice, "10"), "shop.py": "def tax(x): return x // 5\n"}
+			words := map[ledger.CheckStatus]string{ledger.NotShown: "only repairs tests", ledger.Waiting: "red-test-rewritten"}
+			wantProof(t, proofOfEdits(t, gate, `"command": "`+gate+`"`, test.excuse, base, test.work), test.want, words[test.want])
+		})
+	}
+}

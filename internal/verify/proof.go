@@ -41,7 +41,8 @@ func (p *proof) run(ctx context.Context, trees *trees, log io.Writer) (gate.Resu
 			p.logf("before the work, %s fails %s", requirement.ID, requirement.Red.Describe())
 		}
 	}
-	for _, part := range []func(context.Context) error{p.oldTestsOnNewCode, p.oldScriptsOnNewCode, p.newTestsOnOldCode} {
+	parts := []func(context.Context) error{p.oldTestsOnNewCode, p.oldScriptsOnNewCode, p.redTestsOnNewCode, p.newTestsOnOldCode}
+	for _, part := range parts {
 		if err := part(ctx); err != nil {
 			return gate.Result{}, err
 		}

@@ -1,6 +1,7 @@
 package verify_test
 
 import (
+	"maps"
 	"os/exec"
 	"slices"
 	"strings"
@@ -17,6 +18,14 @@ type files = map[string]string
 // proofOf returns the proof's check for some work on a base.
 func proofOf(t *testing.T, gate, requirement, excuse string, base, work files) ledger.Check {
 	t.Helper()
+	work = maps.Clone(work)
+	work[projecttest.DoneFile] = "done\n"
+	return proofOfEdits(t, gate, requirement, excuse, base, work)
+}
+
+// proofOfEdits is proofOf for work that changes no other file.
+func proofOfEdits(t *testing.T, gate, requirement, excuse string, base, work files) ledger.Check {
+	t.Helper()
 	f := newFixture(t, "mutation: off\ngates: [{name: tests, role: tests, run: '"+gate+"'}]")
 	for name, content := range base {
 		f.Write(name, content)
@@ -28,7 +37,6 @@ func proofOf(t *testing.T, gate, requirement, excuse string, base, work files) l
 		f.Write(f.Load(id).Path(ledger.SpecFile), spec)
 	}
 	f.advance(sm.Developing)
-	f.edit(projecttest.DoneFile, "done\n")
 	for name, content := range work {
 		f.edit(name, content)
 	}

@@ -41,6 +41,22 @@ func buildChecks(settings *config.Config) []gate.Step {
 	return checks
 }
 
+// gatesBefore returns the gates with no role that run before a check in the worktree. One of them may make what it needs.
+func gatesBefore(settings *config.Config, planned gate.Step) []gate.Step {
+	var checks []gate.Step
+	for _, configured := range settings.Gates {
+		if planned.Kind == ledger.GateCheck && configured.Name == planned.Name {
+			break
+		}
+		if configured.Role == "" {
+			check := gateCheck(configured)
+			check.Retries, check.Seeds = 0, min(check.Seeds, 1)
+			checks = append(checks, check)
+		}
+	}
+	return checks
+}
+
 func gateCheck(configured config.Gate) gate.Step {
 	return gate.Step{
 		Name: configured.Name, Kind: ledger.GateCheck, Command: configured.Run, Dir: configured.Dir,

@@ -47,7 +47,7 @@ func proofFindings(ctx context.Context, t *task.Session, change Change) ([]ledge
 		findings = append(findings, p.bentScript(requirement))
 	}
 	for _, requirement := range change.Terms.ProvableChecks() {
-		findings = append(findings, p.hollowTest(requirement))
+		findings = append(findings, p.hollowTest(requirement), p.rewrittenRedTest(requirement))
 	}
 	return findings, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"flow/internal/gate"
 	"flow/internal/git"
@@ -21,6 +22,7 @@ type trees struct {
 	scratch     *workspace.Scratch // nil until a check needs it
 	current     git.Hash           // the tree that is checked out
 	failedBuild *ledger.Check      // its build, if that did not pass
+	ranAfter    []string           // the names of the steps that have run on it for a variant
 	done        map[commandOnTree]ledger.Check
 	unclaimed   []ledger.Check // what has run since the last call of takeRuns
 
@@ -34,6 +36,8 @@ var errNotRestored = errors.New("put the files back in the scratch checkout")
 type variant struct {
 	tree   git.Hash
 	parent git.Hash // the commit that git shows it as a change to
+
+	after []gate.Step // to run there after the build, for the files that they make. How they end does not matter
 }
 
 type commandOnTree struct {
@@ -61,8 +65,8 @@ func (t *trees) run(ctx context.Context, on variant, planned gate.Step) (check l
 			err = fmt.Errorf("%w: %w", errNotRestored, failed)
 		}
 	}()
-	t.restore = func(ctx context.Context) error { return t.checkOutAndBuild(ctx, on) }
-	if err := t.checkOutAndBuild(ctx, on); err != nil {
+	t.restore = func(ctx context.Context) error { return t.prepare(ctx, on) }
+	if err := t.prepare(ctx, on); err != nil {
 		return ledger.Check{}, err
 	}
 	if t.failedBuild != nil {
@@ -89,6 +93,23 @@ func (t *trees) close(ctx context.Context) {
 	}
 }
 
+// prepare makes the scratch checkout ready for a check on a variant.
+func (t *trees) prepare(ctx context.Context, on variant) error {
+	if err := t.checkOutAndBuild(ctx, on); err != nil || t.failedBuild != nil {
+		return err
+	}
+	for _, planned := range on.after {
+		if slices.Contains(t.ranAfter, planned.Name) {
+			continue
+		}
+		t.ranAfter = append(t.ranAfter, planned.Name)
+		if _, err := t.runHere(ctx, planned); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (t *trees) checkOutAndBuild(ctx context.Context, on variant) (err error) {
 	if t.current == on.tree {
 		return nil
@@ -99,7 +120,7 @@ func (t *trees) checkOutAndBuild(ctx context.Context, on variant) (err error) {
 			return err
 		}
 	}
-	t.current, t.failedBuild = "", nil
+	t.current, t.failedBuild, t.ranAfter = "", nil, nil
 	if err := t.scratch.CheckOutTree(ctx, on.tree, on.parent); err != nil {
 		return err
 	}

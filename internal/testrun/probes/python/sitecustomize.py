@@ -108,9 +108,12 @@ def watch_pytest(module):
 
 
 def listen_to_result(result, records):
-    passed = set()
+    import re
 
-    def write(test, outcome):
+    passed = set()
+    times = {}  # that each subtest's name has been seen
+
+    def write(test, outcome, case=""):
         owner = getattr(test, "test_case", test)  # a subtest counts for its test
         kind = type(owner)
         if kind.__name__ == "_FailedTest":  # it stands in for what did not load
@@ -124,27 +127,37 @@ def listen_to_result(result, records):
             passed.add(name)
         file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
         if kind.__module__.split(".")[0] in ("unittest", "doctest"):
-            records.write(name=name, outcome=outcome)
+            records.write(name=name, case=case, outcome=outcome)
         else:
             suite, _, name = name.rpartition(".")
-            records.write(file=file, suite=suite.rpartition(".")[2], name=name, outcome=outcome)
+            records.write(file=file, suite=suite.rpartition(".")[2], name=name, case=case, outcome=outcome)
 
-    def listen(method, outcome_of):
+    def write_subtest(test, subtest=None, error=None):
+        """Names a subtest that fails, so that it is not taken for another. Those that pass count as one."""
+        case = re.sub(r" at 0x\w+", "", subtest.id()[len(test.id()):].strip()) if subtest else ""
+        key = test.id(), case
+        times[key] = times.get(key, 0) + 1
+        if error:
+            write(test, "failed", case if times[key] == 1 else "%s #%d" % (case, times[key]))
+        else:
+            write(test, "passed")
+
+    def listen(method, note):
         original = getattr(result, method, None)
 
         def listener(test, *args, **kwargs):
-            write(test, outcome_of(*args))
+            note(test, *args)
             return original(test, *args, **kwargs)
 
         if original:
             setattr(result, method, listener)
 
-    listen("addSuccess", lambda *_: "passed")
-    listen("addSubTest", lambda subtest=None, error=None: "failed" if error else "passed")
+    listen("addSuccess", lambda test, *_: write(test, "passed"))
+    listen("addSubTest", write_subtest)
     for method in ("addFailure", "addError", "addUnexpectedSuccess"):
-        listen(method, lambda *_: "failed")
+        listen(method, lambda test, *_: write(test, "failed"))
     for method in ("addSkip", "addExpectedFailure"):
-        listen(method, lambda *_: "skipped")
+        listen(method, lambda test, *_: write(test, "skipped"))
 
 
 def watch_unittest(module):
