@@ -43,7 +43,7 @@ func withFee(t *testing.T, settings, kind, source, test string) *fixture {
 	f.Commit(f.Dir, "Add a test")
 	f.specify(`"kind": "` + kind + `", "command": "` + command + `"`).advance(sm.Developing)
 	f.edit("fee.py", source)
-	f.edit("tests/test_fee.py", strings.ReplaceAll(test, "WORKTREE", f.worktree))
+	f.edit("tests/test_fee.py", test)
 	return f
 }
 
@@ -77,7 +77,7 @@ func TestMutation(t *testing.T) {
 		},
 		{
 			"a test that fails in the scratch checkout anyway", "", "new", realFee,
-			"import os\nraise SystemExit(not os.path.samefile('.', 'WORKTREE'))\n", ledger.NotShown, "no mutant of fee",
+			"import os\nraise SystemExit('_scratch' in os.getcwd().split(os.sep))\n", ledger.NotShown, "no mutant of fee",
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
