@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,9 @@ type runnerCall struct {
 	needs    string // if set, the runner stops at a failure without this flag
 	stops    string // flags that stop it at a failure, beside the usual ones
 	isBuild  bool   // each operand is a task, and one that is not for tests may fail too or be left out
+
+	// onlyTests, if set, reports whether the project's files give the call nothing else to do.
+	onlyTests func(call) bool
 }
 
 func runnerCalls() []runnerCall {
@@ -33,6 +37,7 @@ func runnerCalls() []runnerCall {
 		{programs: "jest mocha", stops: "-b"},
 		{programs: "gotestsum vitest rspec"},
 		{programs: "rails django django-admin manage.py react-scripts", verbs: "test", stops: "-f"},
+		{programs: "rake", verbs: "test", isBuild: true, onlyTests: call.hasPlainRakefile},
 		{programs: "cargo", verbs: "test nextest", needs: "--no-fail-fast"},
 		{programs: "mvn mvnw", verbs: "test", isBuild: true},
 		{programs: "gradle gradlew", verbs: "test check build", needs: "--continue", isBuild: true},
@@ -130,7 +135,7 @@ func (c call) doubt() string {
 	known, args, isRunner := c.runner()
 	spawns := func(word string) bool { return strings.Contains(c.source(scriptsOf(c.words)[0]), word) }
 	isOpen := isRunner || !c.mayRunTests() || c.isTestScript() && !slices.ContainsFunc(strings.Fields(spawnWords), spawns)
-	if c.hidden || !isOpen {
+	if c.hidden || !isOpen || known.onlyTests != nil && !known.onlyTests(c) {
 		return "flow cannot see what `" + strings.Join(c.words, " ") + "` does after a test fails"
 	}
 	for _, arg := range args {
@@ -158,4 +163,12 @@ func otherTasks(args []string) []string {
 	return slices.DeleteFunc(shell.ParseOptions(args, takeValues).Operands, func(task string) bool {
 		return oneOf(task, "clean compile test") || strings.HasSuffix(task, "Test") || strings.HasSuffix(task, ":test")
 	})
+}
+
+// hasPlainRakefile reports whether rake's task "test" is one TestTask, to which nothing is added.
+func (c call) hasPlainRakefile() bool {
+	source := c.source("Rakefile")
+	addsMore := regexp.MustCompile(`(?m)task\W+test\b|\.enhance|^\s*(import|load|require_relative)\b|\.rake\b`)
+	_, err := os.Stat(filepath.Join(c.dir, "rakelib"))
+	return strings.Count(source, "TestTask.") == 1 && !addsMore.MatchString(source) && err != nil
 }

@@ -14,11 +14,13 @@ func TestWhatALineMayHaveLeftOut(t *testing.T) {
 		"package.json": `{"scripts": {"test": "node --test", "all": "jest", "postall": "eslint .", "build": "tsc"}}`,
 		"Makefile": "GO ?= go\nvet:\n\t$(GO) vet ./...\ntest: vet ## tests\n\t@$(GO) test ./...\n" +
 			"lint:\n\tstaticcheck\ncheck: test lint\n",
-		"last.sh":     "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\nruff check .\npytest \"$@\"\necho done\n",
-		"first.sh":    "set -e\npytest\nmypy .\n",
-		"report.sh":   "echo '<testsuite/>' >out.xml; exit 1\n",
-		"test_a.py":   "import unittest\nunittest.main()\n",
-		"run_test.py": "import subprocess\n",
+		"last.sh":       "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\nruff check .\npytest \"$@\"\necho done\n",
+		"Rakefile":      "Rake::TestTask.new(:test)\ntask default: %i[test rubocop]\n",
+		"more/Rakefile": "Rake::TestTask.new(:unit)\ntask test: %i[unit rubocop]\n",
+		"first.sh":      "set -e\npytest\nmypy .\n",
+		"report.sh":     "echo '<testsuite/>' >out.xml; exit 1\n",
+		"test_a.py":     "import unittest\nunittest.main()\n",
+		"run_test.py":   "import subprocess\n",
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(content)}
 	}
@@ -41,6 +43,10 @@ func TestWhatALineMayHaveLeftOut(t *testing.T) {
 		"mvn -q -pl shop clean test":                  "",
 		"./gradlew check --continue":                  "`check` does more",
 		"mvn test checkstyle:check":                   "`checkstyle:check` does more",
+		"bundle exec rake test":                       "",
+		"rake":                                        "cannot see what",
+		"rake test rubocop":                           "`rubocop` does more",
+		"cd more && rake test":                        "cannot see what",
 		"make -k vet test":                            "cannot see what",
 		"pytest && mypy .":                            "`mypy .` comes after",
 		"pytest a && pytest b":                        "`pytest b` comes after",

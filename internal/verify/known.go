@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"flow/contract"
@@ -102,6 +103,10 @@ func pointAtOwnFailures(result gate.Result, own []testrun.Test) gate.Result {
 // blameBase turns a failure into no verdict.
 func (a appeal) blameBase(result gate.Result, why string) gate.Result {
 	branch := a.run.change.Base.Branch
+	isUnread := a.planned.Kind == ledger.GateCheck && !a.planned.RunsTests && a.planned.Reports == ""
+	if isUnread && testrun.MentionsRunner(a.planned.Command, filepath.Join(a.run.session.Record.Worktree, a.planned.Dir)) {
+		why = "flow tells tests apart only in a gate with `role: tests`"
+	}
 	result.Status = ledger.Errored
 	result.Summary = fmt.Sprintf("%s, and it fails on the base too (%s at %s); %s", result.Summary, branch, a.run.base.commit.Short(), why)
 	result.NextAction = fmt.Sprintf("Repair it on %s, or in this task. If it passes there for you, "+

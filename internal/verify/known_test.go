@@ -219,3 +219,9 @@ func TestARedTestOfANewCheckIsRepairedOrPutToAPerson(t *testing.T) {
 		})
 	}
 }
+
+func TestARedGateWithoutTheRoleSaysHowToTellItsTestsApart(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, `gates: [{name: unit, run: "false && pytest"}]`).specify(done).work()
+	wantSummary(t, checkNamed(f.verify(problem.CannotRun).Checks, "unit"), "`role: tests`")
+}
