@@ -95,43 +95,58 @@ func (s *sorter) ownFiles(name string) ([]string, error) {
 	if prepared != "" && !isEditorFolder(top) && fingerprint(top) == prepared {
 		return nil, nil
 	}
-	return s.ownFilesIn(top, notOutput, prepared != "")
+	own, _, err := s.ownFilesIn(top, notOutput, prepared != "")
+	return own, err
 }
 
-// ownFilesIn is ownFiles for a path in a folder of some kind.
-func (s *sorter) ownFilesIn(path string, kind outputKind, wasPrepared bool) ([]string, error) {
+// ownFilesIn is ownFiles for a path in a folder of some kind. It also reports whether the path has any tool's output.
+// A folder that has none is kept whole or not at all, since a database needs its unchanged files and its empty folders.
+func (s *sorter) ownFilesIn(path string, kind outputKind, wasPrepared bool) (own []string, hasOutput bool, err error) {
 	info, err := os.Lstat(path)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	if isCache(path) && !isEditorFolder(path) {
-		return nil, nil
+		return nil, info.IsDir(), nil
 	}
 	if kind < built {
 		kind = max(kind, outputKindOf(path, info.IsDir()))
 	}
 	if !info.IsDir() {
 		if s.canBeHadAgain(path, info, kind, wasPrepared) {
-			return nil, nil
+			return nil, false, nil
 		}
-		return []string{path}, nil
+		return []string{path}, false, nil
 	}
 	entries, err := os.ReadDir(path)
-	if err != nil || exists(filepath.Join(path, ".git")) { // a folder that cannot be read, or a repository, moves as a whole
-		return []string{path}, nil
+	if err != nil || isRepository(path) { // a folder that cannot be read, or a repository, moves as a whole
+		return []string{path}, false, nil
 	}
-	var own []string
+	hasOutput = kind != notOutput
 	for _, entry := range entries {
-		below, err := s.ownFilesIn(filepath.Join(path, entry.Name()), kind, wasPrepared)
+		below, isOutput, err := s.ownFilesIn(filepath.Join(path, entry.Name()), kind, wasPrepared)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		own = append(own, below...)
+		hasOutput = hasOutput || isOutput
 	}
-	return own, nil
+	if len(own) > 0 && !hasOutput {
+		return []string{path}, false, nil
+	}
+	return own, hasOutput, nil
+}
+
+// isRepository recognises a checkout and a bare repository.
+func isRepository(dir string) bool {
+	has := func(name string) bool { return exists(filepath.Join(dir, name)) }
+	return has(".git") || has("HEAD") && has("objects") && has("refs")
 }
 
 func (s *sorter) canBeHadAgain(file string, info fs.FileInfo, kind outputKind, wasPrepared bool) bool {
+	if kind != installed && isPersonsData(file) {
+		kind = notOutput
+	}
 	changed := info.ModTime()
 	duringRun := slices.ContainsFunc(s.runs, func(r run) bool { return r.start <= changed.UnixNano() && changed.UnixNano() <= r.end })
 	switch {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"flow/internal/envfile"
 )
 
 // outputKind says how surely a tool made an ignored file or folder, going by its name and its neighbours.
@@ -56,6 +58,12 @@ func outputKindOf(file string, isFolder bool) outputKind {
 		}
 	}
 	return notOutput
+}
+
+// isPersonsData recognises a database or an env file. People keep those among output too, and a gate's write does not make one output.
+func isPersonsData(file string) bool {
+	name := strings.TrimSuffix(filepath.Base(file), "-wal") // SQLite's latest writes
+	return matchesAny("*.db *.sqlite *.sqlite3 *.duckdb", name) || envfile.IsName(name)
 }
 
 func matchesAny(patterns, name string) bool {

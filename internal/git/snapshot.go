@@ -160,12 +160,9 @@ func (c *Snapshotter) twin() (*Snapshotter, error) {
 	return twin, copyIndex(index, second)
 }
 
-// Staged returns the tree of the index, or "" if that has conflicts or was never written.
+// Staged returns the tree of the index, with HEAD's version of any file in conflict, or "" if it was never written.
 func (c Checkout) Staged(ctx context.Context) (Hash, error) {
 	if written, err := c.HasIndex(ctx); err != nil || !written {
-		return "", err
-	}
-	if unmerged, err := c.run(ctx, "ls-files", "--unmerged"); err != nil || unmerged != "" {
 		return "", err
 	}
 	snapshotter, err := c.Snapshotter(ctx, KeepObjects)
@@ -173,6 +170,13 @@ func (c Checkout) Staged(ctx context.Context) (Hash, error) {
 		return "", err
 	}
 	defer snapshotter.Close()
+	unmerged, err := snapshotter.git(ctx, "", "diff-index", "--cached", "--name-only", "--diff-filter=U", "-z", string(Head))
+	if err == nil && unmerged != "" {
+		_, err = snapshotter.git(ctx, unmerged, "--literal-pathspecs", "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
+	}
+	if err != nil {
+		return "", err
+	}
 	tree, err := snapshotter.git(ctx, "", "write-tree")
 	return Hash(tree), err
 }

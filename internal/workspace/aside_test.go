@@ -18,18 +18,21 @@ import (
 func TestOnlyIgnoredFilesThatCannotBeHadAgainAreSetAside(t *testing.T) {
 	t.Parallel()
 	r := projecttest.New(t, `worktrees: {setup: "mkdir -p seed node_modules/a; touch seed/rows node_modules/a/index.js node_modules/a/patched.js"}
-gates: [{name: build, run: "mkdir -p build; touch build/app; test ! -e dev.db || echo more >>dev.db"}]`)
-	r.Write(".gitignore", ".env*\n*.db\nseed\nnode_modules\nbuild\n__pycache__\n.vscode\n.venv\n")
+gates: [{name: build, run: "mkdir -p build; touch build/app build/app.db; test ! -e dev.db || echo more >>dev.db"}]`)
+	r.Write(".gitignore", ".env*\n*.db\nseed\nnode_modules\nbuild\n__pycache__\n.vscode\n.venv\npg\n.next\n")
 	r.Write(".worktreeinclude", ".env*\n")
 	r.Commit(r.Dir, "Ignore")
 	r.Write(".env", "A=1\n")
 	r.Write(".env.test", "B=1\n")
+	r.Write("pg/VERSION", "mine\n") // the same as the worktree's, whose database needs it
 	dir := r.TaskIn("T-1", sm.Developing).Worktree
 	r.Write(".env.test", "B=2\n")
-	own := strings.Fields(`.env .vscode/launch.json build/notes.txt dev.db new/deep.db node_modules/a/patched.js node_modules/fork/.git/HEAD`)
-	for _, name := range slices.Concat(own, strings.Fields("new/work.txt __pycache__/a.pyc .venv/pyvenv.cfg .venv/bin/tool")) {
+	own := strings.Fields(`.env .next/.env .vscode/launch.json build/app.db build/notes.txt dev.db new/deep.db
+		node_modules/a/patched.js node_modules/fork/.git/HEAD pg/VERSION pg/base/1`)
+	for _, name := range slices.Concat(own, strings.Fields("new/work.txt .next/page.js __pycache__/a.pyc .venv/pyvenv.cfg .venv/bin/tool")) {
 		r.Write(filepath.Join(dir, name), "mine\n")
 	}
+	r.Must(os.Mkdir(filepath.Join(dir, "pg", "empty"), 0o777))
 	r.Advance("T-1", sm.Verifying)
 	outcome, err := land.Abandon(t.Context(), r.Store(), "T-1", "not wanted")
 	r.Must(err)
@@ -45,8 +48,8 @@ gates: [{name: build, run: "mkdir -p build; touch build/app; test ! -e dev.db ||
 		}
 		return err
 	}))
-	if !slices.Equal(got, own) {
-		t.Errorf("set aside are %v, want %v", got, own)
+	if !slices.Equal(got, own) || !exists(filepath.Join(aside[0], "pg", "empty")) {
+		t.Errorf("set aside are %v, want %v and an empty folder", got, own)
 	}
 }
 
@@ -75,7 +78,9 @@ func TestWorkIsFoundAfterItsFoldersMovedAndGitPrunedIt(t *testing.T) {
 
 func TestASetUpInstallsBesideTheActiveVirtualenv(t *testing.T) {
 	t.Parallel()
-	r := projecttest.New(t, `worktrees: {setup: pip-standin}`)
+	r := projecttest.New(t, `worktrees: {setup: bootstrap}`)
+	r.Write("api/shop.py", "") // nothing else says that it is Python
+	r.Commit(r.Dir, "Add the API")
 	venv := filepath.Join(filepath.Dir(r.Dir), "my venv")
 	if output, err := exec.Command("python3", "-I", "-m", "venv", "--without-pip", venv).CombinedOutput(); err != nil {
 		t.Fatalf("make a virtualenv: %v\n%s", err, output)
@@ -84,7 +89,7 @@ func TestASetUpInstallsBesideTheActiveVirtualenv(t *testing.T) {
 	r.Must(err)
 	r.Write(filepath.Join(packages[0], "installer.py"), `import os, site
 open(os.path.join(site.getsitepackages()[0], "shop.pth"), "w").write(os.getcwd())`)
-	program := filepath.Join(venv, "bin", "pip-standin")
+	program := filepath.Join(venv, "bin", "bootstrap")
 	r.Write(program, "#!/bin/sh\n'''exec' \""+venv+"/bin/python\" \"$0\"\n' '''\nimport installer\n") // as pip writes it
 	r.Must(os.Chmod(program, 0o777))
 	r.Env = r.Env.With(map[string]string{"VIRTUAL_ENV": venv, "PATH": filepath.Dir(program) + ":" + r.Env.Get("PATH")})

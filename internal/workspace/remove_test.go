@@ -40,6 +40,20 @@ func TestRemoveLosesNoWork(t *testing.T) {
 			},
 		},
 		{
+			name: "only in an index with a conflict", save: true, hasBranch: true, keptIn: "refs/flow/saved/T-1/staged-*",
+			then: func(r *projecttest.Repo, dir string) {
+				r.Write(filepath.Join(dir, "both.txt"), "stashed\n")
+				r.Git(dir, "add", "both.txt")
+				r.Git(dir, "stash")
+				r.Write(filepath.Join(dir, "both.txt"), "committed\n")
+				r.Git(dir, "add", "both.txt")
+				r.Git(dir, "commit", "--message", "Both")
+				r.Git(dir, "-c", "alias.clash=!! git stash pop", "clash")
+				r.Git(dir, "add", "work.txt")
+				r.Must(os.Remove(filepath.Join(dir, "work.txt")))
+			},
+		},
+		{
 			name: "unmerged", hasBranch: true, keptIn: "refs/heads/flow/T-1",
 			then: func(r *projecttest.Repo, dir string) { r.Commit(dir, "Work") },
 		},

@@ -73,7 +73,13 @@ func layerVirtualenv(ctx context.Context, p *project.Project, checkout git.Check
 		return strings.Contains(setup, word)
 	})
 	if !installsPython && !mayRunPython(p) {
-		return nil
+		files, err := checkout.Files(ctx, git.Hash(git.Head)) // a script or make may install from any folder
+		if err != nil {
+			return fmt.Errorf("list the checkout's files: %w", err)
+		}
+		if !slices.ContainsFunc(files, func(file git.Entry) bool { return path.Ext(file.Path) == ".py" }) {
+			return nil
+		}
 	}
 	configured, _ := p.Config.ExpandEnv(p.InheritedEnv().Lookup) // the set-up's own run reports a fault in it
 	if err := searchpath.Layer(ctx, p.InheritedEnv().With(configured), dir); err != nil {
