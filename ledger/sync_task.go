@@ -21,14 +21,13 @@ type taskSync struct {
 	result       *Synced
 }
 
-// settle returns the commit that the remote should have.
+// settle returns the commit that the remote should have. Ctrl-C ends it at any step, as a crash may: the next sync goes on.
 func (t *taskSync) settle(ctx context.Context, fetched git.Hash) (tip git.Hash, err error) {
 	unlock, err := t.lockWrites(ctx)
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
-	ctx = context.WithoutCancel(ctx)
 
 	var flaw error // of their line, which does not matter once ours has gone on from it
 	if fetched != "" {

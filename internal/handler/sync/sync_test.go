@@ -1,11 +1,15 @@
 package sync_test
 
 import (
+	"context"
+	"errors"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"flow/internal/handler/advance"
 	"flow/internal/handler/sync"
@@ -68,6 +72,40 @@ func TestWhichTasksAreRememberedAsDiverged(t *testing.T) {
 		if got := p.Diverged(); !maps.Equal(got, test.want) {
 			t.Errorf("after %+v with %s: %v, want %v", test.tasks, test.remote, got, test.want)
 		}
+	}
+}
+
+// Ctrl-C comes while git reads the two lines' history, and that git would never end by itself.
+func TestAnInterruptionEndsTheGitOfASync(t *testing.T) {
+	t.Parallel()
+	r := projecttest.New(t, "")
+	hub, bin := filepath.Join(t.TempDir(), "hub"), t.TempDir()
+	r.Git(r.Dir, "init", "--quiet", "--bare", hub)
+	r.TaskIn("A", sm.Ingested)
+	_, err := sync.Sync(t.Context(), r.Store(), sync.Request{Remote: hub})
+	r.Must(err)
+	_, err = advance.Note(t.Context(), r.Store(), "A", "more")
+	r.Must(err)
+
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	git, started := filepath.Join(bin, "git"), filepath.Join(bin, "started")
+	r.Write(git, `#!/bin/sh
+test "$1" = merge-base || PATH=${PATH#*:} exec git "$@"
+touch "${0%/*}/started"
+for second in $(seq 60); do sleep 1; done
+touch "${0%/*}/ended"`)
+	r.Must(os.Chmod(git, 0o777))
+	r.Env = r.Env.With(map[string]string{"PATH": bin + ":" + r.Env.Get("PATH")})
+	go func() {
+		for _, err := os.Stat(started); err != nil && ctx.Err() == nil; _, err = os.Stat(started) {
+			time.Sleep(10 * time.Millisecond)
+		}
+		interrupt()
+	}()
+	report, err := sync.Sync(ctx, r.Store(), sync.Request{Remote: hub})
+	if _, unended := os.Stat(filepath.Join(bin, "ended")); unended == nil || report != nil || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %+v and %v; git ran to its end: %t", report, err, unended == nil)
 	}
 }
 
