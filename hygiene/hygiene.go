@@ -34,7 +34,7 @@ type Options struct {
 	Task *Task
 	// Severities overrides the rules' defaults.
 	Severities map[RuleName]Severity
-	// Redactor takes the secrets out of findings, and alters no verdict. Without one, only their shapes are known.
+	// Redactor takes the secrets out of findings, and finds them in commit messages. Without one, only their shapes are known.
 	Redactor *redact.Redactor
 }
 

@@ -45,19 +45,26 @@ func checkSecrets(c *change) []violation {
 					"Rewrite that commit without it. If it is real, revoke it."))
 			}
 		}
-		violations = append(violations, leaksInMessage(commit)...)
+		violations = append(violations, c.leaksInMessage(commit)...)
 	}
 	return violations
 }
 
 // leaksInMessage objects even to a secret that a file has too, since mending the file leaves the message as it is.
-func leaksInMessage(commit Commit) []violation {
+// It also knows the values of secret variables, which a message has no cause to hold.
+func (c *change) leaksInMessage(commit Commit) []violation {
 	var lines []int
 	for range strings.Lines(commit.Message) {
 		lines = append(lines, len(lines)+1)
 	}
+	inMessage := secrets.Find("", commit.Message, lines, func(string) bool { return false })
+	if len(inMessage) == 0 {
+		for _, known := range c.redactor.Find("", commit.Message) {
+			inMessage = append(inMessage, secrets.Secret{Kind: secrets.Kind(known.What), Digest: known.What})
+		}
+	}
 	var violations []violation
-	for _, found := range secrets.Find("", commit.Message, lines, func(string) bool { return false }) {
+	for _, found := range inMessage {
 		violations = append(violations, violation{
 			message: fmt.Sprintf("the message of commit %.7s holds a secret (%s)", commit.ID, found.Kind),
 			remedy:  "Reword it: git commit --amend for the last commit, git rebase -i for an earlier one. If it is real, revoke it.",

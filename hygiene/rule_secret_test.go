@@ -182,3 +182,11 @@ func BenchmarkSecrets(b *testing.B) {
 
 // madeUpHex has the shape of an OpenPGP fingerprint.
 const madeUpHex = "7C91E04B5A3FD8620B7E" + "49C1F35A8D026E9B74C3"
+
+func TestAVariablesValueInACommitMessage(t *testing.T) {
+	diff := Diff{Commits: []Commit{{ID: "aaaaaaaaaa", Message: "It works with " + madeUpOpaque}}}
+	findings := Check(diff, Options{Redactor: redact.New([]string{"API_TOKEN=" + madeUpOpaque})}).Findings
+	if len(findings) != 1 || !strings.HasSuffix(findings[0].Message, "holds a secret (the value of API_TOKEN)") {
+		t.Errorf("the findings are %+v", findings)
+	}
+}

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"path"
 	"reflect"
 	"slices"
@@ -12,8 +13,9 @@ import (
 // identifiers lists the fields that flow reads back as a name, a path or a hash, and so must keep as they are.
 // Every other field of the type string is free text, so that a new event is redacted without doing anything for it.
 var identifiers = []string{
-	"Freeze", "Workspace", "Binding", "Approvals", "Base", "Commit", "SavedRef", "Files", "File", "Source", "Log",
-	"ID", "Name", "Requirement", "Rule", "Severity", "Fingerprint", "Refers", "Objection", "Evidence.Path", "Finding.Path",
+	"Freeze", "Workspace", "Worktree", "Branch", "Dir", "Binding", "Approvals", "Base", "Commit", "SavedRef",
+	"Files", "File", "Source", "Log", "ID", "Name", "Requirement", "Rule", "Severity", "Fingerprint", "Refers", "Objection",
+	"Evidence.Path", "Finding.Path",
 }
 
 // Redacted returns a copy of a value, made of this package's types or others, with hide applied to all its free text.
@@ -36,6 +38,8 @@ func hideIn(value reflect.Value, hide func(string) string) {
 		value.SetString(hide(value.String()))
 	case kind == reflect.Pointer:
 		value.Set(copyOf(value.Elem()).Addr())
+	case value.Type() == reflect.TypeFor[Detail]():
+		value.Set(copyOf(value.Elem()))
 	case kind == reflect.Slice:
 		copied := reflect.MakeSlice(value.Type(), value.Len(), value.Len())
 		for i := range value.Len() {
@@ -68,6 +72,20 @@ func (e Entry) redacted(redactor *redact.Redactor) (Entry, error) {
 	data = Redacted(data, redactor.Text)
 	e.Summary, e.Detail = redactor.Text(e.Summary), data.detail(e.Detail.Event())
 	return e, nil
+}
+
+// Redacted returns the row without its secrets. It decodes only one that has any.
+func (r Row) Redacted(redactor *redact.Redactor) (Row, error) {
+	if len(redactor.Find("", string(r.members))) == 0 {
+		return r, nil
+	}
+	task, err := r.Task()
+	if err != nil {
+		return r, err
+	}
+	encoded, err := text.JSON(Redacted(task, redactor.Document), "")
+	r.members = bytes.TrimSuffix(encoded, []byte("}\n"))
+	return r, err
 }
 
 // knowing returns the ledger for one write, with a redactor that reads the secrets of a worktree as they are now.

@@ -13,7 +13,16 @@ func (a *app) open(c *cli.Context) (*project.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return project.Open(c.Context, world)
+	return a.openIn(c, world)
+}
+
+// openIn opens the project, and from then on keeps its secrets out of errors and outcomes.
+func (a *app) openIn(c *cli.Context, world project.World) (*project.Project, error) {
+	p, err := project.Open(c.Context, world)
+	if err == nil {
+		a.redactor = p.Redactor("")
+	}
+	return p, err
 }
 
 // openWithID also returns the command's one optional argument.

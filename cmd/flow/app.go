@@ -13,6 +13,7 @@ import (
 	"flow/internal/problem"
 	"flow/internal/proc"
 	"flow/internal/project"
+	"flow/internal/redact"
 	"flow/internal/ui"
 )
 
@@ -27,12 +28,13 @@ type app struct {
 	stdout   *checkedOutput
 	out, err ui.Screen
 	env      proc.Env
+	redactor *redact.Redactor // knows more once a project is open
 	json     bool
 	document []byte // what --json will print
 }
 
 func newApp(stdin, stdout, stderr *os.File, env proc.Env) *app {
-	a := &app{stdin: stdin, stdout: &checkedOutput{file: stdout}, err: screenOn(stderr, env), env: env}
+	a := &app{stdin: stdin, stdout: &checkedOutput{file: stdout}, err: screenOn(stderr, env), env: env, redactor: redact.New(env)}
 	a.out = screenOn(stdout, env)
 	a.out.Out = a.stdout
 	return a

@@ -88,7 +88,7 @@ func (a *app) do(c *cli.Context, checks []string) error {
 		return err
 	}
 	ending := task.Outcome{Task: outcome.Task, Checks: outcome.Checks, Next: outcome.Next} // the rest was told as it happened
-	return cmp.Or(answer(a, documentOf(outcome), func(outcomeDocument) { a.out.Outcome(ending, err) }), err)
+	return cmp.Or(answer(a, a.documentOf(outcome), func(outcomeDocument) { a.out.Outcome(ending, err) }), err)
 }
 
 // ticketOf returns the ticket that the argument of `flow do` stands for.

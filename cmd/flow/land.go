@@ -111,7 +111,7 @@ func (a *app) landEach(c *cli.Context, p *project.Project, ids []ledger.TaskID) 
 		if outcome.Task == nil {
 			return err
 		}
-		landing := landingDocument{outcomeDocument: documentOf(outcome)}
+		landing := landingDocument{outcomeDocument: a.documentOf(outcome)}
 		if err != nil {
 			landing.Stopped = a.explain(err)
 			stops = append(stops, landing.Stopped)

@@ -12,7 +12,6 @@ import (
 	"syscall"
 
 	"flow/internal/problem"
-	"flow/internal/redact"
 	"flow/ledger"
 )
 
@@ -78,5 +77,5 @@ func (a *app) finish(err error) int {
 
 // explain returns an error as it is told to the user. It is redacted, since it may quote any input.
 func (a *app) explain(err error) *problem.Error {
-	return ledger.Redacted(problem.Explain(err), redact.New(a.env).Document)
+	return ledger.Redacted(problem.Explain(err), a.redactor.Document)
 }

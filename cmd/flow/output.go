@@ -49,7 +49,10 @@ type outcomeDocument struct {
 	Remarks []string       `json:"remarks,omitempty"`
 }
 
-func documentOf(outcome task.Outcome) outcomeDocument {
+func (a *app) documentOf(outcome task.Outcome) outcomeDocument {
+	if a.json { // the task may have been recorded before flow knew a secret
+		outcome.Task = ledger.Redacted(outcome.Task, a.redactor.Document)
+	}
 	return outcomeDocument{
 		Task: outcome.Task, Events: append([]ledger.Event{}, outcome.Events...), Checks: outcome.Checks,
 		Claims: ledger.ClaimsOf(outcome.Checks), Reused: outcome.Reused, Remarks: outcome.Remarks,
@@ -61,7 +64,7 @@ func (a *app) report(outcome task.Outcome, err error) error {
 	if outcome.Task == nil {
 		return err
 	}
-	return cmp.Or(answer(a, documentOf(outcome), func(outcomeDocument) { a.out.Outcome(outcome, err) }), err)
+	return cmp.Or(answer(a, a.documentOf(outcome), func(outcomeDocument) { a.out.Outcome(outcome, err) }), err)
 }
 
 // printDocument prints the one document of --json, with the problem as its "error" member.

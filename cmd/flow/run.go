@@ -48,7 +48,7 @@ func (a *app) openRunner(c *cli.Context) (*runner.Runner, *ui.Live, error) {
 	}
 	live := &ui.Live{Screen: a.err}
 	world.Observer, world.Warn = live, live.Warning
-	p, err := project.Open(c.Context, world)
+	p, err := a.openIn(c, world)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -97,6 +97,7 @@ func (a *app) runTasks(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	ran = ledger.Redacted(ran, a.redactor.Document)
 	if err := answer(a, ran, func(runDocument) { a.out.Results(ran.Tasks, ran.LeftOut) }); err != nil {
 		return err
 	}

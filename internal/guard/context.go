@@ -45,7 +45,8 @@ func (s *scene) remind() host.Answer {
 	if s.task == nil || s.here.Damage != nil || !s.settings.On("reminder") {
 		return host.Answer{}
 	}
-	lines := []string{fmt.Sprintf("flow: the task is %s (%s): %s", s.task.ID, s.task.Standing(), text.Shorten(text.Line(s.task.Title), 200))}
+	title := s.project.Redactor(s.task.Worktree).Document(s.task.Title)
+	lines := []string{fmt.Sprintf("flow: the task is %s (%s): %s", s.task.ID, s.task.Standing(), text.Shorten(text.Line(title), 200))}
 	if frozen, _ := terms.FrozenContract(&s.task.Task); frozen != nil {
 		if len(frozen.Scope) > 0 {
 			lines = append(lines, "Change only: "+text.List(frozen.Scope))

@@ -21,7 +21,7 @@ type certainty int
 
 const (
 	possible certainty = iota // any value that is assigned to a secret's name
-	likely                    // such a value if it looks like a password; a secret variable's, if it is plain words
+	likely                    // such a value if it looks like a password; a secret variable's, if a spec could hold it by chance
 	certain                   // a token's shape, or a value that could not be there by chance
 )
 

@@ -127,6 +127,11 @@ func TestASpecKeepsItsExamples(t *testing.T) {
 	expectHidden(t, New(nil).Document, spec+" But not to postgres://app:«hunter2Value77»@db.")
 }
 
+func TestADocumentKeepsOnlyValuesThatCouldBeChance(t *testing.T) {
+	known := New([]string{"A_PW=sunshine42", "B_PW=purple monkey dishwasher", "C_KEY=test-key-1", "D_PW=admin123", "E_PW=warehouse"})
+	expectHidden(t, known.Document, "«sunshine42», «purple monkey dishwasher», test-key-1, admin123 and warehouse")
+}
+
 func TestPrivateKeys(t *testing.T) {
 	begin, end := "-----BEGIN RSA PRIV"+"ATE KEY-----", "-----END RSA PRIV"+"ATE KEY-----"
 	line := fake("", 64)

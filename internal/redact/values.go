@@ -38,7 +38,7 @@ func (v Variables) secretValues() []value {
 		isSetting := i >= len(v.Process)
 		for _, secret := range secretsOf(name, strings.TrimSpace(whole), isSetting) {
 			sure := certain
-			if isPhrase(secret) {
+			if mayBeChance(secret) {
 				sure = likely
 			}
 			for _, spelling := range spellings(secret) {
@@ -110,7 +110,18 @@ var (
 	plainWords  = lazily(`^(?:(?:[A-Z]?[a-z]*|[A-Z]+)\d*(?:[-_. ]|$))+$`)
 )
 
-// isPhrase reports whether a value is plain words, such as test-key-1, which a spec could hold by chance.
+// mayBeChance reports whether a spec could hold a value by chance: one or two plain words, or a phrase
+// with a stock word in it, such as test-key-1. A password such as sunshine42 is neither.
+func mayBeChance(value string) bool {
+	words := wordsOf(value)
+	isStock := func(word string) bool {
+		return isCommonDefault(word) || isSecretWord(word) || slices.Contains([]string{"KEY", "DEV", "DEMO", "MY"}, word)
+	}
+	isPlain := len(words) == 0 || len(words) <= 2 && !strings.ContainsAny(value, digits)
+	return isPhrase(value) && (isPlain || slices.ContainsFunc(words, isStock))
+}
+
+// isPhrase reports whether a value is plain words and numbers.
 func isPhrase(value string) bool { return !isOpaque(value) && plainWords().MatchString(value) }
 
 // isCommonDefault reports whether a value is one that developers' set-ups share, and so an ordinary word.

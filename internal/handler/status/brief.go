@@ -91,7 +91,7 @@ func BriefOf(ctx context.Context, p *project.Project, record *ledger.Record) (*B
 	if err != nil {
 		return nil, err
 	}
-	return brief, nil
+	return withoutSecrets(p, record.Worktree, brief), nil
 }
 
 // maxQuoted leaves room for a ticket that grew when it was converted to UTF-8.

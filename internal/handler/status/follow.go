@@ -37,7 +37,7 @@ func Follow(ctx context.Context, p *project.Project, id ledger.TaskID, filter Lo
 			seenCount[event.Task]++
 			lastSeen[event.Task] = event.ID
 		}
-		return tell(selection.from(events))
+		return tell(eventsWithoutSecrets(p, selection.from(events)))
 	}
 	past, err := eventsOf(ctx, p, id)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"flow/internal/project"
+	"flow/internal/redact"
 	"flow/ledger"
 )
 
@@ -19,7 +20,24 @@ func Log(ctx context.Context, p *project.Project, id ledger.TaskID, filter LogFi
 	if err != nil {
 		return nil, err
 	}
-	return selection.from(events), nil
+	return eventsWithoutSecrets(p, selection.from(events)), nil
+}
+
+// eventsWithoutSecrets is withoutSecrets for events, each with the secrets of its own task's worktree.
+func eventsWithoutSecrets(p *project.Project, events []ledger.Event) []ledger.Event {
+	ofProject := p.Redactor("")
+	redactors := map[ledger.TaskID]*redact.Redactor{}
+	shown := slices.Clone(events)
+	for i, event := range events {
+		if redactors[event.Task] == nil {
+			redactors[event.Task] = ofProject
+			if owner, err := p.Ledger.Task(event.Task); err == nil && owner.Worktree != "" {
+				redactors[event.Task] = p.Redactor(owner.Worktree)
+			}
+		}
+		shown[i] = ledger.Redacted(event, redactors[event.Task].Document)
+	}
+	return shown
 }
 
 func eventsOf(ctx context.Context, p *project.Project, id ledger.TaskID) ([]ledger.Event, error) {

@@ -55,7 +55,7 @@ func evidenceOf(ctx context.Context, p *project.Project, id ledger.TaskID, mayRe
 		reveal := func(checks []ledger.Check) []ledger.Check { return verify.Reveal(p, &record.Task, checks) }
 		evidence.Reveal(reveal, terms.PathsInFolders(files))
 	}
-	return ledger.Redacted(evidence, p.Redactor(record.Worktree).Document), nil
+	return withoutSecrets(p, record.Worktree, evidence), nil
 }
 
 // Figures adds up all tasks. It leaves out those that are damaged, with a warning.
@@ -90,7 +90,7 @@ func Figures(ctx context.Context, p *project.Project) (*report.Figures, error) {
 		tally.Add(record)
 	}
 	figures := tally.Figures(gatesBesideTests(p.Config), rulesInForce(p.Config.Hygiene))
-	return ledger.Redacted(figures, p.Redactor("").Document), nil
+	return withoutSecrets(p, "", figures), nil
 }
 
 // gatesBesideTests returns the names of the gates that are no test suites, nor are meant to be.

@@ -19,7 +19,13 @@ func Task(ctx context.Context, p *project.Project, id ledger.TaskID) (*ledger.Ta
 	if err != nil {
 		return nil, err
 	}
-	return task, p.Ledger.MatchTrace(ctx, id)
+	return withoutSecrets(p, task.Worktree, task), p.Ledger.MatchTrace(ctx, id)
+}
+
+// withoutSecrets returns a copy of what is to be shown, less the secrets that flow knows now, those of a worktree included.
+// A record may have been written before flow knew them.
+func withoutSecrets[T any](p *project.Project, worktree string, shown T) T {
+	return ledger.Redacted(shown, p.Redactor(worktree).Document)
 }
 
 // Show returns the part of a brief that says where a task stands.
@@ -28,7 +34,8 @@ func Show(ctx context.Context, p *project.Project, id ledger.TaskID) (*Brief, er
 	if err != nil {
 		return nil, err
 	}
-	return standingOf(ctx, p, task)
+	brief, err := standingOf(ctx, p, task)
+	return withoutSecrets(p, task.Worktree, brief), err
 }
 
 func standingOf(ctx context.Context, p *project.Project, task *ledger.Task) (*Brief, error) {
