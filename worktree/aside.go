@@ -152,7 +152,7 @@ func (s *sorter) canBeHadAgain(file string, info fs.FileInfo, kind outputKind, w
 	switch {
 	case kind == built, kind != notOutput && duringRun:
 		return true
-	case kind == installed && !(wasPrepared && changed.After(s.preparedAt)): // a later change may be a patch by hand
+	case kind == installed && (!wasPrepared || !changed.After(s.preparedAt)): // a later change may be a patch by hand
 		return true
 	case info.Mode().Type() == fs.ModeSymlink:
 		return false
