@@ -63,6 +63,9 @@ func TestTheTemplateParsesOnlyOnceItIsFilledIn(t *testing.T) {
 	if !contract.IsTemplate([]byte(strings.ReplaceAll(source, "\n", "\r\n") + "\n")) {
 		t.Error("an editor's line ends count as an edit")
 	}
+	if spec, err := contract.ParseSpec([]byte(source + "### R1: Appended\n#### Scenario: s\nIt is.\n")); err != nil || spec.Requirements[0].Line != 9 {
+		t.Errorf("with a spec appended: got %+v, %v", spec, err)
+	}
 	for _, placeholder := range []string{"[what must be true]", "[a case that shows it]", "[What happens in that case.]"} {
 		if _, err := contract.ParseSpec([]byte(source)); err == nil || !strings.Contains(err.Error(), placeholder) {
 			t.Errorf("with %s left: got %v", placeholder, err)

@@ -31,7 +31,7 @@ func ParseSpec(content []byte) (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := readMarkdown(source)
+	doc, err := readMarkdown(withoutTemplate(source))
 	if err != nil {
 		return nil, err
 	}

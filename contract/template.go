@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 )
@@ -26,6 +27,15 @@ each at least one scenario. A command must be able to check each of them.
 // IsTemplate reports whether a file is the template, with nothing but its white space changed.
 func IsTemplate(content []byte) bool {
 	return len(content) < 2*len(Template) && slices.Equal(strings.Fields(string(content)), strings.Fields(Template))
+}
+
+// withoutTemplate blanks the lines of an untouched template to which a spec was appended.
+func withoutTemplate(source []byte) []byte {
+	spec, found := bytes.CutPrefix(source, []byte(Template))
+	if !found || len(bytes.TrimSpace(spec)) == 0 {
+		return source
+	}
+	return append(bytes.Repeat([]byte("\n"), strings.Count(Template, "\n")), spec...)
 }
 
 // placeholdersIn finds the lines that were left as the template has them.

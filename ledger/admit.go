@@ -110,7 +110,7 @@ func isComplete(detail Detail) bool {
 	case Failure:
 		return detail.Limit() > 0
 	case FindingWaived:
-		return detail.Finding != Finding{}
+		return detail.Finding.Fingerprint != ""
 	case Approved:
 		return len(detail.Approvals) > 0
 	case RequirementAttested:

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 
 	"flow/internal/text"
@@ -114,7 +115,12 @@ type Finding struct {
 	Message     string `json:"message"`
 	Fingerprint string `json:"fingerprint"`
 	Waived      bool   `json:"waived,omitempty"`
+
+	OtherPaths []string `json:"other_paths,omitempty"` // further files that a waiver of it excuses
 }
+
+// Equal reports whether two findings are the same in every field.
+func (f Finding) Equal(other Finding) bool { return reflect.DeepEqual(f, other) }
 
 // Standing is the finding's severity, or "waived".
 func (f Finding) Standing() string {

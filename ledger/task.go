@@ -71,6 +71,7 @@ type Requirement struct {
 	Red       Cause  `json:"red,omitempty"`       // why its check failed on the base, at the freeze
 	HeldBack  bool   `json:"held_back,omitempty"` // its check is kept from the author
 	NotShown  bool   `json:"not_shown,omitempty"` // its check neither passed nor failed
+	OldCheck  bool   `json:"old_check,omitempty"` // it was changed after its check was written
 }
 
 // The kinds of requirement that bear on who may freeze a contract.

@@ -48,7 +48,7 @@ func (a *app) agenda(c *cli.Context, p *project.Project) error {
 			status.Agenda
 			Next next.Step `json:"next"`
 		}
-		step := next.Step{Action: "No task is ready; add one", Commands: []string{"flow ingest ID --title TITLE"}}
+		step := next.Step{Action: "No task is ready; add one", Commands: []string{"flow do TEXT", "flow ingest ID --title TITLE"}}
 		return answer(a, idle{agenda, step}, func(idle) { fmt.Fprintln(a.out.Out, step) })
 	}
 	type document struct {

@@ -41,6 +41,7 @@ var concerns = []struct {
 	places        func(*Evidence) []Place
 }{
 	{"objection", "Objections that are still open", openObjections},
+	{"old-check", "Requirements that changed and kept their old check", oldChecks},
 	{"deployment", "Deployment files", filesOfKind(DeploymentFile)},
 	{"ci", "CI files", filesOfKind(CIFile)},
 	{"dependencies", "Dependency files", filesOfKind(DependencyFile)},
@@ -68,6 +69,15 @@ func (e *Evidence) lookAt() []Concern {
 func openObjections(e *Evidence) (places []Place) {
 	for _, objection := range e.Objections {
 		places = append(places, Place{Note: fmt.Sprintf("%s: %s", objection.Actor, objection.Text)})
+	}
+	return places
+}
+
+func oldChecks(e *Evidence) (places []Place) {
+	for _, requirement := range e.Requirements {
+		if requirement.OldCheck {
+			places = append(places, Place{Note: requirement.ID + ": " + requirement.Statement})
+		}
 	}
 	return places
 }

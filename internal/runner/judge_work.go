@@ -54,6 +54,9 @@ func judgeProgress(record *ledger.Record, change verify.Change, plan ledger.Chec
 			NextAction: "Finish the first open checkpoint, and tick its box. Add none and remove none.",
 		}
 	}
+	if len(record.History.VerdictsBeforeAgent(change.Binding)) > 0 {
+		return gate.Result{Status: ledger.Passed, Summary: "the same files as at an earlier verdict"}
+	}
 	return gate.Result{Status: ledger.Passed, Summary: "new work"}
 }
 

@@ -36,7 +36,7 @@ func queueOf(ctx context.Context, p *project.Project) (*queue, error) {
 		if open.State == sm.Closed {
 			continue
 		}
-		if why := whyNotReady(p, board, &open); why != "" {
+		if why := whyNotReady(ctx, p, board, &open); why != "" {
 			q.leaveOut(&open, why)
 		} else {
 			q.ready = append(q.ready, open)
@@ -46,7 +46,7 @@ func queueOf(ctx context.Context, p *project.Project) (*queue, error) {
 }
 
 // whyNotReady says what keeps a run from taking a task unasked, or returns "".
-func whyNotReady(p *project.Project, board *status.Board, open *ledger.Task) string {
+func whyNotReady(ctx context.Context, p *project.Project, board *status.Board, open *ledger.Task) string {
 	switch awaited := board.Awaited(open); {
 	case open.Parked:
 		return "parked"
@@ -60,6 +60,8 @@ func whyNotReady(p *project.Project, board *status.Board, open *ledger.Task) str
 		return "without the label " + p.Config.RequireLabel
 	case len(awaited) > 0:
 		return "waiting for " + text.List(awaited) + " to land"
+	case isWorkedByHand(ctx, p, open):
+		return "with work by hand, unless you name it"
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package runner_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"sync"
 	"testing"
 
@@ -50,5 +51,25 @@ func TestTheQueueTakesWhatBecomesReadyMeanwhile(t *testing.T) {
 	}
 	if got, want := fmt.Sprint(order, leftOut), "[FIRST PAUSES ADDED] [{parked [PARKED]} {with another flow run [TAKEN]}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestTheQueueLeavesWorkByHandAlone(t *testing.T) {
+	t.Parallel()
+	r := withDeveloper(t, "touch done.txt", "concurrency: 3")
+	r.TaskIn("UNTOUCHED", sm.Developing)
+	r.Write(filepath.Join(r.TaskIn("BEGUN", sm.Developing).Worktree, "draft.txt"), "half\n")
+	r.Write(filepath.Join(r.TaskIn("EDITED", sm.Verifying).Worktree, "draft.txt"), "half\n")
+
+	results, leftOut, err := newRunner(r).RunQueue(t.Context())
+	r.Must(err)
+	if len(results) != 1 || results[0].ID != "UNTOUCHED" || results[0].State != sm.Committed {
+		t.Errorf("the run took %+v", results)
+	}
+	if got, want := fmt.Sprint(leftOut), "[{with work by hand, unless you name it [BEGUN EDITED]}]"; got != want {
+		t.Errorf("left out: got %s, want %s", got, want)
+	}
+	if results, err = newRunner(r).Run(t.Context(), []ledger.TaskID{"BEGUN"}); err != nil || results[0].State != sm.Committed {
+		t.Errorf("named: got %+v, %v", results, err)
 	}
 }

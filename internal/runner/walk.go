@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
+	"flow/internal/handler/status"
 	"flow/internal/problem"
 	"flow/internal/project"
 	"flow/internal/task"
@@ -32,6 +34,9 @@ func (r *Runner) walk(ctx context.Context, result *Result) {
 	}
 	if result.Blocked {
 		stopped.Kind = problem.Blocked
+	}
+	if stopped.Kind == problem.Blocked && status.ItemFor(ctx, p, result.Task) != nil {
+		stopped.Hint = strings.TrimSpace(stopped.Hint + "\nOr decide it with one key in: flow inbox")
 	}
 	if err := notify(ctx, p, result.Task, result.Stopped, r.Output); err != nil {
 		p.Warnf("the notify command did not succeed: %v", err)

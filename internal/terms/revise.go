@@ -2,6 +2,7 @@ package terms
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -162,6 +163,11 @@ func Redraft(ctx context.Context, t *task.Session, amendment Amendment) error {
 	if err != nil {
 		return err
 	}
+	// The freeze would be refused too, but the commands would stay for a person to freeze unread.
+	if len(amendment.Commands) > 0 && t.Record.Developed && !t.Caller.IsPerson() {
+		return problem.Refused.Errorf("%s: only a person may give a check its command once the work has begun", t.ID).
+			WithHint("Nothing was changed. To propose one: flow ask %s TEXT", t.ID)
+	}
 	r, err := readRevision(t.Project, t.Record)
 	if err != nil {
 		return err
@@ -273,4 +279,27 @@ func OutdatedChecks(p *project.Project, record *ledger.Record) []string {
 	}
 	outdated, _ := r.undecided(nil)
 	return outdated
+}
+
+// StillOutdated returns the ids of the proposed checks that were outdated at the last freeze, and are the same as then.
+func StillOutdated(p *project.Project, record *ledger.Record) (ids []string) {
+	freezes := ledger.All[ledger.ContractFrozen](record)
+	if len(freezes) == 0 {
+		return nil
+	}
+	r, err := readRevision(p, record)
+	if err != nil {
+		return nil
+	}
+	rewritten := idsOf(r.Rewritten(r.frozen, r.draft))
+	for _, check := range r.draft.Requirements {
+		was := string(cmp.Or(r.Before[check.ID], check.ID))
+		wasOutdated := slices.ContainsFunc(freezes[len(freezes)-1].Detail.Freeze.Requirements, func(frozen ledger.Requirement) bool {
+			return frozen.ID == was && frozen.OldCheck
+		})
+		if wasOutdated && !slices.Contains(rewritten, string(check.ID)) {
+			ids = append(ids, string(check.ID))
+		}
+	}
+	return ids
 }

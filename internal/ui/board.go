@@ -23,7 +23,7 @@ var laneTitles = [...]string{status.NeedsPerson: "Needs a person", status.Active
 // Board draws the tasks lane by lane. Unless all is set, the closed ones and the end of a long queue are counts.
 func (s Screen) Board(board *status.Board, all bool) {
 	if len(board.Tasks)+len(board.Damaged) == 0 {
-		s.line("No tasks yet. Add one with: flow ingest ID --title TITLE")
+		s.line("No tasks yet. Start one with: flow do TEXT")
 		return
 	}
 	s.damaged(board.Damaged)
@@ -70,6 +70,9 @@ func (s Screen) Board(board *status.Board, all bool) {
 		summary += s.paint(faint, "; see them with: flow board --all")
 	}
 	s.line("%s", s.fit(summary))
+	if len(lanes[status.NeedsPerson]) > 0 {
+		s.line("Decide what needs a person with: %s", s.paint(command, "flow inbox"))
+	}
 }
 
 func (s Screen) damaged(damages []ledger.DamageError) {

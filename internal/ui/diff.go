@@ -81,11 +81,30 @@ func (s Screen) DiffStat(change *diff.Diff) {
 			counts = "binary"
 		}
 		if file.Status == diff.Renamed {
-			name = quotePath(file.OldPath) + " => " + name
+			name = describeRename(quotePath(file.OldPath), name)
 		}
 		s.line("%s  %s  %s", pad(string(file.Status), len(diff.Modified)), pad(counts, width), name)
 	}
 	s.line("%s, %s", text.Count(len(change.Files), "file"), s.lineCounts(added, deleted))
+}
+
+// describeRename names once the folders and the file name that two paths share, as git does.
+func describeRename(from, to string) string {
+	old, now := strings.Split(from, "/"), strings.Split(to, "/")
+	var head, tail string
+	for len(old) > 1 && len(now) > 1 && old[0] == now[0] {
+		head += old[0] + "/"
+		old, now = old[1:], now[1:]
+	}
+	for len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1] && (head != "" || len(old) > 1 && len(now) > 1) {
+		tail = "/" + old[len(old)-1] + tail
+		old, now = old[:len(old)-1], now[:len(now)-1]
+	}
+	change := strings.Join(old, "/") + " => " + strings.Join(now, "/")
+	if head+tail == "" {
+		return change
+	}
+	return head + "{" + change + "}" + tail
 }
 
 func (s Screen) lineCounts(added, deleted int) string {

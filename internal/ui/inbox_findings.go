@@ -25,17 +25,30 @@ func (s Screen) findings(findings []ledger.Finding, change *diff.Diff) (allHaveC
 	for _, path := range paths {
 		s.line("")
 		var places []int
+		var others []string
 		for _, finding := range findings {
 			if finding.Path == path {
 				s.hanging("", strings.TrimSpace(s.paint(strong, text.Line(finding.Place()))+" "+s.paint(caution, text.Line(finding.Rule)+":")+" "+text.Line(finding.Message)))
 				places = append(places, finding.Line)
+				others = append(others, finding.OtherPaths...)
 			}
 		}
 		patch := patchOf(change, path)
 		allHaveCode = allHaveCode && patch != ""
 		s.beforeAndAfter(excerptOf(patch, places))
+		s.otherFiles(others, change)
 	}
 	return allHaveCode
+}
+
+// otherFiles shows the further files that a finding is about, since to accept it excuses those too.
+func (s Screen) otherFiles(paths []string, change *diff.Diff) {
+	for _, path := range paths {
+		if patch := patchOf(change, path); patch != "" {
+			s.part(strong, quotePath(path))
+			s.beforeAndAfter(excerptOf(patch, []int{0}))
+		}
+	}
 }
 
 func patchOf(change *diff.Diff, path string) string {

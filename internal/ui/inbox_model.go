@@ -284,6 +284,7 @@ func (m *inboxModel) pressWhileTyping(pressed tea.KeyPressMsg) tea.Cmd {
 func (m *inboxModel) decide(choice inbox.Choice, words string) tea.Cmd {
 	m.isDeciding, m.decidedAt = true, m.screen.Now()
 	m.newsRead = m.news.count()
+	m.news.decided(m.selected)
 	page, result := m.page, make(chan tea.Msg, 1)
 	m.deciding.Go(func() { result <- decided{choice, m.desk.Decide(m.ctx, page, choice, words)} })
 	return func() tea.Msg { return <-result }

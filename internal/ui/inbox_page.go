@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -61,7 +62,16 @@ const margin = "│ "
 
 // prose quotes text, and wraps it between words.
 func (s Screen) prose(content string) {
-	s.quoteWith(content, func(line string, width int) string { return ansi.Wrap(line, width, "") })
+	s.quoteWith(content, wrapAtSpaces)
+}
+
+// wrapAtSpaces is ansi.Wrap without its breaks at hyphens, which would cut paths and flags in two.
+func wrapAtSpaces(words string, width int) string {
+	const standIn = "\u2011" // a hyphen that does not break
+	if strings.Contains(words, standIn) {
+		return ansi.Wrap(words, width, "")
+	}
+	return strings.ReplaceAll(ansi.Wrap(strings.ReplaceAll(words, "-", standIn), width, ""), standIn, "-")
 }
 
 // source quotes text in which every character counts.
@@ -79,7 +89,7 @@ func (s Screen) quoteWith(content string, wrap func(line string, width int) stri
 // hanging prints an entry of a list, whose later lines are indented further than its first.
 func (s Screen) hanging(indent, words string) {
 	const further = "  "
-	for i, line := range strings.Split(ansi.Wrap(words, max(2, s.Width-len(indent+further)), ""), "\n") {
+	for i, line := range strings.Split(wrapAtSpaces(words, max(2, s.Width-len(indent+further))), "\n") {
 		s.line("%s%s%s", indent, strings.Repeat(further, min(i, 1)), line)
 	}
 }
@@ -168,7 +178,20 @@ func (s Screen) questionBody(page *inbox.Page) {
 
 func (s Screen) findingBody(page *inbox.Page) {
 	s.wrapped("", "Accept it if the change is right, or reject it to have it mended.")
+	if wasAcceptedBefore(page) {
+		s.wrapped("", s.paint(caution, "This was accepted once before, and its files have changed since."))
+	}
 	s.stoppingCheck(page)
+}
+
+// wasAcceptedBefore reports whether each of a page's findings reads like one that has a waiver.
+func wasAcceptedBefore(page *inbox.Page) bool {
+	waivers := ledger.All[ledger.FindingWaived](page.Record)
+	return len(waivers) > 0 && !slices.ContainsFunc(page.Findings, func(finding ledger.Finding) bool {
+		return !slices.ContainsFunc(waivers, func(waiver *ledger.EventOf[ledger.FindingWaived]) bool {
+			return waiver.Detail.Finding.Path == finding.Path && waiver.Detail.Finding.Message == finding.Message
+		})
+	})
 }
 
 func (s Screen) attestationBody(page *inbox.Page) {
@@ -217,8 +240,35 @@ func (s Screen) stoppingCheck(page *inbox.Page) {
 		s.source("$ " + check.Command)
 	}
 	if check.Excerpt != "" {
-		s.source(check.Excerpt)
+		s.output(check.Excerpt)
 	}
+}
+
+// output quotes what a command printed. A line that is too wide gives up the rulers and the padding that a runner
+// has filled it with, before it is broken.
+func (s Screen) output(content string) {
+	s.quoteWith(content, func(block string, width int) string {
+		lines := strings.Split(block, "\n")
+		for i, line := range lines {
+			lines[i] = withLessFilling(line, width)
+		}
+		return ansi.Hardwrap(strings.Join(lines, "\n"), width, true)
+	})
+}
+
+func withLessFilling(line string, width int) string {
+	const kept = 8 // of each run
+	body := strings.TrimLeft(line, " ")
+	indent := line[:len(line)-len(body)]
+	excess := ansi.StringWidth(line) - width
+	for _, filler := range []string{"=", "_", "-", " "} {
+		run := strings.Repeat(filler, kept)
+		for ; excess > 0 && strings.Contains(body, run+filler); excess-- {
+			at := strings.LastIndex(body, run+filler)
+			body = body[:at] + body[at+1:]
+		}
+	}
+	return indent + body
 }
 
 func (s Screen) changedFiles(page *inbox.Page) {

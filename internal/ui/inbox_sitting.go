@@ -12,6 +12,7 @@ import (
 	"flow/internal/problem"
 	"flow/internal/project"
 	"flow/internal/text"
+	"flow/ledger"
 	sm "flow/statemachine"
 )
 
@@ -41,6 +42,7 @@ func (t Terminal) Inbox(ctx context.Context, p *project.Project) error {
 // newInboxModel makes the project's checks, agents and warnings report to the model, and not to the terminal.
 func newInboxModel(ctx context.Context, s Screen, p *project.Project) *inboxModel {
 	m := &inboxModel{ctx: ctx, screen: s, live: &Live{Screen: Screen{Out: io.Discard, Now: s.Now}}, drafts: map[string]*field{}}
+	m.news.asking = map[ledger.TaskID]int{}
 	world := p.World
 	world.Observer = m.live
 	world.Warn = m.news.warn
@@ -52,13 +54,26 @@ func newInboxModel(ctx context.Context, s Screen, p *project.Project) *inboxMode
 type newsLog struct {
 	mutex    sync.Mutex
 	entries  []func(Screen)
+	asking   map[ledger.TaskID]int // the entry that says that a task is back for a decision
 	warnings []string
 }
 
 func (l *newsLog) tell(news inbox.News) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
+	if news.Waits != "" {
+		l.asking[news.ID] = len(l.entries)
+	}
 	l.entries = append(l.entries, func(s Screen) { s.news(news) })
+}
+
+// decided takes back the entry that asked for a decision.
+func (l *newsLog) decided(id ledger.TaskID) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if at, found := l.asking[id]; found {
+		l.entries[at] = func(Screen) {}
+	}
 }
 
 // warn gives each warning once, since the inbox reads the same files again and again.

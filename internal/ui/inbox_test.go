@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"flow/internal/handler/advance"
 	"flow/internal/projecttest"
 	"flow/ledger"
 	sm "flow/statemachine"
@@ -122,6 +123,43 @@ func TestAFindingsExcerpt(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("for line %d the excerpt is %q, want %q", place, got, want)
+		}
+	}
+}
+
+func TestAFindingShowsEveryFileThatItCovers(t *testing.T) {
+	r := projecttest.New(t, `gates: [{name: tests, run: "sh tests/test_a.sh && sh tests/test_b.sh"}]`)
+	r.Write("fee", "5\n")
+	for _, name := range []string{"a", "b"} {
+		r.Write("tests/test_"+name+".sh", "grep -q 5 fee # "+name+"\n")
+	}
+	r.Commit(r.Dir, "Test the fee")
+	worktree := r.TaskIn("A", sm.Developing).Worktree
+	r.Write(filepath.Join(worktree, projecttest.DoneFile), "done\n")
+	r.Write(filepath.Join(worktree, "fee"), "6\n")
+	for _, name := range []string{"a", "b"} {
+		r.Write(filepath.Join(worktree, "tests/test_"+name+".sh"), "grep -q 6 fee # "+name+"\n")
+	}
+	if _, err := advance.Advance(t.Context(), r.Store(), "A", ""); err == nil {
+		t.Fatal("the bent tests pass")
+	}
+	u := &typist{t: t, now: time.Now()}
+	u.inboxModel = newInboxModel(t.Context(), Screen{Width: 80, Height: 24, Now: time.Now}, r.Project())
+	u.settle()
+	u.sees("expectation-bent", "+ grep -q 6 fee # a", "+ grep -q 6 fee # b")
+}
+
+func TestWhatIsTooWideIsShortenedBeforeItIsBroken(t *testing.T) {
+	for got, want := range map[string]string{
+		withLessFilling("============ FAILURES ============", 30): "============ FAILURES ========",
+		withLessFilling("            x = 1", 10):                  "            x = 1",
+		wrapAtSpaces("see tests/basic-str.json", 22):              "see\ntests/basic-str.json",
+		describeRename("data/a.json", "data/new/a.json"):          "data/{ => new}/a.json",
+		describeRename("src/a.go", "src/b.go"):                    "src/{a.go => b.go}",
+		describeRename("a.go", "src/a.go"):                        "a.go => src/a.go",
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -19,7 +19,7 @@ func (s Screen) Setup(setup *setup.Result) {
 		s.line("Gates proposed for %s:", text.List(setup.Kinds))
 		s.gates(setup.Gates)
 	}
-	s.line("Check it, with `flow doctor` too, and commit .flow/. Then add a task:\n  flow ingest ID --title TITLE")
+	s.line("Check it, with `flow doctor` too, and commit .flow/. Then start a task:\n  flow do TEXT --check COMMAND")
 }
 
 func (s Screen) gates(gates []project.GateCommand) {

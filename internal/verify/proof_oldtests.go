@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"flow/internal/git"
 	"flow/internal/project"
 	"flow/internal/regression"
+	"flow/internal/task"
 	"flow/internal/text"
 	"flow/ledger"
 )
@@ -277,5 +279,22 @@ func (p *proof) bentBy(edits []testEdit, subject, name string) ledger.Finding {
 		message += " without " + text.List(added)
 	}
 	content := append(contentOf(edits), name)
-	return gate.NewFinding("expectation-bent", p.settings.Proof, cmp.Or(pathsOf(edits)...), message, content...)
+	finding := gate.NewFinding("expectation-bent", p.settings.Proof, cmp.Or(pathsOf(edits)...), message, content...)
+	if paths := likeliestFirst(edits); len(paths) > 1 {
+		finding.Path, finding.OtherPaths = paths[0], task.FirstFiles(paths[1:])
+	}
+	return finding
+}
+
+// likeliestFirst returns the paths of edits. Old files that were changed in place lead those that came, went or moved.
+func likeliestFirst(edits []testEdit) []string {
+	var inPlace, others []string
+	for _, edit := range edits {
+		if edit.Before != nil && edit.After != nil && !bytes.Equal(edit.Before.Content, edit.After.Content) {
+			inPlace = append(inPlace, edit.Path())
+		} else {
+			others = append(others, edit.Path())
+		}
+	}
+	return append(inPlace, others...)
 }

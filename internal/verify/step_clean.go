@@ -149,7 +149,7 @@ func (c *cleanRun) keep(checks ...ledger.Check) {
 func (c *cleanRun) object(finding ledger.Finding, status ledger.CheckStatus, summary, remedy string) {
 	record := c.run.session.Record
 	finding.Waived = record.History.Waiver(finding.Fingerprint) != nil
-	if !slices.Contains(c.result.Findings, finding) {
+	if !slices.ContainsFunc(c.result.Findings, finding.Equal) {
 		c.result.Findings = append(c.result.Findings, finding)
 	}
 	c.logf("%s", finding)

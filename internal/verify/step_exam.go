@@ -62,7 +62,7 @@ func (r *run) skippedExamTests() []ledger.Finding {
 		}
 		for _, test := range r.testsOf(check, testrun.Skipped) {
 			finding, isExam := r.skipFinding(check.Name, test)
-			if isExam && !passed[test] && !slices.Contains(findings, finding) {
+			if isExam && !passed[test] && !slices.ContainsFunc(findings, finding.Equal) {
 				findings = append(findings, finding)
 			}
 		}

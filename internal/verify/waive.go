@@ -22,7 +22,7 @@ func Waive(ctx context.Context, s *task.Store, id ledger.TaskID, fingerprints []
 			if err != nil {
 				return nil, err
 			}
-			if !slices.Contains(findings, finding) {
+			if !slices.ContainsFunc(findings, finding.Equal) {
 				findings = append(findings, finding)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 
 	"flow/internal/problem"
 	"flow/internal/task"
@@ -37,6 +38,7 @@ func freeze(ctx context.Context, t *task.Session) error {
 		return err
 	}
 	outdated := terms.OutdatedChecks(t.Project, t.Record)
+	oldChecks := append(terms.StillOutdated(t.Project, t.Record), outdated...)
 	copies, err := writeFrozen(t, proposed)
 	if err != nil {
 		return err
@@ -48,6 +50,7 @@ func freeze(ctx context.Context, t *task.Session) error {
 	frozen.Gates = verify.GateNames(t.Project.Config)
 	for i, requirement := range frozen.Requirements {
 		frozen.Requirements[i].Red = baseline.CauseOf(requirement.ID)
+		frozen.Requirements[i].OldCheck = slices.Contains(oldChecks, requirement.ID)
 	}
 	remarkOnLoadErrors(t, baseline)
 	summary := fmt.Sprintf("%s, contract %.10s", text.Count(len(frozen.Requirements), "check"), frozen.Contract)
