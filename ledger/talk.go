@@ -34,6 +34,9 @@ func (t *Task) foldTalk(event *Event) {
 	case Answered:
 		if before := t.Setback; before != nil && !t.Blocked && (!t.IsAsking() || before.Event == sm.VerifyWaiting) {
 			t.Setback = &Setback{Event: event.Name, Summary: "sent back: " + event.Summary, Reason: detail.Text, Check: before.Check}
+			if before.Event == sm.ReviewFailed { // its reasons still stand
+				t.Setback.Reason += "\n\n" + before.Reason
+			}
 		}
 		t.Questions = nil
 	case Closed, TaskAbandoned:

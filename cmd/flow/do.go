@@ -74,6 +74,7 @@ func (a *app) do(c *cli.Context, checks []string) error {
 	}
 	var person kickoff.Person
 	if a.onTerminal() {
+		person.Waits = true
 		person.Review.Ask = a.reviewOnTerminal(c, run.Store.Project)
 		person.Approves = func(id ledger.TaskID, proposed terms.Terms) bool {
 			a.err.ProposedTerms(proposed)

@@ -10,7 +10,6 @@ import (
 	"flow/internal/project"
 	"flow/internal/task"
 	"flow/internal/terms"
-	"flow/ledger"
 	sm "flow/statemachine"
 )
 
@@ -19,6 +18,7 @@ const (
 	AcceptKey = "a"
 	RejectKey = "r"
 	LandKey   = "l"
+	ReviewKey = "v"
 )
 
 // Choice is one way to decide an item.
@@ -53,6 +53,7 @@ var (
 	passAndLand  = Choice{Key: LandKey, Label: "pass and land", record: recordReview(true), then: (*Desk).landAsShown}
 	passAndClose = Choice{Key: AcceptKey, Label: "pass and close", then: (*Desk).finishMerged}
 	overrule     = Choice{Key: AcceptKey, Label: "overrule", Prompt: "Why the work is right", record: recordReview(true)}
+	reviewAnyway = Choice{Key: ReviewKey, Label: "review it yourself", record: withID(advance.Resume), then: (*Desk).verifyOnly}
 
 	sendBack = Choice{Key: RejectKey, Label: "reject", Prompt: "What must change", record: withID(advance.Answer)}
 	rewrite  = Choice{Key: RejectKey, Label: "reject", Prompt: "What must change", record: returnRevised}
@@ -93,13 +94,12 @@ func choicesOf(p *project.Project, page *Page) []Choice {
 		return []Choice{passAndClose, abandon}
 	case page.Need == next.Landing && record.PullRequest != "":
 		return []Choice{closeIt, fail}
-	case page.Need == next.Review && hasFailedReview(record):
+	case page.Need == next.Review && record.State == sm.Developing:
+		return []Choice{overrule, sendBack}
+	case page.Need == next.Review && page.HasFailedReview():
 		return []Choice{overrule, fail}
+	case page.Need == next.Block && page.HasFailedReview():
+		return []Choice{resume, reviewAnyway, abandon}
 	}
 	return usualChoices[page.Need]
-}
-
-func hasFailedReview(record *ledger.Record) bool {
-	last := record.History.LastReview(*record.Verdict)
-	return last != nil && last.Name == sm.ReviewFailed
 }

@@ -219,3 +219,21 @@ func TestAgentsGoOnAfterEachDecision(t *testing.T) {
 		t.Errorf("the second review shows %d new lines and the objections %v", added, page.Evidence.Objections)
 	}
 }
+
+func TestAPersonOverrulesTheReviewer(t *testing.T) {
+	const reviewer = `cat >/dev/null; echo "{\"requirements\": [{\"id\": \"R1\", \"proved\": false, \"evidence\": \"Too weak\"}], \"bugs\": []}"`
+	s := sit(t, "max_attempts: 2\nagents: {developer: {command: 'touch done.txt'}, reviewer: {command: '"+reviewer+"'}}")
+	s.TaskIn("A", sm.Verifying)
+	if _, err := advance.Advance(t.Context(), s.Store(), "A", ""); projecttest.KindOf(err) != problem.Failed {
+		t.Fatalf("the review ends with %v", err)
+	}
+	// The person sides with the reviewer, and the agent stands by its work until it is blocked.
+	s.Must(s.press(s.page("A", next.Review), inbox.RejectKey, "Do as it says"))
+	page := s.page("A", next.Block)
+	if reviews := page.Evidence.Reviews; len(reviews) != 1 || !strings.Contains(reviews[0].Reason, "Too weak") {
+		t.Errorf("the block shows the reviews %+v", reviews)
+	}
+	s.Must(s.press(page, inbox.ReviewKey, ""))
+	s.Must(s.press(s.page("A", next.Review), inbox.AcceptKey, "It is enough"))
+	s.expect("A", sm.Committed)
+}

@@ -8,6 +8,7 @@ import (
 	"flow/internal/handler/land"
 	"flow/internal/runner"
 	"flow/internal/task"
+	"flow/internal/verify"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
@@ -58,6 +59,11 @@ func isFlowsTurn(t *task.Session) bool {
 		return t.Record.History.AwaitsVerdict
 	}
 	return !t.Next().Person
+}
+
+// verifyOnly runs the gates and starts no agent, so that work which has failed its review comes before the person.
+func (*Desk) verifyOnly(ctx context.Context, store *task.Store, page *Page) (task.Outcome, error) {
+	return store.WithLock(ctx, page.Task, func(t *task.Session) error { return verify.UnlessPassed(ctx, t) })
 }
 
 // landAsShown lands the work that a page showed, and no other. If it does not fit today's base, it goes back to its author.

@@ -18,6 +18,7 @@ import (
 	"flow/internal/text"
 	"flow/internal/verify"
 	"flow/ledger"
+	sm "flow/statemachine"
 )
 
 // Page is all that a person needs to decide one item, held-back checks included.
@@ -34,10 +35,19 @@ type Page struct {
 	Findings    []ledger.Finding // to excuse
 	Check       *ledger.Check    // that stopped the task
 	Advice      string           // the adviser's, on a block
-	Evidence    *report.Evidence // for a review or a landing
+	Evidence    *report.Evidence // for a review, a landing, or a block after a failed review
 	Change      *diff.Diff       // nil before the work begins
 
 	subject subject
+}
+
+// HasFailedReview reports whether the last review of the files on the page failed them.
+func (page *Page) HasFailedReview() bool {
+	if page.Change == nil {
+		return false
+	}
+	last := page.Record.History.LastReview(ledger.Binding{Tree: string(page.Change.Tree), Contract: page.Record.ContractSHA})
+	return last != nil && last.Name == sm.ReviewFailed
 }
 
 // errNotAPerson keeps held-back checks from anyone else.
@@ -91,6 +101,9 @@ func (page *Page) readDetails(ctx context.Context, p *project.Project) (err erro
 		return err
 	case next.Block:
 		page.Advice = adviceOn(record)
+		if page.HasFailedReview() {
+			page.Evidence, _ = status.Evidence(ctx, p, record.ID) // a block can be decided without it
+		}
 	}
 	page.Findings = record.History.OpenFindings()
 	if setback := record.Setback; setback != nil && setback.Check != nil {

@@ -2,11 +2,13 @@ package kickoff
 
 import (
 	"context"
+	"errors"
 
 	"flow/internal/handler/advance"
 	"flow/internal/handler/land"
 	"flow/internal/problem"
 	"flow/internal/terms"
+	"flow/internal/workspace"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
@@ -27,7 +29,23 @@ func (k *kickoff) withAgents(ctx context.Context) error {
 }
 
 // run returns why the task stopped short of committed, if it did.
+// On a terminal it waits for a slot.
 func (k *kickoff) run(ctx context.Context) error {
+	err := k.runOnce(ctx)
+	if errors.Is(err, workspace.ErrNoSlot) && k.person.Waits {
+		k.store.Project.Warnf("%v; waiting for one, and Ctrl-C leaves the task in the queue", err)
+	}
+	for errors.Is(err, workspace.ErrNoSlot) {
+		if !k.person.Waits || !workspace.AwaitSlot(ctx) {
+			trouble := problem.Explain(err)
+			return trouble.WithHint("%s\n%s is kept, with its checks frozen. Start it with: flow run %[2]s", trouble.Hint, k.id())
+		}
+		err = k.runOnce(ctx)
+	}
+	return err
+}
+
+func (k *kickoff) runOnce(ctx context.Context) error {
 	results, err := k.runner.Run(ctx, []ledger.TaskID{k.id()})
 	if err != nil {
 		return err

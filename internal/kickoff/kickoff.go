@@ -17,6 +17,7 @@ import (
 	"flow/internal/handler/land"
 	"flow/internal/next"
 	"flow/internal/problem"
+	"flow/internal/project"
 	"flow/internal/runner"
 	"flow/internal/task"
 	"flow/internal/terms"
@@ -29,6 +30,7 @@ import (
 type Person struct {
 	Approves func(id ledger.TaskID, proposed terms.Terms) bool
 	Review   land.Review
+	Waits    bool // for a slot, where none is free
 }
 
 // kickoff is one `flow do`.
@@ -134,6 +136,8 @@ func (k *kickoff) freeze(ctx context.Context, t *task.Session) error {
 	if err := t.May(sm.ContractDrafted); err != nil {
 		return err
 	}
+	done := t.Project.Announce(ctx, project.Activity{Task: t.ID, Step: project.Freezing, Actor: t.Caller, Started: t.Project.World.Now()})
+	defer done()
 	ticket, err := readTicket(t.Task())
 	if err != nil {
 		return err

@@ -54,6 +54,12 @@ func MendOrWaive(id ledger.TaskID, finding ledger.Finding) Step {
 		"flow waive "+string(id)+" "+text.ShellWord(finding.Fingerprint)+" --reason REASON", AnswerCommand(id), "flow verify "+string(id))
 }
 
+// MendOrOverrule returns the step for work that the reviewer has failed.
+func MendOrOverrule(id ledger.TaskID) Step {
+	return Review.step("A person reads why the review failed, and overrules it or has the work changed",
+		ReviewCommand(id, "--pass --reason REASON"), AnswerCommand(id))
+}
+
 // AwaitRun returns the step for a task that flow is still at work on.
 func AwaitRun(id ledger.TaskID) Step {
 	return byAnyone("Wait for flow, which is at work on it", "flow log "+string(id)+" --follow")

@@ -16,6 +16,12 @@ import (
 // activityFolder has a file for each Activity, which counts only while the lock of the same name is held.
 const activityFolder = "activity"
 
+// The steps of an Activity that no agent takes. Halfway through one, a task only seems to wait for a person.
+const (
+	Freezing ledger.AgentStep = "freeze" // in flow do
+	Landing  ledger.AgentStep = "land"
+)
+
 // Activity is what a flow process is doing for a task at this moment. Nothing but display rests on it.
 type Activity struct {
 	Task    ledger.TaskID    `json:"task"`

@@ -23,6 +23,9 @@ func (s Screen) evidenceBody(page *inbox.Page) {
 	if evidence.NoNewCheck {
 		s.wrapped("", s.paint(caution, "No check was written for the task."))
 	}
+	if page.HasFailedReview() {
+		s.reviews(evidence.Reviews)
+	}
 	s.part(strong, "Look at")
 	s.concerns(evidence.LookAt)
 	s.part(strong, "What changed")
@@ -34,12 +37,10 @@ func (s Screen) evidenceBody(page *inbox.Page) {
 	for _, requirement := range evidence.Requirements {
 		s.provedRequirement(requirement)
 	}
-	for _, claim := range evidence.Claims {
-		if !claim.Shown {
-			s.hanging("", s.paint(caution, "Not shown")+" that "+claim.Statement+": "+text.Line(claim.Why))
-		}
+	for _, words := range describeUnshown(evidence.Claims) {
+		s.hanging("", s.paint(caution, "Not shown")+" "+words)
 	}
-	if len(evidence.Reviews) > 0 {
+	if !page.HasFailedReview() {
 		s.reviews(evidence.Reviews)
 	}
 	if added, deleted := page.Change.Lines(); added+deleted <= shortDiff {
@@ -107,7 +108,9 @@ func (s Screen) provedRequirement(requirement report.Requirement) {
 }
 
 func (s Screen) reviews(reviews []report.Review) {
-	s.part(strong, "Review")
+	if len(reviews) > 0 {
+		s.part(strong, "Review")
+	}
 	for _, review := range reviews {
 		verdict := s.paint(bad, "failed")
 		if review.Passed {

@@ -123,6 +123,9 @@ func (m *inboxModel) takeList(read listRead) tea.Cmd {
 		return again
 	}
 	m.waiting, m.trouble = read.waiting, ""
+	if len(m.waiting.Items) == 0 && m.outdated() != "" && m.typing == nil && !m.showsDiff {
+		return tea.Batch(again, m.move(0))
+	}
 	if m.selected == "" && len(m.waiting.Items) > 0 {
 		return tea.Batch(again, m.open(m.waiting.Items[0].Task))
 	}

@@ -216,6 +216,9 @@ func (s Screen) blockBody(page *inbox.Page) {
 	s.wrapped("", "It is blocked at "+string(page.Record.State)+". To try again gives it all its attempts back.")
 	s.part(bad, "What stopped it")
 	s.prose(cmp.Or(setback.Reason, setback.Summary))
+	if page.Evidence != nil {
+		s.reviews(page.Evidence.Reviews)
+	}
 	if page.Advice != "" {
 		s.part(strong, "The adviser suggests")
 		s.prose(page.Advice)

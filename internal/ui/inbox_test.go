@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"flow/internal/handler/advance"
+	"flow/internal/project"
 	"flow/internal/projecttest"
 	"flow/ledger"
 	sm "flow/statemachine"
@@ -147,6 +148,11 @@ func TestAFindingShowsEveryFileThatItCovers(t *testing.T) {
 	u.inboxModel = newInboxModel(t.Context(), Screen{Width: 80, Height: 24, Now: time.Now}, r.Project())
 	u.settle()
 	u.sees("expectation-bent", "+ grep -q 6 fee # a", "+ grep -q 6 fee # b")
+
+	// The page goes once nothing waits, here since a landing has taken the task up.
+	defer r.Project().Announce(t.Context(), project.Activity{Task: "A", Step: project.Landing})()
+	u.settle()
+	u.sees(nothingWaits)
 }
 
 func TestWhatIsTooWideIsShortenedBeforeItIsBroken(t *testing.T) {

@@ -159,7 +159,7 @@ func (m *inboxModel) outdated() string {
 }
 
 func (m *inboxModel) keys() (keys []key) {
-	if m.page != nil {
+	if m.page != nil && m.outdated() == "" {
 		for _, choice := range m.page.Choices {
 			keys = append(keys, key{choice.Key, choice.Label})
 			if choice.Noted {

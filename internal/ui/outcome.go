@@ -78,8 +78,15 @@ func (s Screen) outputOf(task *ledger.Task, check ledger.Check) {
 	}
 }
 
-// unshownClaims says what a pass does not stand for. Claims that lack the same evidence share a line.
+// unshownClaims says what a pass does not stand for.
 func (s Screen) unshownClaims(claims []ledger.Claim) {
+	for _, words := range describeUnshown(claims) {
+		s.line("  %s %s", s.paint(caution, "Not shown"), words)
+	}
+}
+
+// describeUnshown returns the claims that are not shown, with why. Those that lack the same evidence share a line.
+func describeUnshown(claims []ledger.Claim) (lines []string) {
 	var reasons []string
 	statements := map[string][]string{}
 	for _, claim := range claims {
@@ -92,8 +99,9 @@ func (s Screen) unshownClaims(claims []ledger.Claim) {
 		statements[claim.Why] = append(statements[claim.Why], "that "+claim.Statement)
 	}
 	for _, why := range reasons {
-		s.line("  %s %s: %s", s.paint(caution, "Not shown"), strings.Join(statements[why], ", or "), text.Line(why))
+		lines = append(lines, strings.Join(statements[why], ", or ")+": "+text.Line(why))
 	}
+	return lines
 }
 
 // Events tells of events as they happen.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"flow/internal/lock"
 	"flow/internal/problem"
@@ -18,6 +19,16 @@ import (
 
 // ErrNoSlot is in the error for a task that cannot start until another has ended.
 var ErrNoSlot = errors.New("no slot is free")
+
+// AwaitSlot pauses before another try for a slot. It returns false if ctx ends meanwhile.
+func AwaitSlot(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(time.Second):
+		return true
+	}
+}
 
 // Start gives a contracted task a slot, a worktree and a stack, and records that its development has started.
 // Making a worktree ready can take minutes, so the slot is claimed first, by a lock that a crash releases.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"flow/internal/agentrun"
 	"flow/internal/task"
@@ -43,8 +42,6 @@ func unpark(ctx context.Context, t *task.Session, reason string) error {
 	return workspace.Unpark(ctx, t, entries...)
 }
 
-const slotPoll = time.Second
-
 // ResumeWhenFree is Resume that waits for as long as a parked task finds no slot.
 func ResumeWhenFree(ctx context.Context, s *task.Store, id ledger.TaskID, reason string) (task.Outcome, error) {
 	for told := false; ; told = true {
@@ -55,10 +52,8 @@ func ResumeWhenFree(ctx context.Context, s *task.Store, id ledger.TaskID, reason
 		if !told {
 			s.Project.Warnf("%v; waiting for one, and Ctrl-C leaves the task parked", err)
 		}
-		select {
-		case <-ctx.Done():
+		if !workspace.AwaitSlot(ctx) {
 			return outcome, err
-		case <-time.After(slotPoll):
 		}
 	}
 }

@@ -56,10 +56,11 @@ func replyTo(t *task.Session, reply string) (ledger.Detail, error) {
 		WithHint("To leave word for its next brief: flow note %s TEXT", t.ID)
 }
 
-// awaitsDecision reports whether the gates' last run left something to a person.
+// awaitsDecision reports whether the gates' last run, or the review, left something that a person can decide.
 func awaitsDecision(record *ledger.Record) bool {
 	if record.State != sm.Developing || record.Setback == nil {
 		return false
 	}
-	return record.Setback.Event == sm.VerifyWaiting || len(record.History.OpenFindings()) > 0
+	event := record.Setback.Event
+	return event == sm.VerifyWaiting || event == sm.ReviewFailed || len(record.History.OpenFindings()) > 0
 }

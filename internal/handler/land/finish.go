@@ -9,6 +9,7 @@ import (
 	"flow/internal/lock"
 	"flow/internal/next"
 	"flow/internal/problem"
+	"flow/internal/project"
 	"flow/internal/task"
 	"flow/internal/verify"
 	"flow/ledger"
@@ -29,6 +30,8 @@ func Finish(ctx context.Context, s *task.Store, id ledger.TaskID, given Review) 
 	var caller sm.Actor
 	outcome, err := s.WithLock(ctx, id, func(t *task.Session) error {
 		caller = t.Caller
+		done := t.Project.Announce(ctx, project.Activity{Task: id, Step: project.Landing, Actor: caller, Started: t.Project.World.Now()})
+		defer done()
 		if finished, err := ClearUp(ctx, t); finished || err != nil {
 			return err
 		}

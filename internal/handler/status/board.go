@@ -161,6 +161,9 @@ func (f boardFacts) nextStepOf(ctx context.Context, p *project.Project, task *le
 	if finding := findingBeforePerson(ctx, p, task); finding != nil {
 		return next.MendOrWaive(task.ID, *finding)
 	}
+	if reviewBeforePerson(ctx, p, task) {
+		return next.MendOrOverrule(task.ID)
+	}
 	return step
 }
 

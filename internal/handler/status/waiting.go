@@ -89,3 +89,25 @@ func findingBeforePerson(ctx context.Context, p *project.Project, task *ledger.T
 	}
 	return &open[0]
 }
+
+// reviewBeforePerson reports whether the reviewer has failed today's files in a review that a person asked for.
+// After any other review the work is the author's to mend.
+func reviewBeforePerson(ctx context.Context, p *project.Project, task *ledger.Task) bool {
+	if task.State != sm.Developing || task.Elsewhere || task.Setback == nil || task.Setback.Event != sm.ReviewFailed {
+		return false
+	}
+	record, err := p.Ledger.Load(task.ID)
+	if err != nil {
+		return false
+	}
+	failures := ledger.All[ledger.ReviewFailed](record)
+	if len(failures) == 0 {
+		return false
+	}
+	last := failures[len(failures)-1]
+	if last.Actor.IsPerson() || !last.By.IsPerson() {
+		return false
+	}
+	tree, err := verify.PeekAtTree(ctx, p.WorktreeOf(task))
+	return err == nil && string(tree) == last.Detail.Binding.Tree
+}
