@@ -41,13 +41,13 @@ func TestAllThatAFullLifeWritesValidates(t *testing.T) {
 			t.Fatalf("%s: %v, %v in\n%s", schema, violations, err, document)
 		}
 	}
-	for _, next := range entries(`spec_imported contract_drafted approved note triaged spec_rejected specified contract_rejected
+	for _, next := range entries(`spec_imported contract_drafted approved note triaged spec_rejected specified spec_returned specified contract_rejected
 		contract_frozen workspace_assigned development_started agent_started agent_finished agent_errored checkpoint_confirmed advised review_missed
 		ticket_changed ordered triage_suggested summarized comment_sending comment_sent
 		denied stop_refused obligation_opened obligation_unmet obligation_met
-		update_conflicted parked unparked updated
+		asked answered update_conflicted parked unparked updated
 		side_effect_started verify_errored verify_voided verify_waiting
-		verify_failed verify_failed blocked resumed verify_flaky resumed attested waived verify_passed review_failed verify_passed verdict_stale
+		verify_failed verify_failed blocked resumed verify_flaky resumed attested waived verify_passed review_deferred review_failed verify_passed verdict_stale
 		spec_changed contract_frozen contract_changed abandoned reopened contract_frozen development_started
 		verify_passed review_passed committed pull_request_opened close_failed verify_passed review_kept committed
 		land_failed resumed verify_passed review_passed committed land_verified landed close_verified closed`) {

@@ -32,7 +32,7 @@ func fullData() storedData {
 		Freeze: &Freeze{Spec: contractSum, Contract: contractSum}, Workspace: &Workspace{Branch: "branch"},
 		Clone: CloneID(object[:32]), Binding: &bound, Base: object, Checks: runThat(Passed).Checks, Files: []string{"file"},
 		Agent: &AgentRun{Step: Develop}, Checkpoints: &Checkpoints{Total: 1}, Review: &Review{Prompt: contractSum},
-		Refers: "01ARZ3NDEKTSV4RRFFQ69G5FAV", MaxAttempts: 3, Commit: otherTree.Tree, Resolution: Abandoned, SavedRef: "ref",
+		Refers: "01ARZ3NDEKTSV4RRFFQ69G5FAV", Objection: "O1", MaxAttempts: 3, Commit: otherTree.Tree, Resolution: Abandoned, SavedRef: "ref",
 		Evidence: []Evidence{{Path: "path", SHA256: contractSum}},
 	}
 }
