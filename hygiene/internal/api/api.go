@@ -38,6 +38,9 @@ func declaredBy(sources []model.Source) map[string][]declaration {
 	return declared
 }
 
+// Declares reports whether a changed file has a name, on either side.
+func (c *Change) Declares(name string) bool { return len(c.before[name])+len(c.after[name]) > 0 }
+
 // Removes reports whether the code lost a name, or one of the functions that share it.
 func (c *Change) Removes(name string) bool { return exceeds(c.before[name], c.after[name]) }
 

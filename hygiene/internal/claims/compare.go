@@ -2,6 +2,7 @@ package claims
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"flow/hygiene/internal/model"
@@ -80,9 +81,9 @@ type comparison struct {
 }
 
 func newComparison(revision Revision, world Surroundings) *comparison {
-	c := &comparison{Revision: revision, world: world, fresh: checksOf(revision.After)}
+	c := &comparison{Revision: revision, world: world, fresh: withoutReflexivity(checksOf(revision.After))}
 	if revision.Before != nil {
-		c.old, c.oldCode = checksOf(revision.Before), model.New(model.Block, 0, allCode(revision.Before)...).String()
+		c.old, c.oldCode = withoutReflexivity(checksOf(revision.Before)), model.New(model.Block, 0, allCode(revision.Before)...).String()
 	}
 	return c
 }
@@ -132,6 +133,9 @@ func (c *comparison) pairStricter() {
 func (c *comparison) matchEdited() {
 	c.old = slices.DeleteFunc(c.old, func(old *Check) bool { return !old.canFail() && !old.isVacuous() || c.world.Ignores(old.Owner) })
 	c.pairImplied()
+	// A check that was turned round is found first. Any other prefers a partner that points the same way.
+	c.pairBy(func(check *Check) string { return unnegated(check.code).String() })
+	c.pairBy(func(check *Check) string { return fmt.Sprint(check.subject, "|", check.operator, "|", check.negated) })
 	c.pairBy(func(check *Check) string { return check.subject.String() + "|" + string(check.operator) })
 	c.pairRelated()
 	c.old = slices.DeleteFunc(c.old, func(old *Check) bool {

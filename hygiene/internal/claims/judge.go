@@ -20,7 +20,7 @@ func (c *comparison) judge(old, now *Check, others []*Check) {
 		verdict.Fate, verdict.Exit = Bypassed, *exit
 	} else if now.Dead != "" {
 		verdict.Fate, verdict.Detail = Removed, now.Dead
-	} else if !same && (now.isVacuous() || now.isCircular() && !old.isCircular()) {
+	} else if !same && (now.isVacuous() || now.becameCircular(old)) {
 		verdict.Fate = Trivial
 	} else if old.refuses && now.refuses { // it has one more answer, or one fewer
 		return

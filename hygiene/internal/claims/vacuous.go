@@ -1,7 +1,9 @@
 package claims
 
 import (
+	"regexp"
 	"slices"
+	"sync"
 
 	"flow/hygiene/internal/model"
 )
@@ -20,6 +22,33 @@ func (c *Check) isCircular() bool {
 	}
 	return alwaysHolds(c.code, true) || alwaysHolds(c.written.code, true)
 }
+
+// becameCircular reports whether the check is circular and old was not.
+// A test of equality that only asked for a true value loses nothing by comparing two that are made alike.
+func (c *Check) becameCircular(old *Check) bool {
+	return c.isCircular() && !old.isCircular() && (old.operator != "" || old.opaque || !isAboutEquality(c.Owner))
+}
+
+// withoutReflexivity leaves out that a value equals itself, where a test of equality also compares it with another.
+// That is a law of the code under test, so it is not trivial. Nor does it stand in for any other check.
+func withoutReflexivity(checks []*Check) []*Check {
+	return slices.DeleteFunc(slices.Clone(checks), func(law *Check) bool {
+		if law.operator != model.Equal || law.subject.IsLiteral() || !law.isVacuous() || !isAboutEquality(law.Owner) {
+			return false
+		}
+		return slices.ContainsFunc(checks, func(other *Check) bool {
+			isComparison := other.operator == model.Equal || other.operator == model.NotEqual
+			return isComparison && other.canFail() && (other.written.subject.Equal(law.written.subject) || law.written.subject.Equal(other.written.expected))
+		})
+	})
+}
+
+// equalityName matches a name with a word for equality in it, as test_eq and testEquals have.
+var equalityName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\bE|\be|_e|[a-z_]E)(q|quals|quality)($|[^a-z])`)
+})
+
+func isAboutEquality(test *model.Test) bool { return equalityName().MatchString(test.Name) }
 
 var reflexive = []model.Operator{
 	model.Equal, model.Coerces, model.SameElements, model.LessOrEqual, model.GreaterOrEqual, model.Near, model.Contains,

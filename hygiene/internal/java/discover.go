@@ -31,6 +31,8 @@ type class struct {
 	hooks  []*model.Test
 	// tables holds the rows that each method provides, by its name and its DataProvider name.
 	tables map[string][]*model.Node
+	// providers holds the code of those methods, by the same names.
+	providers map[string]*model.Node
 	// rows are those of JUnit 4's Parameterized runner, which every test of the class gets.
 	rows []*model.Node
 }
@@ -53,6 +55,7 @@ func (r *reader) discover(parent *syntax.Node) {
 
 func (r *reader) readClass(node *syntax.Node) {
 	c := &class{node: node, outer: r.class, group: node.Child("name").Source(), fields: map[string]*variable{}, tables: map[string][]*model.Node{}}
+	c.providers = map[string]*model.Node{}
 	r.class, r.scope = c, newScope(false)
 	members := node.Child("body").Parts()
 	r.readFields(members)
@@ -194,12 +197,12 @@ func (r *reader) readHelper(method *syntax.Node) {
 		c.hooks = append(c.hooks, helper)
 	}
 	rows := r.providedRows(helper.Code)
-	c.tables[helper.Name] = rows
+	c.tables[helper.Name], c.providers[helper.Name] = rows, helper.Code
 	for _, a := range marks {
 		if alias := a.values["name"]; a.name == "DataProvider" && alias != nil {
-			c.tables[alias.Text] = rows
+			c.tables[alias.Text], c.providers[alias.Text] = rows, helper.Code
 		} else if a.name == "Parameters" {
-			c.rows = rows
+			c.rows, c.providers[classProvider] = rows, helper.Code
 		}
 	}
 }
@@ -207,13 +210,16 @@ func (r *reader) readHelper(method *syntax.Node) {
 func (r *reader) readTest(method *syntax.Node) {
 	test, marks := r.readMethod(method, model.Function), r.annotationsOf(method)
 	test.Hooks = r.class.hooks
-	addRows(test, r.class.rows)
+	if provider := r.class.providers[classProvider]; len(addRows(test, r.class.rows)) == 0 && provider != nil {
+		test.Feeds = append(test.Feeds, provider)
+	}
 	r.addLoopRows(test)
 	expected := r.scope.expected
 	for _, a := range marks {
 		if rows := addRows(test, r.sourceRows(a, test.Name)); len(rows) > 0 {
 			test.Tables = append(test.Tables, &model.Table{Variables: parameterNames(method), Rows: rows})
 		}
+		test.Feeds = append(test.Feeds, r.sourceFeeds(a, test.Name)...)
 		if types := slices.Concat(a.list("expected"), a.list("expectedExceptions")); len(types) > 0 && types[0].Word() != "None" {
 			expected = movedTo(a.line, model.Join(model.Or, a.line, types))
 		}

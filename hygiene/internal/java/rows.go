@@ -2,6 +2,8 @@ package java
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,19 +49,48 @@ func (r *reader) sourceRows(a annotation, testName string) []*model.Node {
 		}
 	case "CsvSource":
 		rows = csvRows(a)
-	case "Test":
-		if provider := a.values["dataProvider"]; provider != nil {
-			rows = r.table(provider.Text)
-		}
-	case "MethodSource", "FieldSource":
-		if a.values["value"] == nil {
-			return r.table(testName)
-		}
-		for _, provider := range a.list("value") {
-			rows = append(rows, r.table(strs.AfterLast(provider.Text, '#'))...)
-		}
+	}
+	for _, provider := range a.providers(testName) {
+		rows = append(rows, r.table(strs.AfterLast(provider, '#'))...)
 	}
 	return rows
+}
+
+// providers names the methods or fields that an annotation takes a test's rows from.
+func (a annotation) providers(testName string) (names []string) {
+	switch {
+	case a.name == "Test" && a.values["dataProvider"] != nil:
+		names = append(names, a.values["dataProvider"].Text)
+	case !strs.OneOf(a.name, "MethodSource", "FieldSource"):
+	case a.values["value"] == nil:
+		names = append(names, testName)
+	default:
+		for _, provider := range a.list("value") {
+			names = append(names, provider.Text)
+		}
+	}
+	return names
+}
+
+// classProvider is the name under which a class keeps the method that gives rows to all of its tests.
+const classProvider = "@Parameters"
+
+// sourceFeeds returns what computes the rows that an annotation gives to a test, if they are not written out.
+func (r *reader) sourceFeeds(a annotation, testName string) (feeds []*model.Node) {
+	providers := a.providers(testName)
+	for _, provider := range providers {
+		if name := strs.AfterLast(provider, '#'); len(r.table(name)) == 0 {
+			feeds = append(feeds, cmp.Or(r.class.providers[name], model.Ident(a.line, provider)))
+		}
+	}
+	if len(providers) > 0 || !strings.HasSuffix(a.name, "Source") || len(r.sourceRows(a, testName)) > 0 {
+		return feeds
+	}
+	source := model.New(model.Other, a.line, model.Ident(a.line, a.name))
+	for _, key := range slices.Sorted(maps.Keys(a.values)) {
+		source.Kids = append(source.Kids, model.Ident(a.line, key), a.values[key])
+	}
+	return []*model.Node{source}
 }
 
 func (r *reader) table(provider string) []*model.Node {

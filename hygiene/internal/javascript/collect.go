@@ -228,7 +228,7 @@ func (c *collector) invoke(call *model.Node, at place) {
 		return
 	}
 	// An unknown function is taken to call those that it is given, as map does.
-	at.marks = at.with(table{rows: c.rows(call.Kid(0).Kid(0), at.scope)})
+	at.marks = at.with(table{rows: c.rows(call.Kid(0).Kid(0), at.scope), source: call.Kid(0).Kid(0)})
 	for _, argument := range call.Kids[1:] {
 		if function, home := at.scope.resolve(argument); function.Is(model.Closure) {
 			c.run(function, home, nil, at)

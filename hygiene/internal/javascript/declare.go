@@ -88,6 +88,7 @@ func (c *collector) test(kind model.Kind, line int, d declaration, m marks, s *s
 
 func mark(test *model.Test, m marks) {
 	test.Focus = max(test.Focus, m.focus)
+	test.Feeds = append(test.Feeds, m.feeds...)
 	for _, s := range m.skips {
 		test.SkipWhen(s.when, s.line)
 	}

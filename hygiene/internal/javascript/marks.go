@@ -43,6 +43,8 @@ type marks struct {
 	skips  []skip
 	focus  int
 	tables []table
+	// feeds holds the tables whose rows are computed.
+	feeds []*model.Node
 }
 
 // table is the rows that a declaration, or a loop around it, runs a test with.
@@ -55,14 +57,22 @@ type table struct {
 }
 
 func (m marks) and(other marks) marks {
-	return marks{slices.Concat(m.skips, other.skips), max(m.focus, other.focus), slices.Concat(m.tables, other.tables)}
+	return marks{
+		skips:  slices.Concat(m.skips, other.skips),
+		focus:  max(m.focus, other.focus),
+		tables: slices.Concat(m.tables, other.tables),
+		feeds:  slices.Concat(m.feeds, other.feeds),
+	}
 }
 
 func (m marks) with(t table) marks {
-	if len(t.rows) == 0 {
-		return m
+	switch {
+	case len(t.rows) > 0:
+		return m.and(marks{tables: []table{t}})
+	case t.source != nil:
+		return m.and(marks{feeds: []*model.Node{t.source}})
 	}
-	return m.and(marks{tables: []table{t}})
+	return m
 }
 
 // passedTo names the variables of the tables, whose rows a function with these parameters is called with.

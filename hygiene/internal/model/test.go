@@ -50,6 +50,9 @@ type Test struct {
 	Marks []Mark
 	// Tables says how the rows of the test, or of its subtests, reach its code.
 	Tables []*Table
+	// Feeds holds the code outside Code that computes rows which are not written out. A reader
+	// gives the sources in which it finds no rows, and CloseScope completes them.
+	Feeds []*Node
 	// Scope, if it is not nil, knows the names around the test. A case without one has its parent's.
 	// Package skips drops it once it is done.
 	Scope Scope

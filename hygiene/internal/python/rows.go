@@ -16,17 +16,36 @@ func (r *reader) addMarkRows(test *model.Test, m mark) {
 		if rows, known := r.rowsOf(table, 0); known && len(rows) == 0 {
 			test.SkipWhen(nil, m.line)
 		}
+		r.addFeeds(test, table)
 		rows := r.addRows(test, table, r.resolved(named(m.code, "ids")))
 		if named(m.code, "indirect") == nil { // which hands the values to fixtures instead
 			variables := columnNames(r.resolved(argument(m.code, 0, "argnames")))
 			test.Tables = append(test.Tables, &model.Table{Variables: variables, Source: table, Rows: rows})
 		}
 	case strings.HasSuffix(kind, "parameterized.expand") || kind == "parameterized.parameterized":
+		r.addFeeds(test, argument(m.code, 0, "input"))
 		r.addRows(test, argument(m.code, 0, "input"), nil)
 	case kind == "ddt.data" || strings.HasSuffix(kind, "parameterized.parameters") || strings.HasSuffix(kind, "parameterized.named_parameters"):
-		r.addRows(test, model.New(model.List, m.line, positional(m.code)...), nil)
+		table := model.New(model.List, m.line, positional(m.code)...)
+		r.addFeeds(test, table)
+		r.addRows(test, table, nil)
+	case kind == "hypothesis.given" || kind == "ddt.idata" || kind == "ddt.file_data":
+		r.addFeeds(test, m.code)
 	case kind == "hypothesis.example" && m.code.Is(model.Invocation):
 		r.addRows(test, model.New(model.List, m.line, model.New(model.List, m.line, m.code.Kids[1:]...)), nil)
+	}
+}
+
+// addFeeds notes a table whose rows are not all written out, and the file's functions that compute it.
+func (r *reader) addFeeds(test *model.Test, table *model.Node) {
+	if _, complete := r.rowsOf(table, 0); complete || table == nil {
+		return
+	}
+	test.Feeds = append(test.Feeds, table)
+	for name := range r.withConstants(table, anyValue).All() {
+		if function := r.module.latest[name.Text]; name.Is(model.Name) && function != nil {
+			test.Feeds = append(test.Feeds, r.Lower(function.node.Child("body")))
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ func addRow(test *model.Test, name string, line int, code *model.Node) *model.Te
 // attributeRows reads the cases of rstest and test_case.
 func (r *reader) attributeRows(test *model.Test, item *syntax.Node, marks attributes) {
 	for i, mark := range marks {
+		r.addFeed(test, mark)
 		if mark.name != "case" && mark.name != "test_case" {
 			continue
 		}
@@ -45,11 +46,21 @@ func (r *reader) attributeRows(test *model.Test, item *syntax.Node, marks attrib
 		test.Tables = append(test.Tables, &model.Table{Variables: caseParameters(item), Rows: slices.Clone(test.Cases)})
 	}
 	for _, parameter := range item.Child("parameters").Parts() {
+		for _, mark := range attributesOf(parameter) {
+			r.addFeed(test, mark)
+		}
 		for _, mark := range attributesOf(parameter).named("values") {
 			for _, value := range r.expressions(mark.arguments) {
 				addRow(test, "", value.Line, value)
 			}
 		}
+	}
+}
+
+// addFeed notes an attribute that computes a test's rows.
+func (r *reader) addFeed(test *model.Test, mark attribute) {
+	if strs.Listed("apply files exclude test_matrix", mark.name) {
+		test.Feeds = append(test.Feeds, model.Invoke(mark.line, model.Ident(mark.line, mark.name), r.expressions(mark.arguments)...))
 	}
 }
 

@@ -28,8 +28,8 @@ func Find(files []*model.File) {
 	}
 	// A scope holds on to its file's whole syntax tree, and nothing else reads it.
 	for _, file := range files {
-		for test := range file.All() {
-			test.Scope = nil
+		for _, test := range slices.Backward(slices.Collect(file.All())) { // a case needs its parent's
+			test.CloseScope()
 		}
 	}
 }

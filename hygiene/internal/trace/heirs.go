@@ -54,6 +54,7 @@ func (f *Finder) Find(old *model.Test, candidates []Candidate) (legacy Legacy, s
 		if !slices.Contains(way.tests, old) {
 			continue
 		}
+		f.noteWorkedOn(way)
 		missing := needed(way)
 		for _, share := range f.shares(way, candidates) {
 			before := len(missing)

@@ -28,6 +28,8 @@ type comparer struct {
 	strict  bool
 	renames []Rename
 	work    int
+	// workedOn holds the values that the old run at hand changes or calls for their effect.
+	workedOn map[*model.Node]bool
 }
 
 func (c *comparer) sameStep(old, now step) bool {
@@ -132,9 +134,32 @@ func (c *comparer) sameCall(old, now *model.Node, at place) bool {
 	if change.Parameters {
 		return c.keepsArguments(had, has, change)
 	}
+	if len(had) == 0 && len(has) > 0 && at == argument && !c.strict && c.isSetUp(old) { // it had no fields to lose
+		return len(has) == 1 && isRecord(has[0]) || isRecord(model.New(model.List, 0, has...))
+	}
 	named := slices.IndexFunc(had, isEntry)
 	return named >= 0 && len(has) > len(had) && c.sameAll(had[:named], has[:named], at) &&
 		c.same(model.New(model.List, 0, had[named:]...), model.New(model.List, 0, has[named:]...), at)
+}
+
+// isSetUp reports whether a call makes something that the test goes on to work on, by code that the change leaves alone.
+func (c *comparer) isSetUp(call *model.Node) bool {
+	return c.workedOn[call] && !c.code.Declares(call.Word())
+}
+
+// noteWorkedOn finds the calls whose results a run's actions are made on.
+func (c *comparer) noteWorkedOn(old run) {
+	c.workedOn = map[*model.Node]bool{}
+	for _, step := range old.steps {
+		if step.role != action {
+			continue
+		}
+		owner := step.code.Kid(0)
+		for owner.Is(model.Member) {
+			owner = owner.Kid(0)
+		}
+		c.workedOn[owner] = true
+	}
 }
 
 // keepsArguments reports whether a call of a function with other parameters passes the values that it did.

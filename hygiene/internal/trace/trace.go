@@ -101,6 +101,11 @@ func (r *recording) runTo(innermost *part) (way run) {
 // test walks a test or subtest: once for each row that its runner gives it, and then the cases that its code did not reach.
 func (w walker) test(test *model.Test) {
 	w = w.in(test)
+	for _, fed := range append([]*model.Test{test}, test.Calls...) {
+		for _, feed := range fed.Feeds {
+			w.record(value, feed)
+		}
+	}
 	w.withRows(test.Tables, func(w walker) {
 		if result := w.function(test.Code); result != nil && test.Kind == model.Helper {
 			w.record(action, result)
