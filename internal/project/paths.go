@@ -17,7 +17,7 @@ const BranchFolder = "flow"
 // folder. Its sandbox may not let it write outside that. The folder ignores itself.
 const CopiesFolder = ".flow-task"
 
-// QuestionFile, in CopiesFolder, is where an agent may leave a question for a person.
+// QuestionFile is where, in CopiesFolder, an agent may leave a question for a person.
 const QuestionFile = "question.md"
 
 // BranchOf returns the name of a task's branch, which need not exist yet.

@@ -124,6 +124,7 @@ func (m *inboxModel) takeList(read listRead) tea.Cmd {
 	}
 	m.waiting, m.trouble = read.waiting, ""
 	if len(m.waiting.Items) == 0 && m.outdated() != "" && m.typing == nil && !m.showsDiff {
+		m.notice = "" // it was about that page
 		return tea.Batch(again, m.move(0))
 	}
 	if m.selected == "" && len(m.waiting.Items) > 0 {
