@@ -51,7 +51,7 @@ func (c goCopier) copy(from ast.Node, field string) *Node {
 
 // adopt adds a field's value to a node's kids, if it is a node of the code.
 func (c goCopier) adopt(parent *Node, value reflect.Value, field string) {
-	kid, isNode := value.Interface().(ast.Node)
+	kid, isNode := reflect.TypeAssert[ast.Node](value)
 	if _, isComment := kid.(*ast.CommentGroup); isNode && !isComment && !value.IsNil() {
 		parent.Kids = append(parent.Kids, c.copy(kid, field))
 	}

@@ -164,9 +164,10 @@ func (f *Finder) share(old, now run) (indexes []int) {
 			continue
 		}
 		partners[at] = i + 1
-		if step.role == action {
+		switch step.role {
+		case action:
 			from = at + 1
-		} else if step.role == claim {
+		case claim:
 			claimed = append(claimed, at)
 		}
 	}
