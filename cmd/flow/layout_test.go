@@ -40,7 +40,7 @@ var only = map[string]string{
 	"ledger":              "statemachine schemas internal/git internal/seam internal/disk internal/lock internal/clone internal/redact",
 	"contract":            "schemas",
 	"hygiene":             "internal/shell internal/host internal/envfile internal/secrets internal/redact",
-	"worktree":            "internal/git internal/proc",
+	"worktree":            "internal/git internal/proc internal/envfile",
 	"internal/config":     "schemas hygiene internal/host",
 	"internal/testrun":    "internal/shell",
 	"internal/gate":       "ledger contract hygiene internal/proc internal/redact internal/testrun",
@@ -55,7 +55,7 @@ var only = map[string]string{
 	"internal/report":     "statemachine ledger",
 
 	// Without internal/task it has no way to write to the ledger.
-	"internal/handler/status": "statemachine ledger hygiene internal/config internal/tracker internal/report " +
+	"internal/handler/status": "statemachine ledger hygiene internal/redact internal/config internal/tracker internal/report " +
 		"internal/project internal/next internal/diff internal/terms internal/obligation internal/verify",
 }
 

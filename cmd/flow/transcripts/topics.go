@@ -17,7 +17,7 @@ const scriptDir = "../testdata/script"
 // topics maps a folder to the names of the transcripts that it plays, as glob patterns.
 // Split a topic that takes much over 100 seconds on one core.
 var topics = map[string]string{
-	"board":     "board* limits looking order overlap progress report text",
+	"board":     "board* limits looking order overlap progress report* text",
 	"closing":   "abandon after_merge close* commit",
 	"contracts": "approve drift exam* import obligations personal_freeze waive",
 	"do":        "do_*",
