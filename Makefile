@@ -27,11 +27,15 @@ test:
 # under the race detector, and those of hygiene stand for its readers. Those under cmd/flow are too slow for it, but for a few.
 CONCURRENT_CODE := ^[[:space:]]*go [[:alpha:](]|\.(Go|Together|AfterFunc|(Try)?R?Lock(Context)?)\(|"sync/atomic"
 RACED = $(sort ./hygiene $(shell git grep --untracked -lE '$(CONCURRENT_CODE)' -- '*.go' ':!cmd' ':!*testdata*' | sed 's|/[^/]*$$||; s|^|./|'))
+# Most tests of these packages start many processes and do one thing at a time, so only those that are named here are raced.
+RACED_IN_PART := ./hygiene ./internal/handler/status ./internal/verify ./internal/workspace ./ledger
+RACED_TESTS := Fixtures|Lanes|Follow|Board|Reused|FastPath|Slot|Lock|Concurrent|List|Index
 RACED_TRANSCRIPTS := concurrent land_at_once run_honest
 
 race:
-	go test -race $(RACED)
-	GORACE='atexit_sleep_ms=0 halt_on_error=1' go test -race ./cmd/flow/transcripts -run TestNamed -play '$(RACED_TRANSCRIPTS)'
+	go test -race -vet=off $(filter-out $(RACED_IN_PART),$(RACED))
+	go test -race -vet=off $(RACED_IN_PART) -run '$(RACED_TESTS)'
+	GORACE='atexit_sleep_ms=0 halt_on_error=1' go test -race -vet=off ./cmd/flow/transcripts -run TestNamed -play '$(RACED_TRANSCRIPTS)'
 
 bench:
 	go test ./cmd/flow -run NONE -bench 'Start|Tasks|Hook|Verify|Hygiene' -benchtime 31x
