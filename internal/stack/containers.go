@@ -97,7 +97,7 @@ type inspected struct {
 
 func (s *Stack) inspect(ctx context.Context) ([]Container, error) {
 	containers := []Container{}
-	ids, err := s.list(ctx, projectLabel, "container", "ls", "--all")
+	ids, err := s.list(ctx, "container", "ls", "--all")
 	if err != nil || len(ids) == 0 {
 		return containers, err
 	}
@@ -143,8 +143,8 @@ func (i inspected) container() Container {
 	return c
 }
 
-// list returns the ids that a listing command gives for what has this project under a label.
-func (s *Stack) list(ctx context.Context, label string, command ...string) ([]string, error) {
-	output, err := s.docker(ctx, append(command, "--quiet", "--filter", "label="+label+"="+s.Project)...)
+// list returns the ids that a listing command gives for what belongs to this project.
+func (s *Stack) list(ctx context.Context, command ...string) ([]string, error) {
+	output, err := s.docker(ctx, append(command, "--quiet", "--filter", "label="+projectLabel+"="+s.Project)...)
 	return strings.Fields(output), err
 }

@@ -12,7 +12,7 @@ import (
 // Down stops and removes the containers and networks. Named volumes and images stay.
 // It goes by labels, so it needs neither the checkout nor a Compose file that still loads.
 func (s *Stack) Down(ctx context.Context) error {
-	running, err := s.list(ctx, projectLabel, "container", "ls")
+	running, err := s.list(ctx, "container", "ls")
 	if err != nil {
 		return err
 	}
@@ -36,16 +36,15 @@ func (s *Stack) Remove(ctx context.Context) error {
 		return err
 	}
 	// By tag and not by id, so that an image which somebody has given a name of their own is kept.
-	filter := "label=" + imageLabel + "=" + s.Project
-	listing, err := s.docker(ctx, "image", "ls", "--filter", filter, "--format", "{{.Repository}}:{{.Tag}}")
+	tags, err := s.listImages(ctx, "--format", "{{.Repository}}:{{.Tag}}")
 	if err != nil {
 		return err
 	}
-	tags := slices.DeleteFunc(strings.Fields(listing), func(tag string) bool { return !strings.HasPrefix(tag, s.Project+"-") })
+	tags = slices.DeleteFunc(tags, func(tag string) bool { return !strings.HasPrefix(tag, s.Project+"-") })
 	if err := s.each(ctx, tags, "image", "rm"); err != nil {
 		return err
 	}
-	earlier, err := s.list(ctx, imageLabel, "image", "ls", "--filter", "dangling=true")
+	earlier, err := s.listImages(ctx, "--quiet", "--filter", "dangling=true")
 	if err != nil {
 		return err
 	}
@@ -53,6 +52,18 @@ func (s *Stack) Remove(ctx context.Context) error {
 		return err
 	}
 	return os.RemoveAll(filepath.Dir(s.File()))
+}
+
+// listImages lists the images that were built for the stack. It asks up to three times, because the engine
+// fails a listing during which any other image is removed, as when two tasks close at once.
+func (s *Stack) listImages(ctx context.Context, options ...string) ([]string, error) {
+	args := append([]string{"image", "ls", "--filter", "label=" + imageLabel + "=" + s.Project}, options...)
+	for try := 1; ; try++ {
+		listing, err := s.docker(ctx, args...)
+		if err == nil || try == 3 {
+			return strings.Fields(listing), err
+		}
+	}
 }
 
 func (s *Stack) removeContainers(ctx context.Context) error {
@@ -91,7 +102,7 @@ func (s *Stack) remove(ctx context.Context, containers []Container) error {
 }
 
 func (s *Stack) removeLabelled(ctx context.Context, kind string) error {
-	ids, err := s.list(ctx, projectLabel, kind, "ls")
+	ids, err := s.list(ctx, kind, "ls")
 	if err != nil {
 		return err
 	}
