@@ -93,7 +93,7 @@ func TestAnInterruptionEndsTheGitOfASync(t *testing.T) {
 	r.Write(git, `#!/bin/sh
 test "$1" = merge-base || PATH=${PATH#*:} exec git "$@"
 touch "${0%/*}/started"
-for second in $(seq 60); do sleep 1; done
+sleep 60
 touch "${0%/*}/ended"`)
 	r.Must(os.Chmod(git, 0o777))
 	r.Env = r.Env.With(map[string]string{"PATH": bin + ":" + r.Env.Get("PATH")})
