@@ -21,7 +21,21 @@ func (r *Repo) breakAbandonedLock(ref Ref) {
 	}
 }
 
-// BreakAbandonedLocks does so for all the refs in a folder.
+// outwaitLock waits until a ref's lock is released, or is old enough to be broken.
+// A command that follows a kill at once would otherwise fail on it.
+func (r *Repo) outwaitLock(ctx context.Context, ref Ref) {
+	ctx, cancel := context.WithTimeout(ctx, 2*abandonedAfter) // the lock may be dated in the future
+	defer cancel()
+	for ctx.Err() == nil {
+		r.breakAbandonedLock(ref)
+		if _, err := os.Stat(r.refFile(ref) + ".lock"); err != nil {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+}
+
+// BreakAbandonedLocks breaks the abandoned locks of all the refs in a folder.
 func (r *Repo) BreakAbandonedLocks(folder Ref) {
 	_ = fs.WalkDir(os.DirFS(r.CommonDir), string(folder), func(name string, _ fs.DirEntry, _ error) error {
 		if ref, isLock := strings.CutSuffix(name, ".lock"); isLock {

@@ -131,7 +131,7 @@ func (c Checkout) MoveRef(ctx context.Context, ref Ref, from, to Hash) error {
 
 // SetRef points a ref of flow's own at an object, wherever it pointed before. An empty to deletes it.
 func (r *Repo) SetRef(ctx context.Context, ref Ref, to Hash) error {
-	r.breakAbandonedLock(ref)
+	r.outwaitLock(ctx, ref)
 	args := []string{"update-ref", string(ref), string(to)}
 	if to == "" {
 		args = []string{"update-ref", "-d", string(ref)}
