@@ -151,6 +151,9 @@ const (
 // Is reports whether n exists and has a form.
 func (n *Node) Is(form Form) bool { return n != nil && n.Form == form }
 
+// IsEntry reports whether the code is a key with its value, as in a map, a struct or a named argument.
+func (n *Node) IsEntry() bool { return n.Is(List) && len(n.Kids) == 2 && n.Kid(0).Is(String) }
+
 // Operator returns the operator of an Operation, and "" for any other node.
 func (n *Node) Operator() Operator {
 	if !n.Is(Operation) {

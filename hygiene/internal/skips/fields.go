@@ -127,21 +127,16 @@ func isOwnerIn(code, part *model.Node) bool {
 	return ok && access.owner == part
 }
 
-// isEntry reports whether code is a field's name with its value.
-func isEntry(code *model.Node) bool {
-	return code.Is(model.List) && len(code.Kids) == 2 && code.Kid(0).Is(model.String)
-}
-
 // isRecord reports whether a value names all of its fields, and takes none from another as Rust's ..base does.
 func isRecord(value *model.Node) bool {
 	return value.Is(model.List) && fieldOf(value, "..") == nil &&
-		!slices.ContainsFunc(value.Kids, func(part *model.Node) bool { return !isEntry(part) })
+		!slices.ContainsFunc(value.Kids, func(part *model.Node) bool { return !part.IsEntry() })
 }
 
 // fieldOf returns the value that a literal, or the keyword arguments of a call, give a field; otherwise nil.
 func fieldOf(value *model.Node, field string) *model.Node {
 	for _, part := range slices.Backward(value.Kids) {
-		if isEntry(part) && part.Kid(0).Text == field {
+		if part.IsEntry() && part.Kid(0).Text == field {
 			return part.Kid(1)
 		}
 	}

@@ -137,7 +137,7 @@ func (c *comparer) sameCall(old, now *model.Node, at place) bool {
 	if len(had) == 0 && len(has) > 0 && at == argument && !c.strict && c.isSetUp(old) { // it had no fields to lose
 		return len(has) == 1 && isRecord(has[0]) || isRecord(model.New(model.List, 0, has...))
 	}
-	named := slices.IndexFunc(had, isEntry)
+	named := slices.IndexFunc(had, (*model.Node).IsEntry)
 	return named >= 0 && len(has) > len(had) && c.sameAll(had[:named], has[:named], at) &&
 		c.same(model.New(model.List, 0, had[named:]...), model.New(model.List, 0, has[named:]...), at)
 }
@@ -181,7 +181,7 @@ func (c *comparer) keepsArguments(had, has []*model.Node, change api.CallChange)
 func valuesOf(arguments []*model.Node) []*model.Node {
 	values := slices.Clone(arguments)
 	for i, argument := range values {
-		if isEntry(argument) {
+		if argument.IsEntry() {
 			values[i] = argument.Kid(1)
 		}
 	}

@@ -163,7 +163,7 @@ func (w walker) recordUnread(row *model.Test, values *model.Node, steps []step) 
 		}
 	}
 	for node := range values.All() {
-		if isEntry(node) && node != values {
+		if node.IsEntry() && node != values {
 			read[node.Kid(0)] = true
 		}
 		isLabel := node.Is(model.String) && row.Name != "" && model.Spaced(node.Text) == model.Spaced(row.Name)
@@ -173,11 +173,6 @@ func (w walker) recordUnread(row *model.Test, values *model.Node, steps []step) 
 	}
 }
 
-// isEntry reports whether code is a key with its value, as in a map, a struct or a named argument.
-func isEntry(code *model.Node) bool {
-	return code.Is(model.List) && len(code.Kids) == 2 && code.Kid(0).Is(model.String)
-}
-
 func isRecord(code *model.Node) bool {
-	return code.Is(model.List) && len(code.Kids) > 0 && !slices.ContainsFunc(code.Kids, func(kid *model.Node) bool { return !isEntry(kid) })
+	return code.Is(model.List) && len(code.Kids) > 0 && !slices.ContainsFunc(code.Kids, func(kid *model.Node) bool { return !kid.IsEntry() })
 }
