@@ -23,9 +23,6 @@ type Event struct {
 	foreign bool
 }
 
-// IsForeign reports whether it is a workspace or an approval of another clone, which does not count in this one.
-func (e *Event) IsForeign() bool { return e.foreign }
-
 // Entry is the part of an event that its author supplies.
 type Entry struct {
 	Actor   statemachine.Actor
