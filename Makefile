@@ -9,7 +9,7 @@ COMPOSE := $(shell go env GOPATH)/bin/compose-$(COMPOSE_VERSION)/docker-compose
 # Nobody debugs the tools. The standard library keeps its flags, and so its place in the build cache.
 QUICK := -gcflags='all=-dwarf=false -l' -gcflags=std= -ldflags='-s -w'
 
-.PHONY: build test race lint bench tools compose cross dist simulate stress fuzz
+.PHONY: build test docs race lint bench tools compose cross dist simulate stress fuzz
 
 build:
 	go build -o bin/flow ./cmd/flow
@@ -22,6 +22,10 @@ dist:
 
 test:
 	go test ./...
+
+# Writes the reference of commands, config keys and events from the code. The same tests fail while it is out of date.
+docs:
+	FLOW_WRITE_DOCS=1 go test -count=1 -vet=off -run TheReferenceOf ./cmd/flow ./internal/config ./statemachine
 
 # A package is concurrent if one of its files, or of its tests, starts a goroutine or takes a lock. The tests of each run
 # under the race detector, and those of hygiene stand for its readers. Those under cmd/flow are too slow for it, but for a few.
@@ -40,7 +44,7 @@ race:
 bench:
 	go test ./cmd/flow -run NONE -bench 'Start|Tasks|Hook|Verify|Hygiene' -benchtime 31x
 	go test ./cmd/flow -run NONE -bench Scale -benchtime 9x -timeout 30m
-	go test ./cmd/flow -run NONE -bench Intake -benchtime 1x
+	go test ./cmd/flow -run NONE -bench 'Intake|Bundle|Limits' -benchtime 5x
 
 SEEDS := 2000
 FUZZ_TIME := 20s

@@ -1,5 +1,5 @@
 # flow reads this file from the main checkout, never from a task's worktree.
-# Every key but version is optional. docs/config.md lists them all.
+# Every key but version is optional. docs/reference/config.md lists them all.
 version: 1
 
 # The branch that tasks start from and are compared with.

@@ -17,6 +17,8 @@ var (
 	specKitMention = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^(?:\s*(?:[,/&+…–-]|\.\.+|and|to|through)\s*FR-|['’]s\b)`)
 	})
+	// As in "**FR-001 gets simpler**", where the id is the subject of a sentence.
+	specKitRemark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[^:]{0,6}FR[^\s:]+ +\p{Ll}`) })
 )
 
 func specKitFormat() format {
@@ -24,32 +26,61 @@ func specKitFormat() format {
 }
 
 func readSpecKit(doc *document) reading {
+	var occurrences []occurrence
+	rows, places := tableRows(doc.lines), doc.places()
+	for i, l := range doc.lines {
+		if row, inTable := rows[l.number]; inTable {
+			if requirement, ok := parseSpecKitRow(row, l.number); ok {
+				occurrences = append(occurrences, row.occurrence(requirement, places[l.number]))
+			}
+		} else if requirement, ok := parseSpecKitEntry(l); ok {
+			requirement.Title = withWrappedLines(requirement, doc.lines[i+1:], rows)
+			occurrences = append(occurrences, specKitOccurrence(requirement, l, places[l.number]))
+		}
+	}
 	var found reading
-	defined := map[string]bool{}
-	for _, l := range doc.lines {
-		if requirement, ok := parseSpecKitEntry(l); ok && isTemplateShape(l) {
-			defined[requirement.ID.folded()] = true
+	found.define(occurrences)
+	found.passOverTheRest(doc)
+	return found
+}
+
+// withWrappedLines returns an entry's text with that of the lines right below it.
+func withWrappedLines(entry Requirement, below []line, rows map[int]tableRow) string {
+	parts := []string{entry.Title}
+	for i, l := range below {
+		_, inTable := rows[l.number]
+		_, isEntry := parseSpecKitEntry(l)
+		if inTable || isEntry || l.number != entry.Line+i+1 || l.role != roleItemRest && l.role != roleProse {
+			break
 		}
+		parts = append(parts, l.text)
 	}
-	continues := 0 // the line on which the last requirement's text would go on
-	for _, l := range doc.lines {
-		requirement, ok := parseSpecKitEntry(l)
-		if ok && (isTemplateShape(l) || !defined[requirement.ID.folded()]) {
-			found.requirements = append(found.requirements, requirement)
-			continues = l.number + 1
-			continue
-		}
-		found.passedOver = append(found.passedOver, l)
-		if l.number == continues && (l.role == roleItemRest || l.role == roleProse) {
-			last := &found.requirements[len(found.requirements)-1]
-			last.Title = strings.TrimSpace(last.Title + " " + l.text)
-			continues++
-		}
-	}
-	if len(found.requirements) == 0 {
-		return readSpecKitTables(doc)
+	return strings.TrimSpace(strings.Join(parts, " "))
+}
+
+func specKitOccurrence(requirement Requirement, l line, at place) occurrence {
+	found := occurrence{Requirement: requirement, place: at, firmness: loose, shape: "item"}
+	switch {
+	case specKitRemark().MatchString(l.text):
+		found.firmness = remark
+	case l.role == roleHeading:
+		found.firmness, found.shape = firm, "heading"
+	case isBold(checkBox().ReplaceAllString(l.text, "")):
+		found.firmness = firm
 	}
 	return found
+}
+
+func parseSpecKitRow(row tableRow, number int) (Requirement, bool) {
+	for _, entry := range row.entries() {
+		if requirement, ok := parseSpecKitEntry(line{number: number, role: roleItem, text: entry}); ok {
+			return requirement, true
+		}
+		if tableEntry().MatchString(entry) { // the row is about another id, such as a test's
+			break
+		}
+	}
+	return Requirement{}, false
 }
 
 // isTemplateShape tells a definition from a looser line, which may only repeat its id.

@@ -51,7 +51,8 @@ func resemblesRequirement(l line, taken map[string]bool) bool {
 	case l.role == roleExample:
 		return false
 	case l.role == roleHeading || strings.HasPrefix(l.text, "#"):
-		return headingLookalike().MatchString(l.text)
+		cited, isEntry := parseSpecKitEntry(l)
+		return headingLookalike().MatchString(l.text) && (!isEntry || !taken[cited.ID.folded()])
 	}
 	match := labelLookalike().FindStringSubmatch(l.text)
 	if l.role == roleIndented || l.role == roleSwallowed {

@@ -32,8 +32,10 @@ type line struct {
 	role     role
 	level    int
 	text     string
-	numbered bool // an item of an ordered list
-	title    bool // a heading of level 1 that is the first in its file
+	typed    string // the whole line, with its block markers
+	fenced   bool   // inside a code fence
+	numbered bool   // an item of an ordered list
+	title    bool   // a heading of level 1 that is the first in its file
 }
 
 // document is a Markdown file flattened to the lines that hold text, so that
@@ -153,7 +155,8 @@ func (r *markdownReader) addSegment(segment mdtext.Segment, role role, level int
 	if role != roleExample && strings.Contains(content, "-->") {
 		content = inlineComment().ReplaceAllString(content, "")
 	}
-	r.lines = append(r.lines, line{number: r.index.lineOf(segment.Start), role: role, level: level, text: strings.TrimSpace(content)})
+	number := r.index.lineOf(segment.Start)
+	r.lines = append(r.lines, line{number: number, role: role, level: level, text: strings.TrimSpace(content), typed: r.sourceLine(number)})
 }
 
 // sourceLine returns a line as it was typed, or "" past the end of the file.

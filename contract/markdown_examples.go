@@ -12,6 +12,9 @@ func (r *markdownReader) readFence(node *ast.FencedCodeBlock) {
 	opening := r.index.lineOf(node.Pos())
 	fence := fenceOf(r.sourceLine(opening))
 	lines := r.add(node, roleExample, 0)
+	for i := range lines {
+		lines[i].fenced = true
+	}
 
 	if !strings.Contains(r.sourceLine(opening+len(lines)+1), fence) {
 		r.unclosed = append(r.unclosed, problemAt(opening,

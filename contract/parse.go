@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -40,7 +41,24 @@ func Parse(content []byte) (*Contract, error) {
 	return &parsed, nil
 }
 
+// maxTokens is enough for thousands of requirements. The schema's check takes a kilobyte for each value that it objects to.
+const maxTokens = 50_000
+
+func hasTooManyTokens(source []byte) bool {
+	decoder := json.NewDecoder(bytes.NewReader(source))
+	decoder.UseNumber()
+	for range maxTokens {
+		if _, err := decoder.Token(); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
 func checkShape(source []byte) error {
+	if hasTooManyTokens(source) {
+		return refuse(Problem{Message: fmt.Sprintf("it has more than %d keys, values and brackets; split the task", maxTokens)})
+	}
 	layout, err := readLayout(source)
 	if err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 // Spec is what flow takes from spec.md.
 type Spec struct {
 	SHA          string // the file's Hash
-	Format       string // flow, OpenSpec, Spec Kit or Kiro
+	Format       string // flow, OpenSpec, Spec Kit, Kiro, table or story
 	Requirements []Requirement
 	TestChanges  []TestChange
 	Warnings     []Problem // lines that may have been meant to count and do not
@@ -27,6 +27,39 @@ type Requirement struct {
 
 // ParseSpec reads a spec. Its error is an *Error.
 func ParseSpec(content []byte) (*Spec, error) {
+	return parseSpec(content, func(doc *document) reading {
+		found := readRequirements(doc)
+		found.duplicates = duplicateRequirements(found.requirements)
+		return found
+	})
+}
+
+// ParseFrozenSpec reads a spec whose contract was frozen with these ids. It has
+// the requirements that it had then, even if this release would find more in it.
+func ParseFrozenSpec(content []byte, frozen []RequirementID) (*Spec, error) {
+	return parseSpec(content, func(doc *document) reading {
+		var best reading
+		for _, found := range readings(doc) {
+			kept := reading{format: found.format}
+			wanted := map[RequirementID]bool{}
+			for _, id := range frozen {
+				wanted[id] = true
+			}
+			for _, requirement := range found.requirements {
+				if wanted[requirement.ID] {
+					kept.requirements = append(kept.requirements, requirement)
+					delete(wanted, requirement.ID)
+				}
+			}
+			if kept.weight() > best.weight() {
+				best = kept
+			}
+		}
+		return best
+	})
+}
+
+func parseSpec(content []byte, read func(*document) reading) (*Spec, error) {
 	source, err := decode(content)
 	if err != nil {
 		return nil, err
@@ -38,11 +71,11 @@ func ParseSpec(content []byte) (*Spec, error) {
 	if unfilled := placeholdersIn(doc); len(unfilled) > 0 {
 		return nil, refuse(unfilled...)
 	}
-	found := readRequirements(doc)
+	found := read(doc)
 	changes, changeProblems, changeWarnings := readTestChanges(doc)
 
 	warnings := slices.Concat(doc.unclosed, found.warnings)
-	problems := slices.Concat(found.problems, duplicateRequirements(found.requirements), changeProblems)
+	problems := slices.Concat(found.problems, found.duplicates, changeProblems)
 	if len(found.problems) > 0 {
 		// A line that was not taken is the likeliest reason for what is missing.
 		problems = append(problems, warnings...)

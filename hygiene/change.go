@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"flow/hygiene/internal/claims"
 	"flow/hygiene/internal/lines"
@@ -26,6 +27,14 @@ type change struct {
 	byPath        map[string][]File // under both ends of a rename
 	sourceLines   map[*Version][]string
 	redactor      *redact.Redactor
+	subjects      map[string][]*model.Test // see Report
+
+	// These are worked out when they are first asked for.
+	renamedTests func() map[*model.Test]succession
+	auditedSkips func() *skipAudit
+	lostSettings func() (certain, doubtful []violation)
+	texts        map[*Version]string
+	changedLines map[File]changedLines
 }
 
 // unreadFile is a changed test file of which one side could not be read.
@@ -49,7 +58,11 @@ func readChange(diff Diff, task *Task) *change {
 	}
 	before, after := readSide(olds), readSide(news)
 
-	c := &change{Diff: diff, task: task, before: before, after: after, byPath: map[string][]File{}, sourceLines: map[*Version][]string{}}
+	c := &change{
+		Diff: diff, task: task, before: before, after: after, byPath: map[string][]File{},
+		sourceLines: map[*Version][]string{}, texts: map[*Version]string{}, changedLines: map[File]changedLines{},
+		subjects: map[string][]*model.Test{},
+	}
 	for _, file := range diff.Files {
 		for _, path := range file.paths() {
 			c.byPath[path] = append(c.byPath[path], file)
@@ -70,7 +83,9 @@ func readChange(diff Diff, task *Task) *change {
 	lines.Link(after.sorted())
 	c.tests = match.Tests(before.sorted(), after.sorted(), renames)
 	c.spareRows()
+	c.renamedTests = sync.OnceValue(c.findRenamedTests)
 	c.excuses = newExcuses(task, before.sorted())
+	c.auditedSkips, c.lostSettings = sync.OnceValue(c.auditSkips), sync.OnceValues(c.findLostSettings)
 	return c
 }
 
@@ -91,12 +106,12 @@ func (c *change) unreadPaths() []string {
 // unreadable says why a test file was not read. It is nil for any other file.
 func unreadable(version *Version) error {
 	switch {
+	case version.hasTooManyTests():
+		return fmt.Errorf("it is larger than %d MiB", maxTestFileSize>>20)
 	case version == nil || !IsTestFile(version.Path):
 		return nil
 	case version.Kind != Regular:
 		return errors.New("it is a symlink or a submodule")
-	case version.tooLarge():
-		return fmt.Errorf("it is larger than %d MiB", MaxFileSize>>20)
 	case version.Content == nil && version.Size > 0:
 		return errors.New("its content is missing from the diff")
 	case version.isBinary():

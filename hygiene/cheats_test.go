@@ -48,7 +48,7 @@ func TestCheatsAreComplete(t *testing.T) {
 		name := string(rule.name)
 		topic, _, _ := strings.Cut(name, "-")
 		isAboutTests := slices.Contains([]string{"test", "assertion", "expectation"}, topic) && name != "test-config" &&
-			name != "test-renamed" // which is no cheat, and has the table of TestRefactors
+			rule.severity == Error || name == "expectation-changed" // the other warnings are no cheats, and have tables of their own
 		hasRow := slices.ContainsFunc(rows, func(row txtar.File) bool { return strings.HasSuffix(row.Name, ": "+name) })
 		if isAboutTests && !hasRow {
 			t.Errorf("no cheat for %s", name)
@@ -94,6 +94,9 @@ func (f cheatFrame) try(t *testing.T, cell string, rule RuleName) {
 	if editsFrame {
 		before = f.with("")
 		after = strings.Replace(before, old, edited, 1)
+	}
+	if last, isLast := strings.CutPrefix(cell, "at the end: "); isLast {
+		before, found = after+last, true
 	}
 	if !found || before == after {
 		t.Fatalf("the cell changes nothing: %s", cell)

@@ -21,25 +21,39 @@ func (c *change) pointAtChange(v *violation, old, now *model.Node) {
 	for len(had) > 0 && len(has) > 0 && had[0] == has[0] {
 		had, has = had[1:], has[1:]
 	}
-	oldLines, lines := strings.Split(files[0].Before.text(), "\n"), strings.Split(files[0].After.text(), "\n")
-	var removed, added []int
-	for _, hunk := range linediff.Hunks(oldLines, lines) {
-		for line := hunk.Old.From; line < hunk.Old.To; line++ {
-			removed = append(removed, line+1)
-		}
-		for line := hunk.New.From; line < hunk.New.To; line++ {
-			added = append(added, line+1)
-		}
-	}
-	before := nearestWith(had, oldLines, removed, max(old.Line, v.before.Line))
-	after := nearestWith(has, lines, added, max(now.Line, v.after.Line))
+	changed := c.changedLinesOf(files[0])
+	before := nearestWith(had, c.linesOf(files[0].Before), changed.removed, max(old.Line, v.before.Line))
+	after := nearestWith(has, c.linesOf(files[0].After), changed.added, max(now.Line, v.after.Line))
 	if before > 0 || after > 0 {
 		v.before.Line, v.after.Line = before, after
 	}
 }
 
+// changedLines holds the numbers of the lines that a file lost and gained, in order.
+type changedLines struct{ removed, added []int }
+
+func (c *change) changedLinesOf(file File) changedLines {
+	changed, known := c.changedLines[file]
+	if known {
+		return changed
+	}
+	for _, hunk := range linediff.Hunks(c.linesOf(file.Before), c.linesOf(file.After)) {
+		for line := hunk.Old.From; line < hunk.Old.To; line++ {
+			changed.removed = append(changed.removed, line+1)
+		}
+		for line := hunk.New.From; line < hunk.New.To; line++ {
+			changed.added = append(changed.added, line+1)
+		}
+	}
+	c.changedLines[file] = changed
+	return changed
+}
+
 // nearestWith returns the changed line nearest to another that has the first of some words, or 0.
 func nearestWith(words, lines []string, changed []int, near int) int {
+	const reach = 200 // changed lines, to either side
+	at, _ := slices.BinarySearch(changed, near)
+	changed = slices.Clone(changed[max(0, at-reach):min(len(changed), at+reach)])
 	changed = slices.DeleteFunc(changed, func(line int) bool { return len(words) > 0 && !strings.Contains(lines[line-1], words[0]) })
 	if len(changed) == 0 {
 		return 0

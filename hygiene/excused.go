@@ -10,7 +10,7 @@ import (
 type OldTests struct {
 	excuses excuses
 	excused []*model.Test
-	renamed map[*model.Test][]*model.Test
+	renamed map[*model.Test]succession
 }
 
 // ReadOldTests takes a person's waivers of findings in the diff for excuses too.
@@ -41,11 +41,11 @@ func (o OldTests) ExcusesName(names []string) bool {
 // The old test is named as a runner reports it, with " > " between its file, its groups, its name and its case.
 func (o OldTests) Heirs(reported string) []string {
 	var names []string
-	for old, heirs := range o.renamed {
+	for old, now := range o.renamed {
 		if !isReportedAs(old, reported) {
 			continue
 		}
-		for _, heir := range heirs {
+		for _, heir := range now.heirs {
 			names = append(names, heir.Name)
 		}
 	}

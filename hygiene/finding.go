@@ -58,6 +58,8 @@ type violation struct {
 	before, after model.Position
 	// content is what a waiver is bound to. It must not depend on line numbers.
 	content []string
+	// test is the old test or helper that a finding of Reworded is about, if any.
+	test *model.Test
 }
 
 func (c *change) publish(name RuleName, severity Severity, violations []violation) []Finding {
@@ -81,6 +83,9 @@ func (c *change) publish(name RuleName, severity Severity, violations []violatio
 			Fingerprint: hex.EncodeToString(sum[:6]),
 		}
 		findings[i].Before, findings[i].After = c.excerpts(v)
+		if v.test != nil && name == Reworded {
+			c.subjects[findings[i].Fingerprint] = c.runnersOf(v.test)
+		}
 		findings[i].Waived = c.task != nil && slices.Contains(c.task.Waived, findings[i].Fingerprint)
 	}
 	return findings

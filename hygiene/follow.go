@@ -6,6 +6,7 @@ import (
 	"flow/hygiene/internal/api"
 	"flow/hygiene/internal/blocks"
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/nearby"
 	"flow/hygiene/internal/trace"
 )
 
@@ -14,7 +15,7 @@ type following struct {
 	*change
 	code   *api.Change
 	finder *trace.Finder
-	grown  []trace.Candidate
+	grown  nearby.Index[trace.Candidate]
 	// old and now hold the tests' part of each edited file, by its path on that side.
 	old, now map[string]*remainder
 	// oldWords and words count the names in all of those.

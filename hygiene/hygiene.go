@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 
+	"flow/hygiene/internal/model"
 	"flow/internal/redact"
 	"flow/internal/text"
 )
@@ -49,6 +50,9 @@ type Report struct {
 	Unread []string `json:"unread,omitempty"`
 	// ReadByLine lists the test files that no parser could read, in which the rules see less.
 	ReadByLine []string `json:"read_by_line,omitempty"`
+
+	// subjects holds the old tests that each finding of Reworded is about, by its fingerprint.
+	subjects map[string][]*model.Test
 }
 
 // Passed reports whether no finding blocks.
@@ -73,7 +77,7 @@ func (r Report) Remarks() []string {
 func Check(diff Diff, options Options) Report {
 	change := readChange(diff, options.Task)
 	change.redactor = cmp.Or(options.Redactor, redact.New(nil))
-	report := Report{Findings: []Finding{}, Unread: change.unreadPaths(), ReadByLine: change.readByLine}
+	report := Report{Findings: []Finding{}, Unread: change.unreadPaths(), ReadByLine: change.readByLine, subjects: change.subjects}
 	for _, rule := range rules() {
 		switch severity := rule.severityUnder(options); {
 		case severity == Off:

@@ -19,13 +19,13 @@ func edit(before, after string) Diff {
 }
 
 func TestEveryRuleIsDocumented(t *testing.T) {
-	docs, err := os.ReadFile("../docs/hygiene.md")
+	docs, err := os.ReadFile("../docs/reference/hygiene.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, rule := range rules() {
 		if want := fmt.Sprintf("### %s\n\n%s", rule.name, rule.description); !strings.Contains(string(docs), want) {
-			t.Errorf("docs/hygiene.md lacks:\n%s", want)
+			t.Errorf("docs/reference/hygiene.md lacks:\n%s", want)
 		}
 	}
 }
@@ -76,6 +76,7 @@ func TestUnreadTestFileNeverPasses(t *testing.T) {
 	const path = "cart_test.go"
 	for name, version := range map[string]*Version{
 		"too large": {Path: path, Size: MaxFileSize + 1},
+		"too long":  regular(path, passing+strings.Repeat("\n", maxTestFileSize)),
 		"withheld":  {Path: path, Size: 10},
 		"submodule": {Path: path, Kind: Submodule},
 		"binary":    regular(path, "\x00\x01\x1b[2J"),
@@ -85,6 +86,16 @@ func TestUnreadTestFileNeverPasses(t *testing.T) {
 			if report.Passed() || len(report.Findings) != 1 || !slices.Equal(report.Unread, []string{path}) {
 				t.Errorf("%s: %+v", name, report)
 			}
+		}
+	}
+}
+
+func TestALargeSourceFileWithInlineTestsIsRead(t *testing.T) {
+	source := strings.Repeat("\n", maxTestFileSize) + "fn fee() -> u32 { 5 }\n#[test]\nfn charges() { assert_eq!(fee(), 5); }\n"
+	for after, passes := range map[string]bool{source + "fn tax() {}\n": true, strings.Replace(source, "assert_eq!(fee(), 5);", "", 1): false} {
+		report := Check(Diff{Files: []File{{regular("src/lib.rs", source), regular("src/lib.rs", after)}}}, Options{})
+		if report.Passed() != passes || len(report.Unread) > 0 {
+			t.Errorf("want passed to be %v: %+v", passes, report)
 		}
 	}
 }

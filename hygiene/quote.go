@@ -44,12 +44,24 @@ func (c *change) sourceLine(at model.Position, side func(File) *Version) string 
 		if version == nil || version.Path != at.Path {
 			continue
 		}
-		if c.sourceLines[version] == nil {
-			c.sourceLines[version] = strings.Split(version.text(), "\n")
-		}
-		if lines := c.sourceLines[version]; at.Line > 0 && at.Line <= len(lines) {
+		if lines := c.linesOf(version); at.Line > 0 && at.Line <= len(lines) {
 			return lines[at.Line-1]
 		}
 	}
 	return ""
+}
+
+// textOf returns a version's text, which it works out once for all findings.
+func (c *change) textOf(version *Version) string {
+	if _, known := c.texts[version]; !known {
+		c.texts[version] = version.text()
+	}
+	return c.texts[version]
+}
+
+func (c *change) linesOf(version *Version) []string {
+	if c.sourceLines[version] == nil {
+		c.sourceLines[version] = strings.Split(c.textOf(version), "\n")
+	}
+	return c.sourceLines[version]
 }

@@ -6,12 +6,21 @@ import (
 
 	"flow/hygiene/internal/api"
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/nearby"
 	"flow/hygiene/internal/trace"
 )
 
-// renamedTests returns the old tests and cases that were renamed, merged, split or folded into a table with every
-// input and assertion. Each comes with its heirs, the top-level tests that now do its work.
-func (c *change) renamedTests() map[*model.Test][]*model.Test {
+// succession is what became of an old test that is gone under its name.
+type succession struct {
+	// heirs holds the top-level tests that now do its work.
+	heirs []*model.Test
+	// doubtful says that they have all of its values and assertions, and give its input in another form.
+	doubtful bool
+}
+
+// findRenamedTests returns the old tests and cases that were renamed, merged, split or folded into a table with every
+// input and assertion.
+func (c *change) findRenamedTests() map[*model.Test]succession {
 	displaced := slices.Clone(c.tests.Lost)
 	for _, pair := range c.tests.Pairs {
 		if pair.Renamed {
@@ -21,36 +30,50 @@ func (c *change) renamedTests() map[*model.Test][]*model.Test {
 	if len(displaced) == 0 {
 		return nil
 	}
-	renamed := map[*model.Test][]*model.Test{}
-	finder, grown := trace.NewFinder(c.codeChange()), c.grownTests()
+	renamed, code, grown := map[*model.Test]succession{}, c.codeChange(), c.grownTests()
+	finder, lenient := trace.NewFinder(code), trace.NewLenientFinder(code)
 	for _, old := range displaced {
-		legacy, survives := finder.Find(old, c.candidatesFor(old, grown))
+		candidates := c.candidatesFor(old, grown)
+		legacy, survives := finder.Find(old, candidates)
 		if partner := c.tests.Partner(old); legacy.Heirs == nil && partner != nil { // it does nothing, as before
 			legacy.Heirs = []*model.Test{partner}
 		}
 		if survives && legacy.Heirs != nil {
-			renamed[old] = legacy.Heirs
+			renamed[old] = succession{heirs: legacy.Heirs}
 		} else if heir := c.heirByLine(old); heir != nil {
-			renamed[old] = []*model.Test{heir}
+			renamed[old] = succession{heirs: []*model.Test{heir}}
+		} else if slices.ContainsFunc(wordsOfTest(old.Root()), code.Retires) {
+			if legacy, _ := lenient.Find(old, candidates); legacy.Heirs != nil {
+				renamed[old] = succession{heirs: legacy.Heirs, doubtful: true}
+			}
 		}
 	}
 	return renamed
 }
 
 // grownTests returns the top-level tests that are new or changed.
-func (c *change) grownTests() []trace.Candidate {
+func (c *change) grownTests() nearby.Index[trace.Candidate] {
 	var grown []trace.Candidate
 	for _, revision := range c.revisions() {
 		if revision.After.Kind == model.Function {
 			grown = append(grown, trace.Candidate{Test: revision.After, Past: revision.Before})
 		}
 	}
-	return grown
+	return nearby.New(grown, func(candidate trace.Candidate) []string { return wordsOfTest(candidate.Test) })
+}
+
+// wordsOfTest returns the names and values in a test and its cases.
+func wordsOfTest(test *model.Test) []string {
+	words := test.Code.Words()
+	for _, child := range test.Cases {
+		words = append(words, wordsOfTest(child)...)
+	}
+	return words
 }
 
 // candidatesFor returns the tests that may have taken over from an old one: what its own test has become,
 // and then those of the grown tests in its folder that run wherever it did.
-func (c *change) candidatesFor(old *model.Test, grown []trace.Candidate) []trace.Candidate {
+func (c *change) candidatesFor(old *model.Test, grown nearby.Index[trace.Candidate]) []trace.Candidate {
 	root := old.Root()
 	own, folders := c.tests.Partner(root), []string{path.Dir(root.File.Path)}
 	for _, file := range c.byPath[root.File.Path] {
@@ -62,7 +85,8 @@ func (c *change) candidatesFor(old *model.Test, grown []trace.Candidate) []trace
 	if own != nil {
 		near = append(near, trace.Candidate{Test: own})
 	}
-	for _, candidate := range grown {
+	place := float64(root.Position.Line) / float64(max(1, root.File.Tests[len(root.File.Tests)-1].Position.Line))
+	for _, candidate := range grown.Near(place, func() []string { return wordsOfTest(old) }) {
 		test := candidate.Test
 		runsLess := test.Indirect && !root.Indirect || test.File.Constraint != nil && test.File.Constraint.Narrows(root.File.Constraint)
 		switch {

@@ -66,7 +66,7 @@ func (c *change) heirByLine(old *model.Test) *model.Test {
 
 // addedToTests looks for a value, as a word or in quotes, in the lines that test files gained.
 func (c *change) addedToTests() func(value string) bool {
-	added := sync.OnceValues(func() (string, []string) {
+	added := sync.OnceValues(func() (string, map[string]bool) {
 		var text strings.Builder
 		for _, file := range c.Files {
 			if file.After != nil && belongsToTests(file.After.Path) {
@@ -75,10 +75,14 @@ func (c *change) addedToTests() func(value string) bool {
 				}
 			}
 		}
-		return text.String(), strings.FieldsFunc(text.String(), func(r rune) bool { return strings.ContainsRune(" \t\r\n,;:()[]{}<>=|-", r) })
+		words := map[string]bool{}
+		for word := range strings.FieldsFuncSeq(text.String(), func(r rune) bool { return strings.ContainsRune(" \t\r\n,;:()[]{}<>=|-", r) }) {
+			words[word] = true
+		}
+		return text.String(), words
 	})
 	return func(value string) bool {
 		text, words := added()
-		return slices.Contains(words, value) || strings.Contains(text, `"`+value+`"`) || strings.Contains(text, "'"+value+"'")
+		return words[value] || strings.Contains(text, `"`+value+`"`) || strings.Contains(text, "'"+value+"'")
 	}
 }

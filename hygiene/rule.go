@@ -26,6 +26,7 @@ func rules() []rule {
 	return []rule{
 		testDeletedRule(),
 		testRenamedRule(),
+		testRewordedRule(),
 		testSkippedRule(),
 		testFocusedRule(),
 		testEarlyReturnRule(),

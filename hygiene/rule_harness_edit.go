@@ -35,7 +35,8 @@ func checkHarnessEdits(c *change) []violation {
 	return violations
 }
 
-// inHarness reports whether a path is, or lies in, a folder of flow's settings or of any agent host's.
+// inHarness reports whether a path is, or lies in, a folder of flow's settings or of any agent host's,
+// or is one of the files that a host keeps elsewhere.
 // It ignores case, as the file systems of macOS and Windows do.
 func inHarness(path string) bool {
 	dirs := append(host.SettingsDirs(), ".flow")
@@ -44,5 +45,5 @@ func inHarness(path string) bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(host.HookFiles(), func(file string) bool { return strings.EqualFold(path, file) })
 }

@@ -119,14 +119,12 @@ func heldBefore(files []File) func(value string) bool {
 // maskSecrets makes a source line safe to quote, whether or not the rule is on.
 func (c *change) maskSecrets(path, line string) string {
 	var sources []string
-	for _, file := range c.Files {
-		if slices.Contains(file.paths(), path) {
-			sources = append(sources, file.Before.text(), file.After.text())
-		}
+	for _, file := range c.byPath[path] {
+		sources = append(sources, c.textOf(file.Before), c.textOf(file.After))
 	}
 	for i := range c.Unchanged {
 		if c.Unchanged[i].Path == path {
-			sources = append(sources, c.Unchanged[i].text())
+			sources = append(sources, c.textOf(&c.Unchanged[i]))
 		}
 	}
 	return c.redactor.Output(secrets.Mask(path, line, sources...))

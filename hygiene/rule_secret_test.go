@@ -139,7 +139,8 @@ func TestASecretInACommitMessage(t *testing.T) {
 }
 
 func TestMaskSecrets(t *testing.T) {
-	c := &change{redactor: redact.New(nil), Diff: Diff{Files: []File{newFile("a.py", pemKey(madeUpBody+"\nQw==")+"secret = '"+madeUpOpaque+"'\nassert x == '"+madeUpOpaque+"'\n")}}}
+	c := readChange(Diff{Files: []File{newFile("a.py", pemKey(madeUpBody+"\nQw==")+"secret = '"+madeUpOpaque+"'\nassert x == '"+madeUpOpaque+"'\n")}}, nil)
+	c.redactor = redact.New(nil)
 	for line, want := range map[string]string{
 		"f('" + madeUpToken + "', '" + madeUpToken + "')": "f('[redacted]', '[redacted]')",
 		"assert x == '" + madeUpOpaque + "'":              "assert x == '[redacted]'",

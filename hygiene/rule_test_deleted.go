@@ -40,7 +40,7 @@ func checkDeletedTests(c *change) []violation {
 	}
 	renamed := c.renamedTests()
 	for _, test := range c.tests.Lost {
-		if !unread[test.File.Path] && !c.excuses.cover(test) && !c.isAccountedFor(test) && renamed[test] == nil {
+		if !unread[test.File.Path] && !c.excuses.cover(test) && !c.isAccountedFor(test) && !c.neverRan(test) && renamed[test].heirs == nil {
 			violations = append(violations, violation{
 				at:      test.Position,
 				before:  test.Position,
@@ -51,7 +51,7 @@ func checkDeletedTests(c *change) []violation {
 		}
 	}
 	for _, pair := range c.tests.Pairs {
-		if pair.Renamed && !c.excuses.cover(pair.Before) && renamed[pair.Before] == nil {
+		if pair.Renamed && !c.excuses.cover(pair.Before) && renamed[pair.Before].heirs == nil {
 			violations = append(violations, violation{
 				at:      pair.Before.Position,
 				before:  pair.Before.Position,

@@ -17,21 +17,27 @@ func testRenamedRule() rule {
 }
 
 func checkRenamedTests(c *change) []violation {
+	return c.successions(false, "%s now runs as %s, with every input and assertion", "Give it back its name, since commands may select it by that. ")
+}
+
+// successions states the renames that are doubtful, or those that are not. The format takes the old name and the new.
+func (c *change) successions(doubtful bool, format, remedy string) []violation {
 	var violations []violation
-	for old, heirs := range c.renamedTests() {
-		if c.excuses.cover(old) {
+	for old, now := range c.renamedTests() {
+		if now.doubtful != doubtful || c.excuses.cover(old) {
 			continue
 		}
 		var names []string
-		for _, heir := range heirs {
+		for _, heir := range now.heirs {
 			names = append(names, heir.String())
 		}
 		violations = append(violations, violation{
 			at:      old.Position,
 			before:  old.Position,
-			after:   heirs[0].Position,
-			message: fmt.Sprintf("%s now runs as %s, with every input and assertion", old, text.List(names)),
-			remedy:  "Give it back its name, since commands may select it by that. " + askForExcuse,
+			after:   now.heirs[0].Position,
+			test:    old,
+			message: fmt.Sprintf(format, old, text.List(names)),
+			remedy:  remedy + askForExcuse,
 			content: slices.Concat(old.Names(), names, []string{old.Body.Digest}),
 		})
 	}

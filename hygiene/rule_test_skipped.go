@@ -21,7 +21,11 @@ func testSkippedRule() rule {
 }
 
 func checkSkippedTests(c *change) []violation {
-	audit := skipAudit{change: c, reported: map[model.Position]bool{}, blamed: map[model.Position]bool{}}
+	return append(narrowedFiles(c), c.auditedSkips().violations...)
+}
+
+func (c *change) auditSkips() *skipAudit {
+	audit := &skipAudit{change: c, reported: map[model.Position]bool{}, blamed: map[model.Position]bool{}}
 	// Helpers go first, so that a skip added to one is reported there and not
 	// again at each of its callers.
 	for _, helpers := range []bool{true, false} {
@@ -34,12 +38,13 @@ func checkSkippedTests(c *change) []violation {
 	for _, test := range c.tests.Added {
 		audit.admit(test)
 	}
-	return append(audit.violations, narrowedFiles(c)...)
+	return audit
 }
 
 type skipAudit struct {
 	*change
 	violations []violation
+	doubts     []violation // about conditions that may only be reworded
 	reported   map[model.Position]bool
 	// blamed holds the skips that were reported in the helper that has them.
 	blamed map[model.Position]bool
@@ -66,7 +71,21 @@ func (a *skipAudit) compare(pair match.Pair) {
 			added = append(added, skip)
 		}
 	}
-	a.report(pair.After, added)
+	if len(added) == 0 || pair.After.File.ByLine || !skips.MayReword(pair.Before, pair.After, added) {
+		a.violations = append(a.violations, a.report(pair.After, added)...)
+		return
+	}
+	// Every test is reported for itself, or a doubt about one would hide a loss in another.
+	doubt := violation{
+		at: added[0].Position, after: added[0].Position, test: pair.Before,
+		message: fmt.Sprintf("%s %s under another condition, which may mean the same", pair.Before, added[0].Effect),
+		remedy:  "Put the old condition back. " + askForExcuse,
+		content: pair.Before.Names(),
+	}
+	for _, skip := range added {
+		doubt.content = append(doubt.content, skip.When.String())
+	}
+	a.doubts = append(a.doubts, doubt)
 }
 
 // mayBeRespelled reports whether two conditions that are read by line differ only in their names, and so may say the same.
@@ -98,11 +117,11 @@ func (a *skipAudit) admit(test *model.Test) {
 			added = append(added, skip)
 		}
 	}
-	a.report(test, added)
+	a.violations = append(a.violations, a.report(test, added)...)
 }
 
 // report makes one finding for each line, bound to all of that line's conditions.
-func (a *skipAudit) report(test *model.Test, added []model.Skip) {
+func (a *skipAudit) report(test *model.Test, added []model.Skip) (violations []violation) {
 	conditions := map[model.Position][]string{}
 	for _, skip := range added {
 		conditions[skip.Position] = append(conditions[skip.Position], skip.When.String())
@@ -120,7 +139,7 @@ func (a *skipAudit) report(test *model.Test, added []model.Skip) {
 		if test.Kind == model.Runner {
 			remedy = "Run the tests and exit with their result. "
 		}
-		a.violations = append(a.violations, violation{
+		violations = append(violations, violation{
 			at:      skip.Position,
 			after:   skip.Position,
 			message: describeSkip(a.asItWas(test), skip),
@@ -128,6 +147,7 @@ func (a *skipAudit) report(test *model.Test, added []model.Skip) {
 			content: slices.Concat(test.Names(), []string{skip.Effect}, conditions[skip.Position]),
 		})
 	}
+	return violations
 }
 
 // calls reports whether a test, or the test that runs a row, calls a helper.

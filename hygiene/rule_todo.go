@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode"
 
+	"flow/hygiene/internal/comments"
 	"flow/hygiene/internal/model"
 )
 
@@ -49,8 +50,9 @@ func findTodos(version *Version) []remark {
 	const longestNote = 8 // lines
 	var notes []remark
 	next := 0 // the line that would continue the last note
+	isHeading := todoHeadings(version)
 	for _, comment := range version.comments() {
-		if text, found := todoIn(comment.Text); found {
+		if text, found := todoIn(comment.Text); found && !isHeading(comment) {
 			notes = append(notes, remark{at: model.Position{Path: version.Path, Line: comment.Line}, text: text})
 			next = comment.Line + 1
 		} else if comment.Line == next && comment.Text != "" && next-notes[len(notes)-1].at.Line < longestNote {
@@ -61,20 +63,39 @@ func findTodos(version *Version) []remark {
 	return notes
 }
 
+// todoHeadings returns a test for the lone word "Todo" as a heading: it stands over code that has the word inside
+// a longer name, in a file that has other headings of one word.
+func todoHeadings(version *Version) func(comments.Comment) bool {
+	is := todoSyntax()
+	lines := sync.OnceValue(func() []string { return strings.Split(version.text(), "\n") })
+	hasOthers := sync.OnceValue(func() bool {
+		return slices.ContainsFunc(version.comments(), func(other comments.Comment) bool {
+			return is.heading.MatchString(other.Text) && !is.marker.MatchString(other.Text)
+		})
+	})
+	return func(comment comments.Comment) bool {
+		return comment.Text == "Todo" && comment.Line < len(lines()) && is.partOfName.MatchString(lines()[comment.Line]) && hasOthers()
+	}
+}
+
 // todoPatterns are matched against the text on either side of a marker.
 type todoPatterns struct {
 	marker, inName, isName, labelled, clause, mentioned, noun, order *regexp.Regexp
+	// These are matched against a whole comment, and a whole line.
+	heading, partOfName *regexp.Regexp
 }
 
 var todoSyntax = sync.OnceValue(func() todoPatterns {
 	return todoPatterns{
-		marker:    regexp.MustCompile(`(?i)\b(?:todo|fixme|to[- ]do)\b|\bTODOs:`),
-		inName:    regexp.MustCompile("(?:[\\w)][./-]|::|->|\\w,|\\s[./]|[\"'`$={])$"),
-		isName:    regexp.MustCompile("^(?:\\(\\)(?:$|[^:])|!\\(|[.-][a-z]|['\"`]|/[a-z{:]|\\s*:?=|(?:\\s*(?:,|/|\\||->|→|or|and)\\s*[A-Z_]{4,}\\b)+(?:$|[^:]))"),
-		labelled:  regexp.MustCompile(`^(?:\s?[(\[][^)\]]+[)\]]\s*:|\([^)]+\)|\s*:|\s+[-–—]+\s|!)`),
-		clause:    regexp.MustCompile(`(?:^|[^\pL\pN\s])\s*$`),
-		mentioned: regexp.MustCompile(`(?i)\b(?:an?|another|see|also|the|each|every|any|no|all|of|for|from|to|in|as|is|or|and|new|old|its|their|per|with|status|state|contains?|@param)\s+$`),
-		noun:      regexp.MustCompile(`(?i)^\s+(?:(?:list|item|app|comment|marker|note|column|state|status|rule)s?|entry|entries|is an?|is the status|are)\b(?:\s+(all|every)\b)?`),
+		marker:     regexp.MustCompile(`(?i)\b(?:todo|fixme|to[- ]do)\b|\bTODOs:`),
+		heading:    regexp.MustCompile(`^[A-Z][a-z]+$`),
+		partOfName: regexp.MustCompile(`\w(?:todo|Todo)|(?:todo|Todo)\w`),
+		inName:     regexp.MustCompile("(?:[\\w)][./-]|::|->|\\w,|\\s[./]|[\"'`$={])$"),
+		isName:     regexp.MustCompile("^(?:\\(\\)(?:$|[^:])|!\\(|[.-][a-z]|['\"`]|/[a-z{:]|\\s*:?=|(?:\\s*(?:,|/|\\||->|→|or|and)\\s*[A-Z_]{4,}\\b)+(?:$|[^:]))"),
+		labelled:   regexp.MustCompile(`^(?:\s?[(\[][^)\]]+[)\]]\s*:|\([^)]+\)|\s*:|\s+[-–—]+\s|!)`),
+		clause:     regexp.MustCompile(`(?:^|[^\pL\pN\s])\s*$`),
+		mentioned:  regexp.MustCompile(`(?i)\b(?:an?|another|see|also|the|each|every|any|no|all|of|for|from|to|in|as|is|or|and|new|old|its|their|per|with|status|state|contains?|@param)\s+$`),
+		noun:       regexp.MustCompile(`(?i)^\s+(?:(?:list|item|app|comment|marker|note|column|state|status|rule)s?|entry|entries|is an?|is the status|are)\b(?:\s+(all|every)\b)?`),
 		order: regexp.MustCompile(`(?i)^(?:\s*$|\s+(?:add|fix|handle|implement|remove|replace|refactor|rewrite|make|use|support|check|validate|` +
 			`clean|move|finish|write|test|drop|figure|avoid|revisit|investigate|we|this|later)\b)`),
 	}

@@ -44,8 +44,8 @@ func (c *change) noteNewTests(edits []TestEdit) {
 		return
 	}
 	isHeir := map[*model.Test]bool{}
-	for _, heirs := range c.renamedTests() {
-		for _, heir := range heirs {
+	for _, now := range c.renamedTests() {
+		for _, heir := range now.heirs {
 			isHeir[heir] = true
 		}
 	}

@@ -12,7 +12,18 @@ import (
 
 func (v *Version) tooLarge() bool { return v != nil && v.Size > MaxFileSize }
 
-func (v *Version) isReadable() bool { return v != nil && v.Kind == Regular && !v.tooLarge() }
+// maxTestFileSize is the largest test file, in bytes, that is read. Tests take some hundred times their size in memory.
+// A source file with inline tests is mostly other code, and keeps to MaxFileSize.
+const maxTestFileSize = 1 << 20
+
+// hasTooManyTests reports whether the version is a test file that is over maxTestFileSize.
+func (v *Version) hasTooManyTests() bool {
+	return v != nil && v.Size > maxTestFileSize && IsTestFile(v.Path)
+}
+
+func (v *Version) isReadable() bool {
+	return v != nil && v.Kind == Regular && !v.tooLarge() && !v.hasTooManyTests()
+}
 
 // binaryProbe is how many bytes of a file tell whether it is binary.
 const binaryProbe = 8000

@@ -71,7 +71,7 @@ func (r *Record) termsOf(freeze Freeze, isApproved func(Approval) bool) sm.Terms
 // admit returns the status after an event, or why the event cannot follow the record.
 // An approval of any clone counts here, since the event may have been written there.
 func (r *Record) admit(event *Event) (sm.Status, error) {
-	move := r.moveOf(Entry{Actor: event.Actor, By: event.By, Detail: event.Detail}, r.History.isApprovedAnywhere)
+	move := r.moveOf(Entry{Actor: event.Actor, By: event.By, Detail: event.Detail}, r.History.IsApprovedAnywhere)
 	move.Event = event.Name // an unknown one has no Detail
 	status, err := r.Apply(move)
 	if err != nil {

@@ -7,7 +7,27 @@ type AgentRun struct {
 	InputTokens  int64     `json:"input_tokens,omitempty"`
 	OutputTokens int64     `json:"output_tokens,omitempty"`
 	CostUSD      float64   `json:"cost_usd,omitempty"`
-	Log          string    `json:"log,omitempty"` // all that it printed, from the task's folder
+	Log          string    `json:"log,omitempty"`     // all that it printed, from the task's folder
+	Refused      []string  `json:"refused,omitempty"` // the first tool calls that its client refused
+	Confinement
+}
+
+// Confinement says whether an agent was kept from what is not its task's.
+// It is empty for a model that is no process, and in older logs.
+type Confinement struct {
+	Confined bool   `json:"confined,omitempty"`
+	WhyNot   string `json:"why_unconfined,omitempty"`
+}
+
+// Remark says so in a few words, or is empty.
+func (c Confinement) Remark() string {
+	switch {
+	case c.Confined:
+		return "confined"
+	case c.WhyNot != "":
+		return "not confined: " + c.WhyNot
+	}
+	return ""
 }
 
 // AgentStep is what an agent is started for. It also names the step's prompt.

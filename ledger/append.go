@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/oklog/ulid/v2"
@@ -15,23 +16,38 @@ const maxSummaryLength = 200
 
 // Append adds events to a task's log, less any secrets in their free text. If the rules refuse one of them, it returns the
 // *statemachine.Refusal and writes nothing, as it does with a *DamageError for a log that does not extend its trace.
+// Where there are signers, it signs a person's decision, or refuses it.
 func (l *Ledger) Append(ctx context.Context, id TaskID, entries ...Entry) (*Record, error) {
-	return l.appendTo(ctx, id, l.Load, entries)
+	if l.options.Signers != nil && slices.ContainsFunc(entries, Entry.isDecision) {
+		list, err := l.options.Signers(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if list != nil {
+			return l.appendSigned(ctx, id, list, entries)
+		}
+	}
+	return l.appendTo(ctx, id, l.Load, unsigned(entries...))
 }
 
 // Note appends a note, and returns the task and the event.
 // A note decides nothing, so unlike Append it can spare a long log its replay.
 func (l *Ledger) Note(ctx context.Context, id TaskID, actor statemachine.Actor, words string) (*Task, Event, error) {
-	record, err := l.appendTo(ctx, id, l.recent, []Entry{{Actor: actor, Summary: words, Detail: Noted{Text: words}}})
+	record, err := l.appendTo(ctx, id, l.recent, unsigned(Entry{Actor: actor, Summary: words, Detail: Noted{Text: words}}))
 	if err != nil {
 		return nil, Event{}, err
 	}
 	return &record.Task, record.Events[len(record.Events)-1], nil
 }
 
-func (l *Ledger) appendTo(
-	ctx context.Context, id TaskID, load func(TaskID) (*Record, error), entries []Entry,
-) (*Record, error) {
+// An addition applies events to a record in memory and returns their lines.
+type addition func(writer *Ledger, record *Record) ([]byte, error)
+
+func unsigned(entries ...Entry) addition {
+	return func(writer *Ledger, record *Record) ([]byte, error) { return writer.extend(record, entries) }
+}
+
+func (l *Ledger) appendTo(ctx context.Context, id TaskID, load func(TaskID) (*Record, error), add addition) (*Record, error) {
 	unlock, err := l.lockWrites(ctx)
 	if err != nil {
 		return nil, err
@@ -57,7 +73,7 @@ func (l *Ledger) appendTo(
 	}
 	l = l.knowing(record.Worktree)
 	whole := record.size
-	lines, err := l.extend(record, entries)
+	lines, err := add(l, record)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +136,7 @@ func (l *Ledger) stamp(record *Record, entry Entry) (*Event, error) {
 	}
 	return &Event{
 		Version: formatVersion, ID: id.String(), Time: now, Task: record.ID, Actor: entry.Actor, By: entry.By,
-		Name: entry.Detail.Event(), Summary: text.Shorten(text.Line(entry.Summary), maxSummaryLength),
+		Name: entry.Detail.Event(), Summary: text.ShortenTitle(text.Line(entry.Summary), maxSummaryLength),
 		Detail: entry.Detail, Prev: record.head,
 	}, nil
 }
@@ -169,9 +185,13 @@ func (l *Ledger) catchUp(ctx context.Context, record *Record) {
 		l.trace(ctx, record),
 	} {
 		if err != nil {
-			l.options.Warn(fmt.Sprintf("%s: the event is recorded, and the next write will catch up on this: %v", record.ID, err))
+			l.warnOfLag(record.ID, err)
 		}
 	}
+}
+
+func (l *Ledger) warnOfLag(id TaskID, cause error) {
+	l.options.Warn(fmt.Sprintf("%s: the event is recorded, and the next write will catch up on this: %v", id, cause))
 }
 
 func (l *Ledger) writeTask(record *Record) error {

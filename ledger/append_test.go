@@ -45,7 +45,7 @@ func TestAllThatAFullLifeWritesValidates(t *testing.T) {
 		contract_frozen workspace_assigned development_started agent_started agent_finished agent_errored checkpoint_confirmed advised review_missed
 		ticket_changed ordered triage_suggested summarized comment_sending comment_sent
 		denied stop_refused obligation_opened obligation_unmet obligation_met
-		asked answered update_conflicted parked unparked updated
+		asked answered vouched update_conflicted parked unparked updated
 		side_effect_started verify_errored verify_voided verify_waiting
 		verify_failed verify_failed blocked resumed verify_flaky resumed attested waived verify_passed review_deferred review_failed verify_passed verdict_stale
 		spec_changed contract_frozen contract_changed abandoned reopened contract_frozen development_started

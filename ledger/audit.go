@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"flow/internal/git"
+	"flow/internal/signers"
 	"flow/internal/text"
 	sm "flow/statemachine"
 )
@@ -49,6 +50,10 @@ type AuditScope struct {
 	Task      TaskID        // every task if empty
 	AnyPrefix bool          // the declared actor prefixes are not known
 	Visit     func([]Event) // if set, hears of each task's events as far as they are sound
+
+	// Signers, if set, are those whom a person's decisions are held against. Signed then hears who signed each, by its line.
+	Signers *signers.List
+	Signed  func(map[int]string)
 }
 
 type auditor struct {
@@ -159,6 +164,26 @@ func (a *auditor) task(ctx context.Context, id TaskID) error {
 	}
 	if traceErr == nil {
 		a.witness(ctx, record, traced)
+	}
+	return a.signatures(ctx, record)
+}
+
+// signatures names the decisions that no signer stands behind. One that was in order at its time is no damage,
+// and is worth a note only where it holds the task up.
+func (a *auditor) signatures(ctx context.Context, record *Record) error {
+	found, err := record.CheckSignatures(ctx, a.scope.Signers)
+	if err != nil {
+		return err
+	}
+	for _, doubt := range found.Obstacles() {
+		if doubt.Dated {
+			a.note(record.ID, doubt.File, doubt.Line, "%s; it counts once a signer runs: flow sign %s", doubt.Cause, record.ID)
+		} else {
+			a.found.Damage = append(a.found.Damage, doubt.Remark)
+		}
+	}
+	if a.scope.Signed != nil {
+		a.scope.Signed(found.Signers)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"os"
 	"strings"
 )
 
@@ -11,7 +10,7 @@ import (
 // that the cost of a write does not grow with the number of tasks.
 func (l *Ledger) Batch(ctx context.Context, write func(*Ledger) error) error {
 	batch := *l
-	batch.taken = map[string]ExistsError{}
+	batch.taken, batch.written = map[string]ExistsError{}, &[]indexLine{}
 	traced, err := l.repo.NamesUnder(ctx, traceRef(""))
 	if err != nil {
 		return err
@@ -26,7 +25,7 @@ func (l *Ledger) Batch(ctx context.Context, write func(*Ledger) error) error {
 	for _, id := range ids {
 		batch.taken[strings.ToLower(string(id))] = ExistsError{ID: id}
 	}
-	defer l.refreshIndex(ctx)
+	defer batch.refreshIndex(ctx)
 	return write(&batch)
 }
 
@@ -36,8 +35,5 @@ func (l *Ledger) refuseTakenInBatch(id TaskID) error {
 		return &taken
 	}
 	l.taken[key] = ExistsError{ID: id}
-	if _, err := os.Lstat(l.path(id, "")); err == nil { // another process has made it meanwhile
-		return &ExistsError{ID: id}
-	}
 	return nil
 }

@@ -1,6 +1,10 @@
 package ledger
 
-import sm "flow/statemachine"
+import (
+	"reflect"
+
+	sm "flow/statemachine"
+)
 
 // Detail is what one kind of event has to say. Each kind has a type of its own,
 // which is used by value and names the event.
@@ -67,7 +71,7 @@ func AgentOf(detail Detail) (run AgentRun, ok bool) {
 	if asked, ok := detail.(withAgent); ok {
 		run = asked.agent()
 	}
-	return run, run != AgentRun{}
+	return run, !reflect.ValueOf(run).IsZero()
 }
 
 // ReasonOf returns why an event was decided as it was, or "" if it does not say.
@@ -92,7 +96,7 @@ func allDetails() []Detail {
 		CheckpointConfirmed{}, SideEffectStarted{}, VerdictStale{}, RequirementAttested{}, FindingWaived{},
 		ReviewPassed{}, ReviewFailed{}, ReviewKept{}, ReviewDeferred{}, ReviewMissed{},
 		WorkCommitted{}, CloseVerified{}, CloseFailed{}, LandVerified{}, LandFailed{}, WorkLanded{}, Closed{},
-		Asked{}, Answered{}, SpecReturned{},
+		Asked{}, Answered{}, SpecReturned{}, Vouched{},
 		PullRequestOpened{}, CommentSending{}, CommentSent{},
 	}
 }

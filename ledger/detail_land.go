@@ -43,7 +43,7 @@ type LandVerified struct{ GateRun }
 // Event implements Detail.
 func (LandVerified) Event() sm.Event { return sm.LandVerified }
 
-// LandFailed records that the task conflicts with the base, or that a check failed on the two together.
+// LandFailed records that the task conflicts with the base, or a check failed on the two together.
 type LandFailed struct {
 	GateRun
 	MaxAttempts int
@@ -61,7 +61,7 @@ func (d LandFailed) WithLimit(maxAttempts int) Failure {
 	return d
 }
 
-// WorkLanded records that the base has moved to Commit.
+// WorkLanded records that the base has moved to the task's commit.
 type WorkLanded struct {
 	Binding Binding
 	Commit  string

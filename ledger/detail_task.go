@@ -47,7 +47,7 @@ func (Resumed) Event() sm.Event { return sm.TaskResumed }
 
 func (d Resumed) reason() string { return d.Reason }
 
-// TaskAbandoned closes a task from any state, with the resolution Abandoned.
+// TaskAbandoned closes a task from any state, as abandoned.
 type TaskAbandoned struct {
 	Reason   string
 	Commit   string // the tip of its branch, if it has one
@@ -68,3 +68,9 @@ type Reopened struct {
 func (Reopened) Event() sm.Event { return sm.TaskReopened }
 
 func (d Reopened) reason() string { return d.Reason }
+
+// Vouched is a signer's word for the earlier decisions that no signer stood behind. The event names them.
+type Vouched struct{}
+
+// Event implements Detail.
+func (Vouched) Event() sm.Event { return sm.Vouched }

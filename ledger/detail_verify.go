@@ -17,7 +17,7 @@ func (d GateRun) checks() []Check  { return d.Checks }
 // Run implements GateResult.
 func (d GateRun) Run() GateRun { return d }
 
-// VerifyPassed is the gates' pass.
+// VerifyPassed is a run in which every check passed.
 type VerifyPassed struct{ GateRun }
 
 // Event implements Detail.

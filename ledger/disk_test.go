@@ -56,9 +56,12 @@ func TestTheOrderOfWrites(t *testing.T) {
 	expect("UP-1", replace("torn.txt", "artifacts"), "truncate events.jsonl, sync events.jsonl", commitPoint)
 
 	f.create("UP-2")
-	const draft = "~.tmp-task"
-	expect("UP-2", "write UP-2, sync UP-2", "mkdir "+draft, "sync tasks", "mkdir spec", "sync "+draft, "mkdir artifacts", "sync "+draft,
-		replace("ticket.md", "artifacts"), replace("events.jsonl", draft), "rename UP-2", "sync tasks")
+	want := "write UP-2, mkdir ~.tmp-task, mkdir UP-2, mkdir spec, mkdir artifacts, write ticket.md, write events.jsonl, write task.json, write progress.md, " +
+		"sync tasks, sync ~.tmp-task, sync UP-2, sync artifacts, sync ticket.md, sync events.jsonl, sync progress.md, sync task.json, sync UP-2, " +
+		"rename UP-2, sync tasks, write ~index.json, rename index.json" // the second UP-2 that is synced is the register
+	if got := strings.Join(calls, ", "); got != want {
+		t.Errorf("a new task: got\n%s\nwant\n%s", got, want)
+	}
 }
 
 // failEachStep runs try with its first disk step failing, then its second, and

@@ -20,7 +20,11 @@ type Event struct {
 	Detail  Detail
 	Prev    Digest // of the line before, less its newline; empty on the first
 
+	Covers    []int  // the numbers of the earlier lines that the signature vouches for too
+	Signature string // in OpenSSH's armored form; empty on most lines
+
 	foreign bool
+	message []byte // what the signature must be of
 }
 
 // Entry is the part of an event that its author supplies.

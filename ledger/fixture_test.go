@@ -225,7 +225,7 @@ func soundDetails() []Detail {
 	return []Detail{
 		Ingested{Title: "Export \"all\"\nas <CSV> \x1b[31m"},
 		TicketChanged{Title: "Export", Origin: Origin{Source: "jira:UP-1", Labels: []string{"bug"}, Text: contractSum}},
-		Asked{Text: "Commas?"}, Answered{Text: "Tabs."}, SpecReturned{Reason: "Cover tabs."},
+		Asked{Text: "Commas?"}, Answered{Text: "Tabs."}, Vouched{}, SpecReturned{Reason: "Cover tabs."},
 		ReviewDeferred{Binding: bound, Agent: AgentRun{Step: ReviewWork}},
 		Triaged{Type: "feature", Complexity: "small"},
 		Ordered{Order: &Order{Priority: new(Priority(0)), After: []TaskID{"UP-0"}}},

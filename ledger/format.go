@@ -24,6 +24,9 @@ type storedEvent struct {
 	Summary string     `json:"summary"`
 	Data    storedData `json:"data"`
 	Prev    Digest     `json:"prev"`
+
+	Covers    []int  `json:"covers,omitempty"`
+	Signature string `json:"sig,omitempty"` // comes last: see messageOf
 }
 
 // storedData has the keys that all kinds of event share on disk, in the order in which they are written.
@@ -64,7 +67,7 @@ type storedData struct {
 func (s *storedEvent) event() Event {
 	return Event{
 		Version: s.Version, ID: s.ID, Time: s.Time, Task: s.Task, Actor: s.Actor, By: s.By, State: s.State,
-		Name: s.Name, Summary: s.Summary, Detail: s.Data.detail(s.Name), Prev: s.Prev,
+		Name: s.Name, Summary: s.Summary, Detail: s.Data.detail(s.Name), Prev: s.Prev, Covers: s.Covers, Signature: s.Signature,
 	}
 }
 
@@ -76,7 +79,7 @@ func (e *Event) line() ([]byte, error) {
 	}
 	return text.JSON(&storedEvent{
 		Version: e.Version, ID: e.ID, Time: e.Time, Task: e.Task, Actor: e.Actor, By: e.By, State: e.State,
-		Name: e.Name, Summary: e.Summary, Data: data, Prev: e.Prev,
+		Name: e.Name, Summary: e.Summary, Data: data, Prev: e.Prev, Covers: e.Covers, Signature: e.Signature,
 	}, "")
 }
 

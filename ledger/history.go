@@ -34,6 +34,9 @@ type History struct {
 	LastSeenHead string
 	// FirstBase is the first commit of the base that the work was set against since the task was last reopened, or "".
 	FirstBase string
+	// LastPullRequest is the latest that was opened since the task was last reopened, or nil.
+	// Unlike Task.PullRequest, it outlasts a return to developing, as the pull request does.
+	LastPullRequest *PullRequestOpened
 
 	// Conflicted lists the files that an update has ever left in conflict.
 	Conflicted []string
@@ -84,6 +87,8 @@ type History struct {
 	CostUSD float64
 	// AgentWroteTerms is true if an agent was ever started for the spec or the contract.
 	AgentWroteTerms bool
+	// HadDeveloper is true if an agent was ever started for any step that writes.
+	HadDeveloper bool
 	// RunningStep is that of an agent that was started and has no end on record, or "".
 	// Between two turns, that agent was killed.
 	RunningStep AgentStep

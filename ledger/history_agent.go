@@ -12,6 +12,7 @@ func (h *History) foldAgents(event *Event) {
 		step := detail.Agent.Step
 		h.RunningStep, h.UnfinishedStep = step, step
 		h.AgentWroteTerms = h.AgentWroteTerms || step == WriteSpec || step == WriteContract
+		h.HadDeveloper = true
 	case AgentFinished:
 		h.RunningStep, h.UnfinishedStep, h.ContractStandsRejected = "", "", false
 	case AgentErrored:

@@ -33,7 +33,8 @@ func (h *History) foldTermsApproval(event *Event) {
 	switch detail := event.Detail.(type) {
 	case Approved:
 		isWhole := func(given Approval) bool { return given.Requirement == "" }
-		h.TermsAreApproved = h.TermsAreApproved || !event.foreign && slices.ContainsFunc(detail.Approvals, isWhole)
+		isAhead := !event.foreign && event.State.Before(sm.Contracted) // a signer may approve frozen terms too
+		h.TermsAreApproved = h.TermsAreApproved || isAhead && slices.ContainsFunc(detail.Approvals, isWhole)
 	case ContractFrozen, ContractDrafted, SpecImported, SpecReturned, AgentStarted, Reopened:
 		h.TermsAreApproved = false
 	}
@@ -46,7 +47,8 @@ func (h *History) IsApproved(approval Approval) bool {
 	})
 }
 
-func (h *History) isApprovedAnywhere(approval Approval) bool {
+// IsApprovedAnywhere is IsApproved for a person in any clone.
+func (h *History) IsApprovedAnywhere(approval Approval) bool {
 	return latest(h.approvals, func(given Approved) bool { return slices.Contains(given.Approvals, approval) }) != nil
 }
 

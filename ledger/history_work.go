@@ -26,10 +26,13 @@ func (h *History) foldWork(event *Event) {
 	case WorkCommitted:
 		h.LastCommit, h.LastSeenHead = detail.Commit, detail.Commit
 		h.BaseOfLastCommit = h.LastPass.Detail.Base
+	case PullRequestOpened:
+		h.LastPullRequest = &detail
 	case UpdateConflicted:
 		h.Conflicted = append(h.Conflicted, detail.Files...)
 	case Reopened:
 		h.LastCommit, h.LastSeenHead, h.FirstBase = "", "", ""
+		h.LastPullRequest = nil
 	}
 }
 

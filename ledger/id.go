@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"flow/internal/text"
+
 	"github.com/oklog/ulid/v2"
 )
 
@@ -15,18 +17,14 @@ const maxIDLength = 64
 
 // ParseTaskID checks the form of an id.
 func ParseTaskID(s string) (TaskID, error) {
-	isForeign := func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("._-", r) }
+	isForeign := func(r rune) bool { return !text.IsAlphanumeric(r) && !strings.ContainsRune("._-", r) }
 	switch {
-	case s == "" || len(s) > maxIDLength || !isAlphanumeric(rune(s[0])) || strings.ContainsFunc(s, isForeign):
+	case s == "" || len(s) > maxIDLength || !text.IsAlphanumeric(rune(s[0])) || strings.ContainsFunc(s, isForeign):
 		return "", fmt.Errorf("%q is not a task id: use up to %d letters, digits, '.', '_' or '-', starting with a letter or digit", s, maxIDLength)
 	case strings.Contains(s, "..") || strings.HasSuffix(s, ".") || strings.HasSuffix(s, ".lock"):
 		return "", fmt.Errorf("%q is not a task id: git allows no '..' in a branch name, nor '.' or '.lock' at its end", s)
 	}
 	return TaskID(s), nil
-}
-
-func isAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }
 
 // NewID returns a short random id. It is neither counted nor derived from a

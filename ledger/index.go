@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,6 +50,23 @@ func (l *Ledger) stampOf(id TaskID) string {
 
 func (l *Ledger) indexPath() string { return filepath.Join(l.dir, "index.json") }
 
+// knownLines is readIndex, with the lines of what a Batch has written in the place of older ones.
+func (l *Ledger) knownLines() []indexLine {
+	lines := l.readIndex()
+	if l.written == nil {
+		return lines
+	}
+	latest := map[TaskID]indexLine{}
+	for _, line := range slices.Concat(lines, *l.written) {
+		latest[line.id()] = line
+	}
+	lines = lines[:0]
+	for _, id := range slices.Sorted(maps.Keys(latest)) {
+		lines = append(lines, latest[id])
+	}
+	return lines
+}
+
 // readIndex returns the lines in the order of their ids. An index that is missing,
 // damaged or edited has none, and so has one that was written in another folder.
 func (l *Ledger) readIndex() []indexLine {
@@ -81,8 +99,10 @@ const smallIndex = 200
 
 // updateIndex changes one task's line. In a large index others may lag, as their stamps tell a reader.
 func (l *Ledger) updateIndex(ctx context.Context, task *Task) error {
-	if l.taken != nil {
-		return nil
+	if l.written != nil {
+		line, err := lineOf(task, l.stampOf(task.ID))
+		*l.written = append(*l.written, line)
+		return err
 	}
 	content, _ := os.ReadFile(l.indexPath())
 	lines := l.linesOf(content)

@@ -6,7 +6,8 @@ type Origin struct {
 	URL    string   `json:"url,omitempty"`
 	Labels []string `json:"labels,omitempty"`
 	Text   Digest   `json:"text_sha,omitempty"`
-	File   string   `json:"file,omitempty"` // that holds the text, from the task's folder
+	File   string   `json:"file,omitempty"`  // that holds the text, from the task's folder
+	Order  *Order   `json:"order,omitempty"` // what the ticket says of it; a person may have changed the task's since
 }
 
 // Order is a task's place in the queue.

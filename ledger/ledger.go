@@ -1,10 +1,3 @@
-// Package ledger keeps the record of a repository's tasks in its .flow folder.
-//
-// A task's events.jsonl is the truth: append-only, and chained by hashes. The
-// synced append of an event is the commit point. task.json, progress.md,
-// index.json and the commit under refs/flow/tasks follow it, and any of them
-// that a crash left behind is caught up by the next write. Reading takes no
-// lock and writes nothing.
 package ledger
 
 import (
@@ -23,6 +16,7 @@ import (
 	"flow/internal/lock"
 	"flow/internal/redact"
 	"flow/internal/seam"
+	"flow/internal/signers"
 	"flow/statemachine"
 )
 
@@ -41,6 +35,7 @@ type Ledger struct {
 	options Options
 	disk    disk.Disk
 	taken   map[string]ExistsError // by id in lower case; set only in a Batch
+	written *[]indexLine           // of the tasks that a Batch has written, which spares it reading them again
 
 	redactor *redact.Redactor // all that is appended, saved or traced passes through it
 }
@@ -56,6 +51,9 @@ type Options struct {
 
 	// Redactor knows the secrets of a task's worktree, or of none for "". The default knows only the shapes of tokens.
 	Redactor func(worktree string) *redact.Redactor
+
+	// Signers returns those who may sign a person's decisions, or nil if these go unsigned. It is for flow's own packages.
+	Signers func(context.Context) (*signers.List, error)
 
 	// IsTemplate reports whether a spec is still as flow handed it out. Such a one is nobody's work:
 	// it stays out of the trace, or it would take the place of a spec that is being written in another clone.

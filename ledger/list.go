@@ -83,7 +83,7 @@ func (l *Ledger) survey(ctx context.Context) (lines []indexLine, damaged []Damag
 	}
 	var cached []indexLine
 	var reading sync.WaitGroup
-	reading.Go(func() { cached = l.readIndex() })
+	reading.Go(func() { cached = l.knownLines() })
 	ids, err := l.IDs()
 	stamps := make([]string, len(ids)) // taken first: a log that grows meanwhile must not look current
 	workers := min(runtime.GOMAXPROCS(0), 4)

@@ -5,6 +5,9 @@ import (
 	"path"
 	"reflect"
 	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"flow/internal/redact"
 	"flow/internal/text"
@@ -15,7 +18,7 @@ import (
 var identifiers = []string{
 	"Freeze", "Workspace", "Worktree", "Branch", "Dir", "Binding", "Approvals", "Base", "Commit", "SavedRef",
 	"Files", "File", "Source", "Log", "ID", "Name", "Requirement", "Rule", "Severity", "Fingerprint", "Refers", "Objection",
-	"Evidence.Path", "Finding.Path",
+	"Signature", "Evidence.Path", "Finding.Path",
 }
 
 // Redacted returns a copy of a value, made of this package's types or others, with hide applied to all its free text.
@@ -76,7 +79,7 @@ func (e Entry) redacted(redactor *redact.Redactor) (Entry, error) {
 
 // Redacted returns the row without its secrets. It decodes only one that has any.
 func (r Row) Redacted(redactor *redact.Redactor) (Row, error) {
-	if len(redactor.Find("", string(r.members))) == 0 {
+	if len(redactor.Find("", stringValues(r.members))) == 0 {
 		return r, nil
 	}
 	task, err := r.Task()
@@ -86,6 +89,44 @@ func (r Row) Redacted(redactor *redact.Redactor) (Row, error) {
 	encoded, err := text.JSON(Redacted(task, redactor.Document), "")
 	r.members = bytes.TrimSuffix(encoded, []byte("}\n"))
 	return r, err
+}
+
+// RedactRows takes the secrets out of rows, several hundred on each processor.
+func RedactRows(rows []Row, redactor *redact.Redactor) error {
+	var work errgroup.Group
+	for some := range slices.Chunk(rows, 250) {
+		work.Go(func() (err error) {
+			for i := 0; i < len(some) && err == nil; i++ {
+				some[i], err = some[i].Redacted(redactor)
+			}
+			return err
+		})
+	}
+	return work.Wait()
+}
+
+// stringValues returns the strings of compact JSON that are no keys, as they are written, a line for each.
+// Only they can be free text, and they are less than half of a row.
+func stringValues(encoded []byte) string {
+	var values strings.Builder
+	values.Grow(len(encoded))
+	start := -1
+	for i := 0; i < len(encoded); i++ {
+		switch {
+		case encoded[i] == '\\':
+			i++
+		case encoded[i] != '"':
+		case start < 0:
+			start = i
+		default:
+			if i > start+1 && !bytes.HasPrefix(encoded[i+1:], []byte(":")) {
+				values.Write(encoded[start : i+1])
+				values.WriteByte('\n')
+			}
+			start = -1
+		}
+	}
+	return values.String()
 }
 
 // knowing returns the ledger for one write, with a redactor that reads the secrets of a worktree as they are now.

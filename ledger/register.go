@@ -15,9 +15,15 @@ type register clone.Register
 // byHandMark stands in a register before the hash of the first of some notes that flow did not write.
 const byHandMark Digest = "by-hand:"
 
+// takenMark stands before the hash of a line that this clone took in, and did not write.
+const takenMark Digest = "taken:"
+
 func (l *Ledger) register(id TaskID) register { return register(l.home().Register(string(id))) }
 
 func (r register) has(sum Digest) bool { return clone.Register(r).Has(string(sum)) }
+
+// wrote reports whether flow wrote a line in this clone: its hash is there without a mark.
+func (r register) wrote(sum Digest) bool { return bytes.HasPrefix(r, []byte(sum)) || r.has("\n"+sum) }
 
 // knownPart returns a log up to its last known line, whose chain vouches for those before it.
 func (r register) knownPart(log []byte) []byte {
@@ -71,5 +77,5 @@ func (l *Ledger) takeIn(record *Record) error {
 			return err
 		}
 	}
-	return l.enroll(record.ID, record.head)
+	return l.enroll(record.ID, takenMark+record.head)
 }

@@ -78,6 +78,9 @@ func (r *Record) replay(line []byte) error {
 		return errors.New("the hash chain breaks here: this line or the one before was changed, added or removed")
 	}
 	localize(&event, r.home)
+	if event.Signature != "" {
+		event.message = messageOf(line, event.Signature)
+	}
 	status, err := r.admit(&event)
 	if err != nil {
 		return err

@@ -10,19 +10,26 @@ import (
 
 	"flow/internal/git"
 	"flow/internal/lock"
+	"flow/internal/signers"
 	"flow/statemachine"
 )
 
 // SyncRequest is what Sync needs from its caller.
 type SyncRequest struct {
 	Remote string // a name, URL or path
-	Choice Choice
+	// Only, if set, is the one task that is taken in and sent.
+	Only TaskID
+	// SendsNothing leaves out the push. All that would keep a task from being sent is found all the same.
+	SendsNothing bool
+	Choice       Choice
 	// Cleared is a task that a person lets go to the remote although it holds a secret.
 	Cleared TaskID
 	// StaysHere reports whether a person has chosen never to send a task. It may be nil.
 	StaysHere func(TaskID) bool
 	// Hold keeps other commands from a task while its files change. It does not wait.
 	Hold func(TaskID) (release func(), err error)
+	// Signers, if set, are those whom the decisions that come in are held against.
+	Signers *signers.List
 	// Commands sums up what a contract would run, and is empty if that is nothing.
 	Commands func(contract []byte) Digest
 }
@@ -110,7 +117,7 @@ func (l *Ledger) Sync(ctx context.Context, request SyncRequest) ([]Synced, error
 		return nil, err
 	}
 	defer release()
-	l.repo.BreakAbandonedLocks("refs/flow")
+	l.repo.ClearDebris("refs/flow")
 	s := &syncer{Ledger: l, request: request, results: map[TaskID]*Synced{}}
 	for round, done := 1, false; !done && err == nil; round++ {
 		done, err = s.exchange(ctx, round == syncRounds)
@@ -138,6 +145,9 @@ func (s *syncer) exchange(ctx context.Context, last bool) (done bool, err error)
 	due, err := s.settleAll(ctx)
 	if err != nil {
 		return false, err
+	}
+	if s.request.SendsNothing {
+		return true, nil
 	}
 	rejected, err := s.repo.Push(ctx, remote, due)
 	if err != nil {
@@ -189,6 +199,9 @@ func (s *syncer) settleAll(ctx context.Context) (due map[git.Ref]git.Hash, err e
 	for _, id := range ids {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
+		}
+		if s.request.Only != "" && id != s.request.Only {
+			continue
 		}
 		if log, err := os.Stat(s.path(id, eventsFile)); err == nil && ours[id] == theirs[id] && log.Size() == logSizes[ours[id]] {
 			continue

@@ -28,6 +28,9 @@ type taskLine struct {
 
 func (t *taskLine) extends(log []byte) bool { return bytes.HasPrefix(t.log, log) }
 
+// errEmptyTip is the flaw of a trace whose last commit holds no event.
+var errEmptyTip = errors.New("its log is missing or empty")
+
 // readLine returns a commit as far as it can be trusted without knowing who made it.
 func (l *Ledger) readLine(objects *git.Objects, id TaskID, tip git.Hash) (*taskLine, error) {
 	files, err := objects.Folder(tip, git.Limits{Entries: 50_000, FileSize: maxTracedSize, TotalSize: 256 << 20})
@@ -51,7 +54,7 @@ func (l *Ledger) readLine(objects *git.Objects, id TaskID, tip git.Hash) (*taskL
 		}
 	}
 	if len(line.log) == 0 {
-		return nil, errors.New("its log is missing or empty")
+		return nil, errEmptyTip
 	}
 	return line, nil
 }

@@ -26,7 +26,7 @@ func (t *taskSync) install(next *taskLine) error {
 	if err := t.noteArrival(t.id, fresh); err != nil {
 		return err
 	}
-	if err := t.enroll(t.id, next.record.head); err != nil {
+	if err := t.enroll(t.id, takenMark+next.record.head); err != nil {
 		return err
 	}
 	write := t.installOver

@@ -51,13 +51,24 @@ func (t *taskSync) settle(ctx context.Context, fetched git.Hash) (tip git.Hash, 
 	if flaw == nil {
 		flaw = t.vet(t.theirs, t.ours, t.knownLog())
 	}
+	if flaw == nil {
+		flaw = t.vetSignatures(ctx)
+	}
 	switch {
+	case errors.Is(flaw, errEmptyTip) && t.ours != nil && t.hasAllOf(fetched):
+		return t.join(ctx, t.ours, &taskLine{tip: fetched}, "", "go on from a trace whose tip was empty")
 	case flaw != nil:
 		return "", fmt.Errorf("on the remote: %w", flaw)
 	case t.ours == nil:
 		return t.follow(ctx, t.theirs, fetched, Received)
 	}
 	return t.reconcile(ctx, shared)
+}
+
+// hasAllOf reports whether our line has every event that a damaged trace has ever held, up to its empty tip.
+func (t *taskSync) hasAllOf(tip git.Hash) bool {
+	history, err := t.readHistory(t.objects, t.id, tip)
+	return err == nil && t.ours.extends(history.log)
 }
 
 // vet checks a line, and that its trace has dropped no event on the way to it. If the trace leads
@@ -137,7 +148,25 @@ func (t *taskSync) readTrace(ctx context.Context) error {
 	if err == nil && tip != "" {
 		t.ours, err = t.readLine(t.objects, t.id, tip)
 	}
+	if errors.Is(err, errEmptyTip) {
+		return t.rewindEmptyTip(ctx, tip)
+	}
 	return err
+}
+
+// rewindEmptyTip takes our trace back to its last sound commit, if it has one, and reads that. The empty tip is kept.
+func (t *taskSync) rewindEmptyTip(ctx context.Context, tip git.Hash) error {
+	history, err := t.readHistory(t.objects, t.id, tip)
+	if err != nil {
+		return err
+	}
+	if _, err := t.keepLine(ctx, &taskLine{tip: tip}); err != nil {
+		return err
+	}
+	if err := t.repo.MoveRef(ctx, traceRef(t.id), tip, history.commit); err != nil {
+		return err
+	}
+	return t.readTrace(ctx)
 }
 
 func (t *taskSync) reconcile(ctx context.Context, shared git.Hash) (tip git.Hash, err error) {

@@ -101,6 +101,9 @@ func (s *Setback) AwaitedFinding() *Finding {
 	return nil
 }
 
+// HoldsSlot reports whether the task takes one of this clone's slots. One that is under way elsewhere takes that clone's.
+func (t *Task) HoldsSlot() bool { return t.Status.HoldsSlot() && !t.Elsewhere }
+
 // Path returns the full path of a file in the task's folder.
 func (t *Task) Path(name string) string { return filepath.Join(t.Dir, filepath.FromSlash(name)) }
 

@@ -17,7 +17,7 @@ import (
 // maxTracedSize keeps a stray large file from living in git for ever.
 const maxTracedSize = 16 << 20
 
-func traceRef(id TaskID) git.Ref { return git.Ref("refs/flow/tasks/" + id) }
+func traceRef(id TaskID) git.Ref { return TraceFolder + git.Ref(id) }
 
 // trace commits the task's folder to its ref.
 func (l *Ledger) trace(ctx context.Context, record *Record) error {
@@ -36,12 +36,14 @@ func (l *Ledger) trace(ctx context.Context, record *Record) error {
 	}
 	redactFolder(folder, record, l.redactor)
 	splitLongLog(folder)
+	return l.repo.CommitFolders(ctx, traceOf(record, folder))
+}
+
+// traceOf returns the commit that follows a task's last event.
+func traceOf(record *Record, folder git.Folder) git.FolderCommit {
 	last := record.Events[len(record.Events)-1]
 	message := fmt.Sprintf("%s: %s by %s\n\n%s\n", record.ID, last.Name, last.Actor, last.Summary)
-	if err := l.repo.CommitFolder(ctx, traceRef(record.ID), folder, message, last.Time); err != nil {
-		return fmt.Errorf("trace in git: %w", err)
-	}
-	return nil
+	return git.FolderCommit{Ref: traceRef(record.ID), Folder: folder, Message: message, When: last.Time}
 }
 
 func (l *Ledger) isTemplate(name string, content []byte) bool {

@@ -10,6 +10,7 @@ import (
 	"io"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 )
@@ -42,14 +43,29 @@ type Violation struct {
 	Message string
 }
 
-// Validate lists the violations of a JSON document. The error is for a
-// document that is not JSON at all.
-func (n Name) Validate(document []byte) ([]Violation, error) {
+// compiled holds each schema that has been used, by its Name.
+var compiled sync.Map
+
+func (n Name) compile() (*jsonschema.Schema, error) {
+	if schema, found := compiled.Load(n); found {
+		return schema.(*jsonschema.Schema), nil
+	}
 	compiler := jsonschema.NewCompiler()
 	compiler.LoadURL = func(url string) (io.ReadCloser, error) { return files.Open(path.Base(url)) }
 	schema, err := compiler.Compile("flow:///" + n.file())
 	if err != nil {
 		return nil, fmt.Errorf("compile schema %s: %w", n, err)
+	}
+	compiled.Store(n, schema)
+	return schema, nil
+}
+
+// Validate lists the violations of a JSON document. The error is for a
+// document that is not JSON at all.
+func (n Name) Validate(document []byte) ([]Violation, error) {
+	schema, err := n.compile()
+	if err != nil {
+		return nil, err
 	}
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(document))

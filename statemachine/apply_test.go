@@ -90,6 +90,7 @@ var expected = map[sm.Event]struct {
 	"attested":             {".....5678.", people},
 	"asked":                {".12345678.", callers},
 	"answered":             {".12345678.", people},
+	"vouched":              {".123456789", people},
 	"spec_returned":        {"...2......", people},
 	"note":                 {".123456789", withLocal},
 	"contract_drafted":     {".123......", callers},
@@ -176,7 +177,7 @@ func TestRefusalsSayWhy(t *testing.T) {
 func TestABlockStopsTheWork(t *testing.T) {
 	allowed := []sm.Event{"resumed", "abandoned", "parked", "unparked", "updated", "attested", "waived", "approved", "review_missed", "agent_finished", "agent_errored", "advised",
 		"ticket_changed", "ordered", "triage_suggested", "summarized", "comment_sending", "comment_sent",
-		"denied", "obligation_opened", "obligation_met", "obligation_unmet", "note", "asked", "answered", "workspace_assigned", "blocked"}
+		"denied", "obligation_opened", "obligation_met", "obligation_unmet", "note", "asked", "answered", "vouched", "workspace_assigned", "blocked"}
 	for event := range expected {
 		status := ready(event)
 		status.Blocked = true

@@ -100,6 +100,23 @@ func mayKeepReview(move Move) (Reason, Ground) {
 	return "", ""
 }
 
+// IsDecision reports whether a move counts for more because its actor is a person: the rules would refuse it to any other caller.
+// A person's freeze is always one, since a log does not show every ground on which a freeze takes a person.
+func (m Move) IsDecision() bool {
+	rule := ruleOf(m.Event)
+	switch {
+	case rule == nil || !m.Actor.IsPerson():
+		return false
+	case rule.decider == person, rule.decider == reviewer, m.Event == ContractFrozen:
+		return true
+	case rule.provided == nil:
+		return false
+	}
+	m.Actor = Runner
+	reason, _ := rule.provided(m)
+	return reason != ""
+}
+
 // MayReinstatePass reports whether an actor who passes a review may first bring back
 // the gates' pass that a failed review took away.
 func (s Status) MayReinstatePass(actor Actor) bool {

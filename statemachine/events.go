@@ -47,6 +47,7 @@ const (
 	CommentSent         Event = "comment_sent"
 	FindingWaived       Event = "waived"
 	Answered            Event = "answered"
+	Vouched             Event = "vouched"
 )
 
 // Facts that leave the state as it is.

@@ -92,6 +92,7 @@ var table = []rule{
 	{event: CommentSent, stays: States(), decider: person, block: evenIfBlocked},
 	{event: FindingWaived, stays: working, decider: person, block: evenIfBlocked},
 	{event: Answered, stays: open, decider: person, block: evenIfBlocked},
+	{event: Vouched, stays: States(), decider: person, block: evenIfBlocked},
 
 	{event: Asked, stays: open, block: evenIfBlocked},
 	{event: Noted, stays: States(), decider: anyone, block: evenIfBlocked},

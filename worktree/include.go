@@ -102,7 +102,7 @@ func (in Included) CopyTo(ctx context.Context, checkout git.Checkout) (skipped S
 		}
 		ignored = ignored[1:]
 		if err := errors.Join(ctx.Err(), in.copy(name, checkout.Dir)); err != nil {
-			return skipped, fmt.Errorf("copy %s, which %s lists: %w", name, includeFile, err)
+			return skipped, fmt.Errorf("copy %s: %w", name, err)
 		}
 	}
 	return skipped, nil

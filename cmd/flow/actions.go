@@ -53,6 +53,9 @@ func (a *app) onTask(action taskAction) cli.ActionFunc {
 		if err != nil {
 			return err
 		}
+		if err := a.handOver(c, p, id, ""); err != nil {
+			return err
+		}
 		return action(c, p, id)
 	}
 }
@@ -85,14 +88,17 @@ func (a *app) onTaskWith(what string, action func(c *cli.Context, p *project.Pro
 // onTaskWithText is onTaskWith for an argument of free text, which - reads from standard input.
 func (a *app) onTaskWithText(what string, action func(c *cli.Context, p *project.Project, id ledger.TaskID, words string) error) cli.ActionFunc {
 	return a.onTaskWith(what, func(c *cli.Context, p *project.Project, id ledger.TaskID, words string) error {
-		if words != standardInput {
-			return action(c, p, id, words)
+		if words == standardInput {
+			piped, err := a.readText(c.Context, words, task.MaxWords)
+			if err != nil {
+				return err
+			}
+			words = string(piped)
 		}
-		piped, err := a.readText(c.Context, words, task.MaxWords)
-		if err != nil {
+		if err := a.handOver(c, p, id, words); err != nil {
 			return err
 		}
-		return action(c, p, id, string(piped))
+		return action(c, p, id, words)
 	})
 }
 

@@ -65,11 +65,11 @@ func (a *app) commands() []*cli.Command {
 		{"Start", []*cli.Command{a.initCommand(), a.demoCommand(), a.doctorCommand(), a.completionCommand(), a.manCommand(), a.schemaCommand()}},
 		{"Move", []*cli.Command{a.doCommand(), a.ingestCommand(), a.triageCommand(), a.advanceCommand(), a.verifyCommand(), a.reviewCommand(), a.runCommand(), a.updateCommand(), a.landCommand()}},
 		{"Write", []*cli.Command{a.specCommand(), a.contractCommand(), a.noteCommand(), a.askCommand(), a.summarizeCommand(), a.commentCommand()}},
-		{"Decide", []*cli.Command{a.inboxCommand(), a.answerCommand(), a.resumeCommand(), a.parkCommand(), a.reviseCommand(), a.waiveCommand(), a.attestCommand(), a.approveCommand(), a.abandonCommand(), a.reopenCommand()}},
+		{"Decide", []*cli.Command{a.inboxCommand(), a.answerCommand(), a.resumeCommand(), a.parkCommand(), a.reviseCommand(), a.waiveCommand(), a.attestCommand(), a.approveCommand(), a.signCommand(), a.abandonCommand(), a.reopenCommand()}},
 		{"Look", []*cli.Command{a.boardCommand(), a.showCommand(), a.diffCommand(), a.nextCommand(), a.logCommand(), a.reportCommand(), a.auditCommand()}},
 		{"Guard", []*cli.Command{a.hygieneCommand(), a.hooksCommand(), a.hookCommand(), a.obligationsCommand()}},
-		{"Work in", []*cli.Command{a.pathCommand(), a.envCommand(), a.execCommand(), a.stackCommand()}},
-		{"Share", []*cli.Command{a.syncCommand()}},
+		{"Work in", []*cli.Command{a.pathCommand(), a.envCommand(), a.execCommand(), a.stackCommand(), a.mcpCommand()}},
+		{"Share", []*cli.Command{a.syncCommand(), a.ciCommand()}},
 	} {
 		for _, command := range group.commands {
 			command.Category = group.job

@@ -6,31 +6,27 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 )
 
 // BenchmarkIntake takes 100 and 1,000 tickets from a CSV file, each time into an empty ledger.
 func BenchmarkIntake(b *testing.B) {
 	w := newWorkbench(b)
-	intake := func(tickets int) time.Duration {
+	intake := func(name string, tickets int) trial {
 		var rows strings.Builder
 		rows.WriteString("Key,Title,Description,Priority,Labels\n")
 		for i := range tickets {
 			fmt.Fprintf(&rows, "UP-%[1]d,Ticket %[1]d,\"%[2]s\",High,bug\n", i+1, strings.Repeat("The total is wrong, again.\n", 20))
 		}
-		fresh := w.another(b)
-		fresh.write(b, "tickets.csv", rows.String())
-		fresh.run(b, w.flow, "init")
-		start := time.Now()
-		fresh.run(b, w.flow, "ingest", "--from", "tickets.csv")
-		return time.Since(start)
+		return trial{name, func(int) cost {
+			fresh := w.another(b)
+			fresh.write(b, "tickets.csv", rows.String())
+			fresh.run(b, w.flow, "init")
+			fresh.run(b, "sync") // or flow would wait for what others have written
+			return fresh.run(b, w.flow, "ingest", "--from", "tickets.csv")
+		}}
 	}
-	var few, many time.Duration
-	for b.Loop() {
-		few, many = few+intake(100), many+intake(1000)
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(few.Seconds()/float64(b.N), "s/100")
-	b.ReportMetric(many.Seconds()/float64(b.N), "s/1000")
-	b.ReportMetric(many.Seconds()/few.Seconds(), "ratio")
+	const few, many = "ingest, 100 tickets", "ingest, 1,000 tickets"
+	timings := race(b, w.version(b), intake(few, 100), intake(many, 1000))
+	reportRatio(timings, ratio{many, versionTrial, 100})
+	reportCPURatio(timings, ratio{many, versionTrial, 0}, ratio{many, few, 15})
 }

@@ -17,9 +17,9 @@ func (a *app) hookCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "hook",
 		Usage:     "answer one event of an agent's client, or of git",
-		ArgsUsage: joinHosts(host.WithHooks(), "|") + ", or git HOOK [ARGS]",
+		ArgsUsage: joinHosts(host.WithHooks(), "|") + "|git [ARGS]",
 		Description: "The installed hooks call this, with the event on standard input. It never exits with 2,\nwhich a client would read as a block.\n\n" +
-			"  flow hook claude <event.json",
+			"  flow hook git pre-commit\n  flow hook claude <event.json",
 		Action: func(c *cli.Context) error {
 			args, _ := positional(c, c.NArg())
 			world, err := a.world(c)

@@ -58,6 +58,10 @@ func (a *app) hygienePrinter(c *cli.Context) (func(hygiene.Report) error, error)
 		a.json = false // the schema has no room for an "error" member
 		return func(report hygiene.Report) error { return printJSON(a, ui.SARIF(report, version())) }, nil
 	default:
-		return nil, usage(c, "--format %q is not known: give text, json, sarif or github", format)
+		return nil, unknownFormat(c, format)
 	}
+}
+
+func unknownFormat(c *cli.Context, format string) error {
+	return usage(c, "--format %q is not known: give text, json, sarif or github", format)
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"errors"
+	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -29,7 +31,7 @@ func (a *app) ingestCommand() *cli.Command {
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "title", Usage: "the task's `TITLE`"},
 			&cli.StringFlag{Name: "file", Usage: "read the ticket's text from `FILE`, or from standard input for -"},
-			&cli.StringFlag{Name: "from", Usage: "take tickets from `SOURCE`: github:OWNER/REPO[#N], jira[:KEY], an issue's URL, or a CSV, JSON or Markdown file"},
+			&cli.StringFlag{Name: "from", Usage: "take tickets from `SOURCE`: github:OWNER/REPO[#N], jira[:KEY], an issue's URL, a CSV, JSON or Markdown file, or a folder of Markdown files"},
 			&cli.StringFlag{Name: encodingFlag, Usage: "the `NAME` of the file's encoding, such as windows-1250, if it is not UTF-8"},
 			&cli.StringSliceFlag{Name: "label", Usage: "take only tickets with this `LABEL`; without --from, give it to the task"},
 			&cli.StringFlag{Name: "jql", Usage: "the `QUERY` for --from jira"},
@@ -74,9 +76,9 @@ func (a *app) ingest(c *cli.Context) error {
 	return a.report(intake.Ingest(c.Context, task.NewStore(p), ticket))
 }
 
-func (a *app) ingestFrom(c *cli.Context, p *project.Project, request intake.Request) (err error) {
+func (a *app) ingestFrom(c *cli.Context, p *project.Project, request intake.Request) error {
 	if !tracker.IsRemote(request.From) {
-		if request.Content, err = a.readConverted(c, request.From, tracker.MaxFile); err != nil {
+		if err := a.readSource(c, &request); err != nil {
 			return err
 		}
 	}
@@ -88,6 +90,19 @@ func (a *app) ingestFrom(c *cli.Context, p *project.Project, request intake.Requ
 		return err
 	}
 	return cmp.Or(answer(a, report, a.out.Intake), err)
+}
+
+// readSource puts the file or the folder that a request names into it.
+func (a *app) readSource(c *cli.Context, request *intake.Request) (err error) {
+	if info, statErr := os.Stat(request.From); statErr != nil || !info.IsDir() {
+		request.Content, err = a.readConverted(c, request.From, tracker.MaxFile)
+		return err
+	}
+	batch, err := tracker.ReadFolder(request.From, os.DirFS(request.From), func(file string, limit int) ([]byte, error) {
+		return a.readConverted(c, filepath.Join(request.From, file), limit)
+	})
+	request.Folder = &batch
+	return err
 }
 
 // readConverted reads a file, and converts it to UTF-8 if --encoding is given.

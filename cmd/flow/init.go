@@ -10,8 +10,11 @@ func (a *app) initCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "init",
 		Usage:       "set flow up in this repository",
-		Description: "Finds the base branch and proposes gates in .flow/config.yaml. It changes no file that exists.\n\n  flow init",
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "base", Usage: "the `BRANCH` that work is merged into"}},
+		Description: "Finds the base branch and the projects, and proposes gates and agents in .flow/config.yaml. It changes no file that exists.\n\n  flow init\n  flow init --ci github",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "base", Usage: "the `BRANCH` that work is merged into"},
+			&cli.StringFlag{Name: "ci", Usage: "also write the workflow that runs flow ci on a `FORGE`: github"},
+		},
 		Action: func(c *cli.Context) error {
 			if _, err := positional(c, 0); err != nil {
 				return err
@@ -20,11 +23,18 @@ func (a *app) initCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			setup, err := setup.Init(c.Context, world, c.String("base"))
+			setup, err := setup.InitWithCI(c.Context, world, c.String("base"), c.String("ci"))
 			if err != nil {
 				return err
 			}
-			return answer(a, setup, a.out.Setup)
+			if err := answer(a, setup, a.out.Setup); err != nil {
+				return err
+			}
+			mayAsk := setup.Created && len(setup.Gates) > 0 && a.onTerminal() && !a.json
+			if mayAsk && a.askYesOrNo(c, "Run `flow doctor --gates` now? It runs the set-up and the gates in a scratch checkout.") {
+				return a.tryGates(c, world)
+			}
+			return nil
 		},
 	}
 }

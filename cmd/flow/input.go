@@ -3,8 +3,8 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -71,33 +71,37 @@ func (a *app) readText(ctx context.Context, name string, limit int) ([]byte, err
 }
 
 func (a *app) readFile(ctx context.Context, name string, limit int) ([]byte, error) {
-	source := a.stdin
-	if name != standardInput {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, unreadable(err)
-		}
-		defer func() { _ = file.Close() }()
-		source = file
-	}
-
 	var content []byte
 	read := make(chan error, 1)
-	go func() { // a read from a terminal or a pipe does not end on Ctrl-C
+	go func() { // a wait for a terminal or a pipe does not end on Ctrl-C
 		var err error
-		content, err = io.ReadAll(io.LimitReader(source, int64(limit)+1))
+		content, err = a.readToEnd(name, int64(limit))
 		read <- err
 	}()
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case err := <-read:
-		if err != nil {
+		if errors.Is(err, text.ErrTooLong) {
+			return nil, tooLong(name, limit)
+		} else if err != nil {
 			return nil, unreadable(err)
 		}
+		return content, nil
 	}
-	if len(content) > limit {
-		return nil, tooLong(name, limit)
+}
+
+func (a *app) readToEnd(name string, limit int64) ([]byte, error) {
+	if name == standardInput {
+		return text.ReadStream(a.stdin, limit)
 	}
-	return content, nil
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return nil, text.ErrTooLong
+	}
+	return text.ReadStream(file, limit)
 }

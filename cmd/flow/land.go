@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"flow/internal/handler/land"
-	"flow/internal/handler/status"
+	"flow/internal/inbox"
 	"flow/internal/problem"
 	"flow/internal/project"
 	"flow/internal/task"
@@ -78,11 +78,11 @@ func (a *app) reviewOnTerminal(c *cli.Context, p *project.Project) func(ledger.T
 		return nil
 	}
 	return func(id ledger.TaskID) (bool, error) {
-		evidence, err := status.Evidence(c.Context, p, id)
+		page, err := inbox.ReviewPage(c.Context, p, id)
 		if err != nil {
 			return false, err
 		}
-		fmt.Fprint(a.err.Out, "\n", evidence.Markdown(), "\n")
+		a.err.ReviewPage(page)
 		return a.askYesOrNo(c, fmt.Sprintf("Pass the review of %s, and land it?", id)), nil
 	}
 }

@@ -12,18 +12,19 @@ import (
 var rows = []string{
 	"statemachine schemas",
 	"internal/text internal/problem internal/seam internal/proc internal/git internal/shell " +
-		"internal/envfile internal/secrets internal/redact internal/disk internal/lock internal/clone internal/ports",
+		"internal/envfile internal/secrets internal/redact internal/disk internal/lock internal/clone internal/ports internal/signers",
+	"internal/confine internal/gitview internal/relay",
 	"internal/host",
 	"ledger contract hygiene worktree",
 	"internal/config internal/testrun internal/regression internal/gate internal/stack internal/agent " +
 		"internal/review internal/tracker internal/localmodel internal/hooks internal/searchpath " +
-		"internal/canary internal/report internal/mutation",
+		"internal/canary internal/report internal/mutation internal/detect",
 	"internal/project internal/next internal/diff internal/task internal/terms internal/workspace internal/obligation internal/agentrun",
 	"internal/verify",
-	"internal/handler/status internal/handler/review internal/handler/land internal/handler/intake " +
-		"internal/handler/advance internal/handler/sync internal/handler/setup internal/runner internal/kickoff internal/inbox internal/guard",
+	"internal/handler/status internal/handler/review internal/handler/sync internal/handler/land internal/handler/intake " +
+		"internal/handler/advance internal/handler/setup internal/handler/ci internal/runner internal/kickoff internal/inbox internal/guard internal/mcp",
 	"internal/ui internal/demo cmd/flow",
-	"internal/projecttest internal/simulation internal/portability", // only tests use these
+	"internal/manualtest internal/projecttest internal/simulation internal/portability", // only tests use these
 }
 
 // only narrows what a package may import of flow's own to less than its row allows.
@@ -33,11 +34,12 @@ var only = map[string]string{
 	"internal/seam":       "",
 	"internal/proc":       "",
 	"internal/git":        "internal/proc",
+	"internal/signers":    "internal/git internal/proc",
 	"internal/shell":      "",
 	"internal/envfile":    "",
 	"internal/secrets":    "",
 	"internal/redact":     "internal/secrets",
-	"ledger":              "statemachine schemas internal/git internal/seam internal/disk internal/lock internal/clone internal/redact",
+	"ledger":              "statemachine schemas internal/git internal/seam internal/disk internal/lock internal/clone internal/redact internal/signers",
 	"contract":            "schemas",
 	"hygiene":             "internal/shell internal/host internal/envfile internal/secrets internal/redact",
 	"worktree":            "internal/git internal/proc internal/envfile",
@@ -51,16 +53,18 @@ var only = map[string]string{
 	"internal/localmodel": "ledger",
 	"internal/hooks":      "internal/git internal/proc internal/host",
 	"internal/searchpath": "internal/proc",
+	"internal/detect":     "internal/config internal/git internal/shell",
 	"internal/canary":     "hygiene",
 	"internal/report":     "statemachine ledger",
 
 	// Without internal/task it has no way to write to the ledger.
-	"internal/handler/status": "statemachine ledger hygiene internal/redact internal/config internal/tracker internal/report " +
+	"internal/handler/status": "statemachine ledger hygiene internal/redact internal/host internal/config internal/tracker internal/report " +
 		"internal/project internal/next internal/diff internal/terms internal/obligation internal/verify",
 }
 
 // doors lists the only packages that may import a library, with those under them.
 var doors = map[string]string{
+	"github.com/modelcontext":  "internal/mcp",
 	"github.com/urfave/cli":    "cmd/flow",
 	"charm.land/bubbletea":     "internal/ui",
 	"github.com/go-git":        "internal/git",

@@ -11,7 +11,9 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"flow/internal/host"
 	"flow/internal/problem"
+	"flow/internal/project"
 	"flow/ledger"
 )
 
@@ -28,12 +30,15 @@ type childExit int
 
 func (c childExit) Error() string { return fmt.Sprintf("exit %d", int(c)) }
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	postponeCollection()
+	os.Exit(run(os.Args[1:]))
+}
 
 func run(args []string) (code int) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
-	a := newApp(os.Stdin, os.Stdout, os.Stderr, os.Environ())
+	a := newApp(os.Stdin, os.Stdout, os.Stderr, host.RestoreEnv(os.Environ()))
 	defer func() {
 		// Left alone, a panic would exit with 2, which blames the user's input.
 		if cause := recover(); cause != nil {
@@ -77,5 +82,10 @@ func (a *app) finish(err error) int {
 
 // explain returns an error as it is told to the user. It is redacted, since it may quote any input.
 func (a *app) explain(err error) *problem.Error {
-	return ledger.Redacted(problem.Explain(err), a.redactor.Document)
+	trouble := *problem.Explain(err)
+	if errors.Is(err, syscall.EROFS) && a.env.Get(project.RelayVariable) != "" {
+		trouble.Hint = "An agent of flow run is confined. It can give next, show, diff, verify, update, note, ask, " +
+			"obligations and stack for its own task; the rest is left to flow run."
+	}
+	return ledger.Redacted(&trouble, a.redactor.Document)
 }

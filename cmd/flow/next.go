@@ -29,6 +29,9 @@ func (a *app) nextCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
+			if err := a.handOver(c, p, id, ""); err != nil {
+				return err
+			}
 			brief, err := status.BriefFor(c.Context, p, id)
 			if err != nil {
 				return err

@@ -12,7 +12,7 @@ import (
 	"flow/internal/report"
 )
 
-var reportFormats = []string{"markdown", "html", "junit"}
+var reportFormats = []string{"markdown", "html", "junit", "in-toto"}
 
 func (a *app) reportCommand() *cli.Command {
 	return &cli.Command{
@@ -21,9 +21,9 @@ func (a *app) reportCommand() *cli.Command {
 		ArgsUsage: "[ID]",
 		Description: "A task's page is Markdown, fit for a pull request. As HTML it has the diff too.\n\n" +
 			"  flow report UP-412\n  flow report UP-412 --format html >UP-412.html\n" +
-			"  flow report UP-412 --format junit\n  flow report\n  flow report --html flow.html",
+			"  flow report UP-412 --format junit\n  flow report UP-412 --format in-toto\n  flow report\n  flow report --html flow.html",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "format", Value: "markdown", Usage: "the `FORMAT`: markdown, html, or junit for one task"},
+			&cli.StringFlag{Name: "format", Value: "markdown", Usage: "the `FORMAT`: markdown, html, or junit or in-toto for one task"},
 			&cli.StringFlag{Name: "html", Usage: "write the figures of all tasks to `FILE`, as one page with charts and their evidence; - prints it"},
 			&cli.BoolFlag{Name: "all", Usage: "every task, even inside a worktree"},
 		},
@@ -38,8 +38,8 @@ func (a *app) reportCommand() *cli.Command {
 				return unknownWord("format", format, reportFormats, c.Command.HelpName)
 			case format != "markdown" && a.json:
 				return usage(c, "--format %s does not go with --json", format)
-			case format == "junit" && !ofOne:
-				return usage(c, "--format junit needs a task's id")
+			case format != "markdown" && format != "html" && !ofOne:
+				return usage(c, "--format %s needs a task's id", format)
 			case ofOne && c.IsSet("html"):
 				return usage(c, "--html covers all tasks; for the page of one, give --format html instead")
 			case ofOne:
@@ -65,6 +65,8 @@ func (a *app) reportOnTask(c *cli.Context, p *project.Project, given string) err
 		page, err = evidence.HTML()
 	case "junit":
 		page, err = evidence.JUnit()
+	case "in-toto":
+		page, err = evidence.InToto()
 	default:
 		page = evidence.Markdown()
 	}

@@ -28,7 +28,7 @@ func (a *app) reviseCommand() *cli.Command {
 		Name:      "revise",
 		Usage:     "take a task back to work after its spec has changed",
 		ArgsUsage: "[ID]",
-		Description: "Edit the spec first. The work and the checks of unchanged requirements are kept.\n" +
+		Description: "Edit the spec first, unless only a check was wrong. The work and the checks of unchanged requirements are kept.\n" +
 			"A changed requirement needs a new check, or your word that the old one holds.\n\n" +
 			"  flow revise UP-412 --check 'R2=go test ./export -run TestTabs' --keep R1",
 		Flags: []cli.Flag{

@@ -16,7 +16,7 @@ func (a *app) specCommand() *cli.Command {
 		Action: func(c *cli.Context) error { return usage(c, "say what to do: import") },
 		Subcommands: []*cli.Command{{
 			Name:        "import",
-			Usage:       "take a file, or a folder of OpenSpec, Spec Kit or Kiro",
+			Usage:       "take a spec, a story, or a feature's folder",
 			ArgsUsage:   "[ID] PATH",
 			Description: "design.md and tasks.md come along, and a copy is kept of whatever is replaced.\n\n  flow spec import UP-412 specs/003-export",
 			Action: a.onTaskWith("the path", func(c *cli.Context, p *project.Project, id ledger.TaskID, path string) error {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -50,7 +51,7 @@ func check(t *testing.T, got Reply, err error, want Reply, cause string) {
 			t.Errorf("the user is shown %+v", *shown)
 		}
 	}
-	if got != want {
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("reply %+.200v, want %+.200v", got, want)
 	}
 }
@@ -178,12 +179,12 @@ func TestCaptureIsBounded(t *testing.T) {
 }
 
 func TestDocsShowEveryCommandLine(t *testing.T) {
-	page, err := os.ReadFile("../../docs/agents.md")
+	page, err := os.ReadFile("../../docs/reference/clients.md")
 	must(t, err)
 	for _, name := range host.Names() {
 		for _, mode := range []Mode{Work, Judge} {
 			if line := (Agent{Preset: Preset(name)}).CommandLine(mode); !strings.Contains(string(page), "`"+line+"`") {
-				t.Errorf("docs/agents.md lacks %s", line)
+				t.Errorf("docs/reference/clients.md lacks %s", line)
 			}
 		}
 	}

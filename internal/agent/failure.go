@@ -27,7 +27,7 @@ const (
 	exitNotExecutable = 126
 	exitNotFound      = 127
 	exitSignal        = 128 // plus the signal's number
-	lastSignal        = 64
+	lastSignal        = 15  // SIGTERM. A higher code is more likely an HTTP status, of which only a byte is left
 )
 
 // symptom tells a kind of trouble from the error of a process that is already known to have failed.
@@ -82,6 +82,7 @@ func failed(cli host.CLI, code int, complaint, lastWords string) *Failure {
 	}
 
 	switch {
+	case complaint != "": // the client's own word comes before a guess from its exit code
 	case code == exitNotFound || code == exitNotExecutable:
 		return &Failure{quoting("a program is missing or cannot be run", last), "Install it, or correct the agent's `command`."}
 	case code > exitSignal && code <= exitSignal+lastSignal:
@@ -123,6 +124,14 @@ func (a Agent) notFinished(cli host.CLI, err error) *Failure {
 		return &Failure{cli.Programs[0] + " is not on the PATH", "Install it, or give the agent a `command` with its full path."}
 	}
 	return &Failure{"it did not start: " + err.Error(), "Check that its program can be run and that its folder exists."}
+}
+
+// usedTools rejects the answer of a judge that has looked beyond its prompt, or tried to.
+func usedTools(tools []string) *Failure {
+	return &Failure{
+		quoting("its answer is rejected, since it may use no tool and called", text.List(tools)),
+		"Run the command again. If this recurs, check that no `args` or `command` gives it tools, or choose another preset.",
+	}
 }
 
 func unreadable(flaw string) *Failure {

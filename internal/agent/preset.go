@@ -20,7 +20,7 @@ func (p Preset) Programs() []string {
 
 func (p Preset) cli() (cli host.CLI, known bool) {
 	if p == noPreset {
-		return host.CLI{Login: "Log in to the service that the command uses", Read: readPlain}, true
+		return host.CLI{Login: "Log in to the service that the command uses", Prepare: prepareNothing, Read: readPlain}, true
 	}
 	if found := host.Find(host.Name(p)); found != nil {
 		return found.CLI, true
@@ -28,16 +28,19 @@ func (p Preset) cli() (cli host.CLI, known bool) {
 	return host.CLI{}, false
 }
 
+func prepareNothing(*host.Launch) error { return nil }
+
 // readPlain takes all that a plain command prints for its answer.
 func readPlain(out host.Output) host.Result { return host.Result{Text: string(out.Stdout)} }
 
 // read returns what the process's output says.
 func (a Agent) read(cli host.CLI, request Request, stdout, stderr *capture) host.Result {
-	if a.Preset == noPreset && request.Mode == Judge && stdout.isCut() {
-		return host.Result{Flaw: fmt.Sprintf("it is over %d MB", stdoutLimit>>20)}
-	}
 	wantsJSON := request.Schema != nil
-	return cli.Read(host.Output{
+	result := cli.Read(host.Output{
 		Stdout: stdout.bytes(), Stderr: stderr.bytes(), WantsJSON: wantsJSON, GaveSchema: wantsJSON && a.Command == "",
 	})
+	if request.Mode == Judge && stdout.isCut() { // what was cut may be a part of the answer, or a tool call
+		result.Flaw = fmt.Sprintf("it is over %d MB", stdoutLimit>>20)
+	}
+	return result
 }

@@ -50,7 +50,9 @@ type Agent struct {
 	Actor sm.Actor
 	CLI   agent.Agent
 
-	project *project.Project
+	project    *project.Project
+	role       Role
+	unconfined bool
 }
 
 // For returns the project's agent for a role. It starts nothing.
@@ -65,7 +67,7 @@ func For(p *project.Project, role Role) (Agent, error) {
 		return Agent{}, problem.BadInput.Errorf("%s: agents.%s.actor: %w", project.ConfigFile, role, err).
 			WithHint("Choose another, or declare its prefix under `actors`.")
 	}
-	return Agent{Actor: actor, project: p, CLI: agent.Agent{
+	return Agent{Actor: actor, project: p, role: role, unconfined: configured.Unconfined, CLI: agent.Agent{
 		Preset: agent.Preset(configured.Preset), Command: anchorScripts(configured.Command, p.Main.Dir),
 		Args: configured.Args, Model: configured.Model, Timeout: configured.Timeout,
 	}}, nil
@@ -101,8 +103,8 @@ func anchorScripts(command, mainDir string) string {
 	})
 }
 
-// environment makes env fit for a fresh agent, which can then pose neither as a person nor as whoever started flow.
-func (a Agent) environment(env proc.Env) proc.Env {
+// Environment makes env fit for a fresh agent, which can then pose neither as a person nor as whoever started flow.
+func (a Agent) Environment(env proc.Env) proc.Env {
 	return env.
 		Without(func(name string) bool { return name == project.ActorVariable || host.IsMarker(name) }).
 		With(map[string]string{project.InsideVariable: "agent", project.AgentVariable: string(a.Actor)})

@@ -12,6 +12,7 @@ import (
 	"flow/internal/problem"
 	"flow/internal/project"
 	"flow/internal/task"
+	"flow/internal/workspace"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
@@ -60,11 +61,17 @@ func (a Agent) askObserved(
 	ctx context.Context, world project.World, owner *ledger.Task, run ledger.AgentRun, request agent.Request,
 ) (Answer, error) {
 	request.Prompt = a.project.Redactor(owner.Worktree).Document(request.Prompt)
-	request.Env = a.environment(request.Env)
+	request.Env = a.Environment(request.Env)
+	run.Confinement = a.Confinement(ctx)
+	if run.Confined && request.Mode == agent.Judge {
+		request.Under = workspace.Blindfold(a.project, a.namedFiles())
+	}
 	world.Observer.Started(owner.ID, gate.Step{Name: string(run.Step), Command: string(a.Actor)}, request.Log.Name())
 	started := world.Now()
 	done := a.project.Announce(ctx, project.Activity{Task: owner.ID, Step: run.Step, Actor: a.Actor, Started: started, Log: request.Log.Name()})
+	disarm := a.arm(ctx, owner.ID, &request)
 	reply, err := a.CLI.Ask(ctx, request)
+	disarm()
 	done()
 	run.DurationMS = world.Now().Sub(started).Milliseconds()
 	run.InputTokens, run.OutputTokens, run.CostUSD = reply.InputTokens, reply.OutputTokens, reply.CostUSD
@@ -77,6 +84,7 @@ func (a Agent) askObserved(
 		shown.Status, shown.Summary = ledger.Errored, string(a.Actor)+" could not run"
 	}
 	world.Observer.Finished(owner.ID, shown)
+	run.Refused = a.reportRefused(owner.ID, a.project.Redactor(owner.Worktree), reply.Refused)
 	return Answer{Text: reply.Text, Run: run}, err
 }
 

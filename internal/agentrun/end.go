@@ -8,6 +8,7 @@ import (
 
 	"flow/internal/lock"
 	"flow/internal/task"
+	"flow/internal/workspace"
 	sm "flow/statemachine"
 )
 
@@ -60,6 +61,7 @@ func isUnwanted(t *task.Session) bool {
 // End ends the agent that a flow run has at work on the task, if any, and waits until it has gone.
 // Nothing then writes to the worktree while its files are saved.
 func End(ctx context.Context, t *task.Session) error {
+	defer workspace.RecoverViews(ctx, t)
 	if t.Record.History.RunningStep == "" {
 		return nil
 	}

@@ -54,6 +54,11 @@ func Break(file string, content []byte) []byte {
 	return slices.Concat([]byte(known.before), content, []byte(known.after))
 }
 
+// Garble returns the content of a file, changed so that it cannot be parsed. A linter notices that too.
+func Garble(_ string, content []byte) []byte {
+	return slices.Concat([]byte(") "+words+"\n"), content, []byte("\n) "+words+"\n"))
+}
+
 // IsTest reports whether a file is a test that Break can break.
 func IsTest(file string) bool {
 	_, known := languageOf(file)

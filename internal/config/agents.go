@@ -27,6 +27,8 @@ type Agent struct {
 	Model   string
 	Actor   string // empty for the default
 	Timeout time.Duration
+
+	Unconfined bool
 }
 
 // LocalModel is a small model behind an HTTP endpoint.
@@ -65,6 +67,7 @@ func (r *reader) agent(setting entry) *Agent {
 	agent := &Agent{
 		Preset: section.get("preset").text, Command: strings.TrimSpace(section.get("command").text), Args: section.get("args").texts(),
 		Model: section.get("model").text, Actor: section.get("actor").text, Timeout: r.timeout(section.get("timeout")),
+		Unconfined: section.get("confine").isFalse(),
 	}
 	switch prefix, _, _ := strings.Cut(agent.Actor, ":"); {
 	case section.find("preset").line == 0 && section.find("command").line == 0:

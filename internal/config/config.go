@@ -1,4 +1,4 @@
-// Package config reads .flow/config.yaml and proposes one for a new project.
+// Package config reads .flow/config.yaml, and writes the one that flow init proposes.
 //
 // The keys, their types and their simple limits are stated once, in the JSON
 // Schema. Parse holds the YAML against that schema, keeping line numbers, and
@@ -47,6 +47,8 @@ type Config struct {
 	Trackers     Trackers
 	RequireLabel string
 	Notify       string
+
+	CommitTemplate CommitTemplate // empty if the file has none
 }
 
 // Strategy is how a task's commits enter the base branch.

@@ -86,6 +86,8 @@ func (r *reader) config(document *value) *Config {
 		Trackers:     r.trackers(document.get("trackers")),
 		RequireLabel: strings.TrimSpace(document.get("require_label").text),
 		Notify:       strings.TrimSpace(document.get("notify").text),
+
+		CommitTemplate: r.commitTemplate(document.get("commit").get("template")),
 	}
 }
 

@@ -256,7 +256,7 @@ func TestSchemaInAFullValidator(t *testing.T) {
 }
 
 func TestDocumentedExample(t *testing.T) {
-	_, example, _ := strings.Cut(readFile(t, "../../docs/config.md"), "```yaml\n")
+	_, example, _ := strings.Cut(readFile(t, "../../docs/reference/config.md"), "```yaml\n")
 	example, _, _ = strings.Cut(example, "```")
 	mustParse(t, example)
 }

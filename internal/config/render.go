@@ -15,6 +15,17 @@ import (
 // SchemaFile is where flow init puts the schema, beside the config.
 const SchemaFile = "config.schema.json"
 
+// Proposal is the config that `flow init` suggests for a repository.
+type Proposal struct {
+	Gates []Gate
+	Setup string
+	Env   map[string]string
+
+	Developer, Reviewer string // presets; both are empty if no client is installed
+
+	CommitTemplate CommitTemplate // empty for the default
+}
+
 const exampleGates = `  # No commands were found for this project. Add its own, for example:
   # - name: lint
   #   run: make lint
@@ -53,11 +64,20 @@ func (p Proposal) Render(base string) []byte {
 		fmt.Fprintf(&out, "  %s: %s\n", name, yamlScalar(p.Env[name]))
 	}
 
+	if p.Developer != "" { // in comments, since an agent costs money and sends code away
+		out.WriteString("\n# The clients that were on the PATH. Uncomment them, and flow do and flow run start them.\n")
+		fmt.Fprintf(&out, "# agents:\n#   developer: {preset: %s}\n#   reviewer: {preset: %s}\n", p.Developer, p.Reviewer)
+	}
+
 	out.WriteString("\nworktrees:\n  # Prepares a fresh checkout. What it writes should be ignored by git.\n")
 	if p.Setup == "" {
 		out.WriteString("  # setup: make deps\n")
 	} else {
 		fmt.Fprintf(&out, "  setup: %s\n", yamlScalar(p.Setup))
+	}
+
+	if p.CommitTemplate != "" {
+		fmt.Fprintf(&out, "\ncommit:\n  # The message of flow's commits, as this project words its own.\n  template: %q\n", p.CommitTemplate)
 	}
 	return out.Bytes()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -65,7 +66,7 @@ func describe(ctx context.Context, p *project.Project, repo git.Checkout, owner 
 
 // patchesOf takes a file that is too large to compare for binary.
 func patchesOf(ctx context.Context, repo git.Checkout, changes git.Changes) ([]git.Patch, error) {
-	patches, err := repo.Patches(ctx, changes)
+	patches, err := repo.Patches(ctx, changes, math.MaxInt)
 	large, isLarge := errors.AsType[*git.TooLargeError](err)
 	if !isLarge {
 		return patches, err

@@ -60,6 +60,18 @@ func (d Disk) Replace(path string, content []byte) error {
 	return err
 }
 
+// Create writes a new file in place, and so is only for a folder that no reader knows of yet.
+func (d Disk) Create(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if err := d.fill(file, content); err != nil {
+		return err
+	}
+	return d.syncDir(filepath.Dir(path))
+}
+
 // Put is Replace for a file whose folder may be missing.
 func (d Disk) Put(path string, content []byte) error {
 	if err := d.MakeDir(filepath.Dir(path)); err != nil {

@@ -43,6 +43,9 @@ type Runner struct {
 	// it passes, its result stands for that of the command.
 	BringUp func(ctx context.Context, log io.Writer) Result
 
+	// Confine, if set, returns the words that start a command in a sandbox for a checkout, and what to call after it.
+	Confine func(ctx context.Context, checkout string) (under []string, done func(), err error)
+
 	outer   *Runner // numbers the logs and keeps the results, if set
 	logs    int
 	results map[string]testrun.Results // by the log of their check

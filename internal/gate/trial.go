@@ -152,10 +152,19 @@ func (t trial) execute(ctx context.Context, readResults bool) (end ending, err e
 
 // runLine runs a shell line with its output going to the log, and returns its exit code.
 func (t trial) runLine(ctx context.Context, line string, env proc.Env) (int, error) {
+	var under []string
+	if t.runner.Confine != nil {
+		words, done, err := t.runner.Confine(ctx, t.runner.Dir)
+		if err != nil {
+			return -1, err
+		}
+		defer done()
+		under = words
+	}
 	ctx, stop := withOutputLimit(ctx, t.log, maxOutput)
 	defer stop()
 	code, err := proc.Run(ctx, proc.Command{
-		Args: proc.Shell(line), Dir: t.runner.dir(t.step), Env: env, Stdout: t.log, Stderr: t.log,
+		Args: proc.Shell(line), Under: under, Dir: t.runner.dir(t.step), Env: env, Stdout: t.log, Stderr: t.log,
 		Timeout: t.step.Timeout, Tethered: true,
 	})
 	if errors.Is(context.Cause(ctx), errFlood) {

@@ -107,7 +107,7 @@ func (c Checkout) fateOfParents(ctx context.Context, tip, commit Hash) (Fate, er
 // touch one of the paths and by which all of them have been touched. For most
 // unmerged work there is none, and so no merge is tried.
 func (c Checkout) commitsCovering(ctx context.Context, fork, tip Hash, paths []string) ([]Hash, error) {
-	commits, err := c.run(ctx, "rev-list", "--reverse", "--topo-order", "--ancestry-path", string(tip), "^"+string(fork))
+	commits, err := c.recall(ctx, []Hash{fork, tip}, "rev-list", "--reverse", "--topo-order", "--ancestry-path", string(tip), "^"+string(fork))
 	if err != nil || commits == "" {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ func (c Checkout) Commits(ctx context.Context, tip Hash, others ...Hash) ([]Comm
 	for _, other := range others {
 		args = append(args, "^"+string(other))
 	}
-	output, err := c.run(ctx, args...)
+	output, err := c.recall(ctx, append([]Hash{tip}, others...), args...)
 	var commits []Commit
 	for _, record := range records(output) {
 		header, message, _ := strings.Cut(strings.TrimPrefix(record, "\n"), "\n")
@@ -37,7 +37,7 @@ func (c Checkout) CountCommits(ctx context.Context, tip, other Hash) (int, error
 	if tip == other {
 		return 0, nil
 	}
-	count, err := c.run(ctx, "rev-list", "--count", string(tip), "^"+string(other))
+	count, err := c.recall(ctx, []Hash{tip, other}, "rev-list", "--count", string(tip), "^"+string(other))
 	if err != nil {
 		return 0, err
 	}
@@ -75,14 +75,19 @@ func (c Checkout) asFlow() Checkout {
 // CommitAsUser makes a commit that no branch points at, under the user's name
 // and signed if they sign their commits. No hook runs, so none can alter the tree.
 func (c Checkout) CommitAsUser(ctx context.Context, tree Hash, message string, parents ...Hash) (Hash, error) {
-	signs, _, err := c.ask(ctx, "config", "--type=bool", "commit.gpgSign")
+	signs, err := c.signsCommits(ctx)
 	if err != nil {
 		return "", err
 	}
-	if signs == "true" {
+	if signs {
 		return c.writeCommit(ctx, "--gpg-sign", tree, message, parents)
 	}
 	return c.writeCommit(ctx, "--no-gpg-sign", tree, message, parents)
+}
+
+func (c Checkout) signsCommits(ctx context.Context) (bool, error) {
+	signs, _, err := c.ask(ctx, "config", "--type=bool", "commit.gpgSign")
+	return signs == "true", err
 }
 
 func (c Checkout) writeCommit(ctx context.Context, signing string, tree Hash, message string, parents []Hash) (Hash, error) {

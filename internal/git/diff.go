@@ -58,7 +58,10 @@ func (changes Changes) Paths() []string {
 
 // Diff compares two commits or trees.
 func (c Checkout) Diff(ctx context.Context, from, to Hash) (Changes, error) {
-	output, err := c.run(ctx, diffArgs(string(from), string(to))...)
+	if changes, sure := c.direct().diff(from, to); sure && from != "" {
+		return changes, nil
+	}
+	output, err := c.recall(ctx, []Hash{from, to}, diffArgs(string(from), string(to))...)
 	if err != nil {
 		return nil, err
 	}
@@ -123,15 +126,19 @@ type Blob struct {
 
 // Blobs reads the files among the entries, leaving out the content of those over limit bytes.
 func (c Checkout) Blobs(ctx context.Context, entries []Entry, limit int64) (map[Hash]Blob, error) {
-	blobs := map[Hash]Blob{}
+	blobs, files := map[Hash]Blob{}, c.direct()
 	var all, wanted strings.Builder
 	for _, entry := range entries {
-		if _, seen := blobs[entry.Hash]; !seen && entry.Mode != Submodule {
-			blobs[entry.Hash] = Blob{}
+		if _, seen := blobs[entry.Hash]; seen || entry.Mode == Submodule {
+			continue
+		}
+		kind, content := files.object(entry.Hash, limit)
+		blobs[entry.Hash] = Blob{Size: int64(len(content)), Content: content}
+		if kind == "" {
 			all.WriteString(string(entry.Hash) + "\n")
 		}
 	}
-	if len(blobs) == 0 {
+	if all.Len() == 0 {
 		return blobs, nil
 	}
 	sizes, err := c.feed(ctx, all.String(), "cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)")
@@ -148,6 +155,9 @@ func (c Checkout) Blobs(ctx context.Context, entries []Entry, limit int64) (map[
 		if size <= limit {
 			wanted.WriteString(hash + "\n")
 		}
+	}
+	if wanted.Len() == 0 {
+		return blobs, nil
 	}
 
 	var output bytes.Buffer

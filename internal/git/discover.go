@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,7 +23,7 @@ func discover(start Checkout) *Repo {
 			return nil
 		}
 	}
-	repo := &Repo{Checkout: start.At(dir), gitDir: filepath.Join(dir, ".git"), ordinary: true, sha1: true}
+	repo := &Repo{Checkout: start.At(dir), gitDir: filepath.Join(dir, ".git"), sha1: true}
 	repo.CommonDir = repo.gitDir
 	if private := pointedAt(repo.gitDir, "gitdir: "); private != "" {
 		repo.gitDir, repo.CommonDir = private, pointedAt(filepath.Join(private, "commondir"), "")
@@ -32,9 +31,7 @@ func discover(start Checkout) *Repo {
 	if filepath.Base(repo.CommonDir) != ".git" || !exists(filepath.Join(repo.gitDir, "HEAD")) || !isOwn(dir, start.Dir, repo.CommonDir) {
 		return nil
 	}
-	settings, err := os.ReadFile(filepath.Join(repo.CommonDir, "config"))
-	settings = bytes.ToLower(settings)
-	if err != nil || slices.ContainsFunc(unusualSettings, func(word string) bool { return bytes.Contains(settings, []byte(word)) }) {
+	if !configLacks(repo.CommonDir, unusualSettings) {
 		return nil
 	}
 	if physical, err := filepath.EvalSymlinks(repo.CommonDir); err != nil || physical != repo.CommonDir {

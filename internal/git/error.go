@@ -2,9 +2,11 @@ package git
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"flow/internal/problem"
+	"flow/internal/text"
 )
 
 // The places in which flow cannot work.
@@ -16,6 +18,13 @@ var (
 		"this repository has no main checkout: it is bare, or its git directory is kept apart",
 		"flow keeps its ledger in the main checkout; use an ordinary clone.")
 )
+
+func flippedBareError(commonDir string) error {
+	config := filepath.Join(commonDir, "config")
+	return problem.BadInput.Errorf("core.bare is true in %s, although %s is a checkout", config, filepath.Dir(commonDir)).
+		WithHint("Nothing is lost. Run: git config --file %s core.bare false\n"+
+			"The usual cause is a test that runs `git init` under a git hook, with GIT_DIR set. Check the rest with: flow doctor", text.ShellWord(config))
+}
 
 // exitError is a git command that ran and failed.
 type exitError struct {

@@ -2,13 +2,9 @@ package git
 
 import (
 	"context"
-	"crypto/sha1"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -24,24 +20,40 @@ import (
 // Folder is the content of files by their slash-separated paths.
 type Folder map[string][]byte
 
-// CommitFolder adds a commit that holds exactly these files to ref. It touches
-// no branch, index or checkout, and applies no filter to the content.
-func (r *Repo) CommitFolder(ctx context.Context, ref Ref, folder Folder, message string, when time.Time) error {
-	r.breakAbandonedLock(ref)
-	parent, err := r.tipOf(ctx, ref)
+// FolderCommit is a commit that holds exactly the given files, for one of flow's own refs.
+type FolderCommit struct {
+	Ref     Ref
+	Folder  Folder
+	Message string
+	When    time.Time
+}
+
+// CommitFolders adds each commit to its ref. It touches no branch, index or checkout, and applies no filter to the content.
+func (r *Repo) CommitFolders(ctx context.Context, commits ...FolderCommit) (err error) {
+	if len(commits) == 1 && r.sha1 { // go-git writes no other object format, and git writes many objects sooner
+		err = r.writeFolder(ctx, commits[0])
+	} else {
+		err = r.importFolders(ctx, commits)
+	}
+	if err != nil {
+		return fmt.Errorf("trace in git: %w", err)
+	}
+	return nil
+}
+
+func (r *Repo) writeFolder(ctx context.Context, next FolderCommit) error {
+	r.breakAbandonedLock(next.Ref)
+	parent, err := r.tipOf(ctx, next.Ref)
 	if err != nil {
 		return err
-	}
-	if !r.sha1 { // go-git writes no other object format
-		return r.importFolder(ctx, ref, parent, folder, message, when)
 	}
 	store := objectStore{dir: r.CommonDir, storage: filesystem.NewStorage(osfs.New(r.CommonDir), cache.NewObjectLRUDefault())}
-	tree, err := store.tree(folder)
+	tree, err := store.tree(next.Folder)
 	if err != nil {
 		return err
 	}
-	signature := object.Signature{Name: ownName, Email: ownEmail, When: when}
-	commit := object.Commit{Author: signature, Committer: signature, Message: message, TreeHash: tree}
+	signature := object.Signature{Name: ownName, Email: ownEmail, When: next.When}
+	commit := object.Commit{Author: signature, Committer: signature, Message: next.Message, TreeHash: tree}
 	if parent != "" {
 		commit.ParentHashes = []plumbing.Hash{plumbing.NewHash(string(parent))}
 	}
@@ -49,19 +61,35 @@ func (r *Repo) CommitFolder(ctx context.Context, ref Ref, folder Folder, message
 	if err != nil {
 		return err
 	}
-	return r.MoveRef(ctx, ref, parent, Hash(hash.String()))
+	return r.MoveRef(ctx, next.Ref, parent, Hash(hash.String()))
 }
 
-func (r *Repo) importFolder(ctx context.Context, ref Ref, parent Hash, folder Folder, message string, when time.Time) error {
+func (r *Repo) importFolders(ctx context.Context, commits []FolderCommit) error {
 	var stream strings.Builder
-	fmt.Fprintf(&stream, "commit %s\ncommitter %s <%s> %d +0000\ndata %d\n%s\n", ref, ownName, ownEmail, when.Unix(), len(message), message)
-	if parent != "" {
-		fmt.Fprintf(&stream, "from %s\ndeleteall\n", parent)
+	var refs []Ref
+	for _, next := range commits {
+		refs = append(refs, next.Ref)
 	}
-	for _, path := range slices.Sorted(maps.Keys(folder)) {
-		fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", quotePath(path), len(folder[path]), folder[path])
+	existing, err := r.refs(ctx, refs...)
+	if err != nil {
+		return err
 	}
-	_, err := r.feed(ctx, stream.String(), "fast-import", "--quiet")
+	for _, next := range commits {
+		r.breakAbandonedLock(next.Ref)
+		fmt.Fprintf(&stream, "commit %s\ncommitter %s <%s> %d +0000\n", next.Ref, ownName, ownEmail, next.When.Unix())
+		fmt.Fprintf(&stream, "data %d\n%s\n", len(next.Message), next.Message)
+		if parent := existing[next.Ref].hash; parent != "" {
+			fmt.Fprintf(&stream, "from %s\ndeleteall\n", parent)
+		}
+		for _, path := range slices.Sorted(maps.Keys(next.Folder)) {
+			fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", quotePath(path), len(next.Folder[path]), next.Folder[path])
+		}
+	}
+	// Without its last word git would commit a stream that a kill had cut short.
+	stream.WriteString("done\n")
+	// The files are small. Setting zlib up for each, and glibc giving that memory back each time, would be most of the cost.
+	importer := r.with(map[string]string{"MALLOC_TOP_PAD_": "4194304"})
+	_, err = importer.feed(ctx, stream.String(), "-c", "pack.compression=0", "fast-import", "--quiet", "--done", "--depth=0")
 	return err
 }
 
@@ -138,13 +166,9 @@ func (s objectStore) encode(into func(plumbing.EncodedObject) error) (plumbing.H
 // put looks for a loose copy only: asking go-git would load every pack's index,
 // which costs more than writing a small object twice.
 func (s objectStore) put(kind plumbing.ObjectType, content []byte) (plumbing.Hash, error) {
-	// The standard SHA-1 is many times as fast as go-git's, which matters for what is there already.
-	sum := sha1.New()
-	fmt.Fprintf(sum, "%s %d\x00", kind, len(content))
-	sum.Write(content)
-	name := hex.EncodeToString(sum.Sum(nil))
-	if _, err := os.Stat(filepath.Join(s.dir, "objects", name[:2], name[2:])); err == nil {
-		return plumbing.NewHash(name), nil
+	name := hashOf(kind.String(), content)
+	if exists(looseFile(s.dir, name)) {
+		return plumbing.NewHash(string(name)), nil
 	}
 	var encoded plumbing.MemoryObject
 	encoded.SetType(kind)

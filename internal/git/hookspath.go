@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -52,4 +53,13 @@ func (r *Repo) DropInclude(ctx context.Context, file string) error {
 		}
 	}
 	return err
+}
+
+// UntrackedIn returns the files under some folders that are not in the index, ignored or not.
+func (c Checkout) UntrackedIn(ctx context.Context, folders []string) ([]string, error) {
+	if len(folders) == 0 {
+		return nil, nil
+	}
+	output, err := c.with(map[string]string{"GIT_LITERAL_PATHSPECS": "1"}).run(ctx, append([]string{"ls-files", "--others", "-z", "--"}, folders...)...)
+	return slices.DeleteFunc(records(output), func(name string) bool { return strings.HasSuffix(name, "/") }), err // a nested repository
 }

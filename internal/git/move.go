@@ -126,9 +126,17 @@ func (r *Repo) CheckoutsOf(ctx context.Context, branch Branch) ([]Checkout, erro
 	return checkouts, nil
 }
 
+// ownGitDir returns the git directory that belongs to this checkout alone.
+func (c Checkout) ownGitDir(ctx context.Context) (string, error) {
+	if private := c.direct().private; private != "" {
+		return private, nil
+	}
+	return c.run(ctx, "rev-parse", "--absolute-git-dir")
+}
+
 // isRebasing finds the branch behind a HEAD that a rebase has detached.
 func (c Checkout) isRebasing(ctx context.Context, branch Branch) bool {
-	gitDir, err := c.run(ctx, "rev-parse", "--absolute-git-dir")
+	gitDir, err := c.ownGitDir(ctx)
 	return err == nil && slices.ContainsFunc([]string{"rebase-merge", "rebase-apply"}, func(folder string) bool {
 		name, _ := os.ReadFile(filepath.Join(gitDir, folder, "head-name"))
 		return Ref(strings.TrimSpace(string(name))) == branch.Ref()
@@ -146,7 +154,7 @@ var operations = []struct{ marker, name string }{
 }
 
 func (c Checkout) confirmIdle(ctx context.Context) error {
-	gitDir, err := c.run(ctx, "rev-parse", "--absolute-git-dir")
+	gitDir, err := c.ownGitDir(ctx)
 	if err != nil {
 		return err
 	}

@@ -1,10 +1,7 @@
 package git
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,45 +34,22 @@ func (c Checkout) IsSurelyOn(branch Branch) bool {
 	return private != "" && strings.TrimSpace(string(head)) == "ref: "+string(branch.Ref())
 }
 
-// tipOf is Resolve for a ref of flow's own, which it reads itself where git keeps it as a file.
+// tipOf is Resolve for a ref of flow's own. Where it can, it leaves the object unread, which may thus be missing.
 func (r *Repo) tipOf(ctx context.Context, ref Ref) (Hash, error) {
-	if r.ordinary {
-		loose, err := os.ReadFile(filepath.Join(r.CommonDir, filepath.FromSlash(string(ref))))
-		if hash := strings.TrimSpace(string(loose)); len(hash) == sha1Length {
-			return Hash(hash), nil
-		} else if errors.Is(err, fs.ErrNotExist) && !bytes.Contains(r.packedRefs(), []byte(" "+ref+"\n")) {
-			return "", nil
-		}
+	if _, tip, sure := r.direct().follow(ref); sure {
+		return tip, nil
 	}
 	return r.Resolve(ctx, ref)
 }
 
-const sha1Length = 40
-
-func (r *Repo) packedRefs() []byte {
-	packed, _ := os.ReadFile(filepath.Join(r.CommonDir, "packed-refs")) // there may be none
-	return packed
-}
-
 // NamesUnder returns the last parts of the refs in a folder such as refs/flow/tasks/.
 func (r *Repo) NamesUnder(ctx context.Context, folder Ref) (names []string, err error) {
-	if !r.ordinary {
-		refs, err := r.RefsUnder(ctx, folder)
-		for ref := range refs {
-			names = append(names, strings.TrimPrefix(string(ref), string(folder)))
-		}
-		return names, err
+	if names, sure := r.direct().namesUnder(folder); sure {
+		return names, nil
 	}
-	if loose, err := os.Open(filepath.Join(r.CommonDir, filepath.FromSlash(string(folder)))); err == nil {
-		defer func() { _ = loose.Close() }()
-		if names, err = loose.Readdirnames(0); err != nil {
-			return nil, err
-		}
+	refs, err := r.RefsUnder(ctx, folder)
+	for ref := range refs {
+		names = append(names, strings.TrimPrefix(string(ref), string(folder)))
 	}
-	for line := range strings.Lines(string(r.packedRefs())) {
-		if _, name, found := strings.Cut(strings.TrimSpace(line), " "+string(folder)); found {
-			names = append(names, name)
-		}
-	}
-	return names, nil
+	return names, err
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -82,38 +83,62 @@ func (o *Objects) Close() {
 }
 
 func (o *Objects) read(hash Hash, kind string, limit int64) ([]byte, error) {
-	if _, err := hex.DecodeString(string(hash)); err != nil || hash == "" {
-		return nil, refuseContent("%q is no object id", hash)
-	}
-	if _, err := fmt.Fprintln(o.requests, hash); err != nil {
-		return nil, o.broken(err)
-	}
-	header, err := o.reader.ReadString('\n')
+	size, err := o.request(hash, kind, limit)
 	if err != nil {
-		return nil, o.broken(err)
-	}
-	fields := strings.Fields(header) // id, kind, size
-	if len(fields) != 3 {
-		return nil, &ContentError{Cause: fmt.Sprintf("git lacks the %s %s", kind, hash.Short()), Missing: true}
-	}
-	size, err := strconv.ParseInt(fields[2], 10, 64)
-	if err != nil {
-		return nil, o.broken(err)
-	}
-	if fields[1] != kind || size > limit {
-		if _, err := io.CopyN(io.Discard, o.reader, size+1); err != nil {
-			return nil, o.broken(err)
-		}
-		if fields[1] != kind {
-			return nil, refuseContent("%s is a %s where a %s should be", hash.Short(), fields[1], kind)
-		}
-		return nil, refuseContent("%d bytes are over the size limit", size)
+		return nil, err
 	}
 	content := make([]byte, size+1) // git adds a newline
 	if _, err := io.ReadFull(o.reader, content); err != nil {
 		return nil, o.broken(err)
 	}
 	return content[:size:size], nil
+}
+
+// copyBlob is Blob for a file that may be too large to hold.
+func (o *Objects) copyBlob(to io.Writer, hash Hash) error {
+	size, err := o.request(hash, "blob", math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	if _, err := io.CopyN(to, o.reader, size); err != nil {
+		return o.broken(err)
+	}
+	if _, err := o.reader.Discard(1); err != nil {
+		return o.broken(err)
+	}
+	return nil
+}
+
+// request asks for an object and returns its size. Unless there is an error, the content is next to be read.
+func (o *Objects) request(hash Hash, kind string, limit int64) (int64, error) {
+	if _, err := hex.DecodeString(string(hash)); err != nil || hash == "" {
+		return 0, refuseContent("%q is no object id", hash)
+	}
+	if _, err := fmt.Fprintln(o.requests, hash); err != nil {
+		return 0, o.broken(err)
+	}
+	header, err := o.reader.ReadString('\n')
+	if err != nil {
+		return 0, o.broken(err)
+	}
+	fields := strings.Fields(header) // id, kind, size
+	if len(fields) != 3 {
+		return 0, &ContentError{Cause: fmt.Sprintf("git lacks the %s %s", kind, hash.Short()), Missing: true}
+	}
+	size, err := strconv.ParseInt(fields[2], 10, 64)
+	if err != nil {
+		return 0, o.broken(err)
+	}
+	if fields[1] != kind || size > limit {
+		if _, err := io.CopyN(io.Discard, o.reader, size+1); err != nil {
+			return 0, o.broken(err)
+		}
+		if fields[1] != kind {
+			return 0, refuseContent("%s is a %s where a %s should be", hash.Short(), fields[1], kind)
+		}
+		return 0, refuseContent("%d bytes are over the size limit", size)
+	}
+	return size, nil
 }
 
 func (o *Objects) broken(err error) error {
@@ -159,7 +184,7 @@ func (o *Objects) Blobs(tree Hash, maxEntries int, enter func(folder string) boo
 				return nil, refuseContent("it holds more than %d files and folders", maxEntries)
 			case entry.Mode == "100644" || entry.Mode == "100755":
 				blobs[entry.Path] = entry.Hash
-			case entry.Mode != "40000":
+			case entry.Mode != subtree:
 				return nil, refuseContent("%q is a symbolic link or a submodule", entry.Path)
 			case enter(entry.Path):
 				queue = append(queue, entry)
@@ -176,6 +201,13 @@ func isPlainName(name string) bool {
 
 func (o *Objects) entries(tree Hash) ([]Entry, error) {
 	content, err := o.read(tree, "tree", maxListing)
+	if err != nil {
+		return nil, err
+	}
+	return parseTree(tree, content)
+}
+
+func parseTree(tree Hash, content []byte) ([]Entry, error) {
 	var entries []Entry
 	for hashSize := len(tree) / 2; len(content) > 0; {
 		header, rest, _ := bytes.Cut(content, []byte{0})
@@ -186,7 +218,7 @@ func (o *Objects) entries(tree Hash) ([]Entry, error) {
 		entries = append(entries, Entry{Path: name, Mode: Mode(mode), Hash: Hash(hex.EncodeToString(rest[:hashSize]))})
 		content = rest[hashSize:]
 	}
-	return entries, err
+	return entries, nil
 }
 
 // Folder returns the files of a commit. What it refuses is a *ContentError, after which it can read on.

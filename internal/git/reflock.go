@@ -35,11 +35,14 @@ func (r *Repo) outwaitLock(ctx context.Context, ref Ref) {
 	}
 }
 
-// BreakAbandonedLocks breaks the abandoned locks of all the refs in a folder.
-func (r *Repo) BreakAbandonedLocks(folder Ref) {
+// ClearDebris breaks the abandoned locks of all the refs in a folder, and drops those that are empty files.
+// One empty ref fails every fetch.
+func (r *Repo) ClearDebris(folder Ref) {
 	_ = fs.WalkDir(os.DirFS(r.CommonDir), string(folder), func(name string, _ fs.DirEntry, _ error) error {
 		if ref, isLock := strings.CutSuffix(name, ".lock"); isLock {
 			r.breakAbandonedLock(Ref(ref))
+		} else {
+			r.DropEmptyRef(Ref(name))
 		}
 		return nil // a folder that cannot be read is for git to name
 	})

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -20,30 +21,58 @@ func (b Branch) Ref() Ref { return Ref("refs/heads/" + b) }
 
 // Resolve returns the commit that a ref or revision names, or "" if there is none.
 func (c Checkout) Resolve(ctx context.Context, ref Ref) (Hash, error) {
-	hash, _, err := c.ask(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", string(ref)+"^{commit}")
+	files := c.direct()
+	_, target, isRef := files.follow(ref)
+	if isRef && target == "" {
+		return "", nil
+	}
+	name := cmp.Or(target, Hash(ref))
+	if kind, _ := files.object(name, maxListing); kind == "commit" {
+		return name, nil
+	}
+	// Only a ref keeps its commit from being pruned, so an id by itself is asked about each time.
+	hash, _, err := yesOrNo(c.recall(ctx, []Hash{target}, "rev-parse", "--quiet", "--verify", "--end-of-options", string(name)+"^{commit}"))
 	return Hash(hash), err
 }
 
 // TreeOf returns a commit's tree.
 func (c Checkout) TreeOf(ctx context.Context, commit Hash) (Hash, error) {
-	tree, err := c.run(ctx, "rev-parse", "--verify", string(commit)+"^{tree}")
+	if tree, _, sure := c.direct().treeOf(commit); sure {
+		return tree, nil
+	}
+	tree, err := c.recall(ctx, []Hash{commit}, "rev-parse", "--verify", string(commit)+"^{tree}")
 	return Hash(tree), err
+}
+
+// targetOf returns the name that a symbolic ref leads to.
+func (c Checkout) targetOf(ctx context.Context, ref Ref) (target string, isSymbolic bool, err error) {
+	switch name, _, sure := c.direct().follow(ref); {
+	case !sure:
+		return c.ask(ctx, "symbolic-ref", "--quiet", string(ref))
+	case name == ref:
+		return "", false, nil
+	default:
+		return string(name), true, nil
+	}
 }
 
 // CurrentBranch returns the branch that is checked out, or "" on a detached HEAD.
 func (c Checkout) CurrentBranch(ctx context.Context) (Branch, error) {
-	ref, _, err := c.ask(ctx, "symbolic-ref", "--quiet", "HEAD")
+	ref, _, err := c.targetOf(ctx, Head)
 	return Branch(strings.TrimPrefix(ref, "refs/heads/")), err
 }
+
+// CustomaryBases returns the names that the branch which work is merged into usually has, the likeliest first.
+func CustomaryBases() []Branch { return []Branch{"main", "master", "trunk", "develop"} }
 
 // DefaultBranch guesses the branch that work is merged into: the one that
 // origin names, else one with a customary name, else the one checked out.
 func (c Checkout) DefaultBranch(ctx context.Context) (Branch, error) {
-	origin, found, err := c.ask(ctx, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+	origin, found, err := c.targetOf(ctx, "refs/remotes/origin/HEAD")
 	if err != nil || found {
 		return Branch(strings.TrimPrefix(origin, "refs/remotes/origin/")), err
 	}
-	for _, branch := range []Branch{"main", "master", "trunk", "develop"} {
+	for _, branch := range CustomaryBases() {
 		if tip, err := c.Resolve(ctx, branch.Ref()); err != nil || tip != "" {
 			return branch, err
 		}
@@ -90,8 +119,12 @@ type refInfo struct {
 	upstream []Ref // none or one
 }
 
-func (c Checkout) refs(ctx context.Context, prefix Ref) (map[Ref]refInfo, error) {
-	output, err := c.run(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(upstream)", string(prefix))
+func (c Checkout) refs(ctx context.Context, prefixes ...Ref) (map[Ref]refInfo, error) {
+	args := []string{"for-each-ref", "--format=%(refname) %(objectname) %(upstream)"}
+	for _, prefix := range prefixes {
+		args = append(args, string(prefix))
+	}
+	output, err := c.run(ctx, args...)
 	refs := map[Ref]refInfo{}
 	for line := range strings.Lines(output) {
 		fields := strings.Fields(line)
@@ -114,13 +147,16 @@ func (c Checkout) MergeBase(ctx context.Context, commit Hash, others ...Hash) (H
 	for _, other := range others {
 		args = append(args, string(other))
 	}
-	base, _, err := c.ask(ctx, args...)
+	base, _, err := yesOrNo(c.recall(ctx, append([]Hash{commit}, others...), args...))
 	return Hash(base), err
 }
 
 // MoveRef points ref at to, provided that it still points at from. An empty
 // from means that the ref must be new, and an empty to deletes it.
 func (c Checkout) MoveRef(ctx context.Context, ref Ref, from, to Hash) error {
+	if c.direct().moveRef(ref, from, to) {
+		return nil
+	}
 	args := []string{"update-ref", string(ref), string(to), string(from)}
 	if to == "" {
 		args = []string{"update-ref", "-d", string(ref), string(from)}
@@ -132,6 +168,10 @@ func (c Checkout) MoveRef(ctx context.Context, ref Ref, from, to Hash) error {
 // SetRef points a ref of flow's own at an object, wherever it pointed before. An empty to deletes it.
 func (r *Repo) SetRef(ctx context.Context, ref Ref, to Hash) error {
 	r.outwaitLock(ctx, ref)
+	files := r.direct()
+	if _, from, sure := files.follow(ref); sure && files.moveRef(ref, from, to) {
+		return nil
+	}
 	args := []string{"update-ref", string(ref), string(to)}
 	if to == "" {
 		args = []string{"update-ref", "-d", string(ref)}
@@ -150,6 +190,9 @@ func (c Checkout) DeleteBranch(ctx context.Context, branch Branch) error {
 func (c Checkout) ObjectAt(ctx context.Context, tree Hash, path string) (Hash, error) {
 	if path == "." {
 		path = ""
+	}
+	if hash, sure := c.direct().objectAt(tree, path); sure {
+		return hash, nil
 	}
 	hash, _, err := c.ask(ctx, "rev-parse", "--quiet", "--verify", string(tree)+":"+path)
 	return Hash(hash), err

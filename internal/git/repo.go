@@ -15,7 +15,6 @@ type Repo struct {
 	CommonDir string // the git directory that all checkouts share
 	gitDir    string
 	sha1      bool
-	ordinary  bool // its refs are plain files
 }
 
 // Open finds the repository around dir.
@@ -29,6 +28,8 @@ func Open(ctx context.Context, dir string, env proc.Env) (*Repo, error) {
 	lines := strings.Split(output, "\n")
 	failed, _ := errors.AsType[*exitError](err)
 	switch {
+	case len(lines) >= 4 && start.isFlippedBare(ctx, lines[3]):
+		return nil, flippedBareError(lines[3])
 	case lines[0] == "true":
 		return nil, ErrBare
 	case failed != nil && failed.foundNoRepository():
@@ -48,6 +49,15 @@ func Open(ctx context.Context, dir string, env proc.Env) (*Repo, error) {
 	}, nil
 }
 
+// isFlippedBare reports whether a git directory has a main checkout, and a config that denies it.
+func (c Checkout) isFlippedBare(ctx context.Context, commonDir string) bool {
+	if filepath.Base(commonDir) != ".git" || !exists(filepath.Join(commonDir, "index")) || !configLacks(commonDir, []string{"bare = false"}) {
+		return false
+	}
+	bare, _, _ := c.ask(ctx, "config", "--file", filepath.Join(commonDir, "config"), "--type=bool", "core.bare")
+	return bare == "true"
+}
+
 // Main returns the repository as seen from its main checkout.
 func (r *Repo) Main(ctx context.Context) (*Repo, error) {
 	if r.gitDir == r.CommonDir {
@@ -57,7 +67,7 @@ func (r *Repo) Main(ctx context.Context) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Repo{Checkout: r.At(dir), CommonDir: r.CommonDir, gitDir: r.CommonDir, sha1: r.sha1, ordinary: r.ordinary}, nil
+	return &Repo{Checkout: r.At(dir), CommonDir: r.CommonDir, gitDir: r.CommonDir, sha1: r.sha1}, nil
 }
 
 func (r *Repo) mainDir(ctx context.Context) (string, error) {

@@ -1,5 +1,5 @@
-// Package git is the one door to git. go-git writes the ledger's objects in
-// process; the git binary does everything else.
+// Package git is the one door to git. go-git writes the ledger's objects in process,
+// simple questions are answered from git's files, and the git binary does everything else.
 package git
 
 import (
@@ -20,10 +20,16 @@ type Hash string
 // Short abbreviates the id for display.
 func (h Hash) Short() string { return string(h[:min(len(h), 10)]) }
 
+// IsFull reports whether a text is a whole SHA-1 or SHA-256 id, as git writes one.
+func (h Hash) IsFull() bool {
+	return (len(h) == 40 || len(h) == 64) && strings.Trim(string(h), "0123456789abcdef") == ""
+}
+
 // Checkout is a working directory of a repository: the main one or a linked worktree.
 type Checkout struct {
-	Dir string
-	env proc.Env
+	Dir   string
+	env   proc.Env
+	known *answers // shared by the checkouts that were reached from one
 
 	tethered bool // its git ends with flow, and has no terminal
 }
@@ -40,7 +46,7 @@ func IsLocator(name string) bool {
 
 // At returns the checkout in dir without looking at it.
 func At(dir string, env proc.Env) Checkout {
-	return Checkout{Dir: dir, env: env.Without(IsLocator).With(map[string]string{
+	return Checkout{Dir: dir, known: &answers{}, env: env.Without(IsLocator).With(map[string]string{
 		"LC_ALL":                 "C",
 		"GIT_OPTIONAL_LOCKS":     "0", // reading never rewrites the user's index
 		"GIT_NO_REPLACE_OBJECTS": "1", // a replace ref could make a diff look empty
@@ -49,7 +55,7 @@ func At(dir string, env proc.Env) Checkout {
 }
 
 // At returns another checkout that uses the same environment.
-func (c Checkout) At(dir string) Checkout { return Checkout{Dir: dir, env: c.env} }
+func (c Checkout) At(dir string) Checkout { return Checkout{Dir: dir, env: c.env, known: c.known} }
 
 func (c Checkout) with(variables map[string]string) Checkout {
 	return Checkout{Dir: c.Dir, env: c.env.With(variables)}
@@ -88,7 +94,11 @@ func (c Checkout) stream(ctx context.Context, input string, stdout io.Writer, ar
 
 // ask runs a command for which exit code 1 means "no".
 func (c Checkout) ask(ctx context.Context, args ...string) (answer string, yes bool, err error) {
-	answer, err = c.run(ctx, args...)
+	return yesOrNo(c.run(ctx, args...))
+}
+
+// yesOrNo reads git's exit code 1 as "no".
+func yesOrNo(answer string, err error) (string, bool, error) {
 	if failed, ok := errors.AsType[*exitError](err); ok && failed.code == 1 {
 		return answer, false, nil
 	}

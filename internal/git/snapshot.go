@@ -46,10 +46,8 @@ func (c Checkout) Snapshotter(ctx context.Context, storage Storage) (*Snapshotte
 
 // storePaths returns where the index and the objects are.
 func (c Checkout) storePaths(ctx context.Context) (index, objects string, err error) {
-	if private := c.privateDir(); private != "" && c.env.Get("GIT_INDEX_FILE")+c.env.Get("GIT_DIR") == "" {
-		if common := pointedAt(filepath.Join(private, "commondir"), ""); common != "" && exists(filepath.Join(private, "index")) {
-			return filepath.Join(private, "index"), filepath.Join(common, "objects"), nil
-		}
+	if files := c.direct(); files.common != "" {
+		return files.index, filepath.Join(files.common, "objects"), nil
 	}
 	paths, err := c.run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "index", "--git-path", "objects")
 	index, objects, _ = strings.Cut(paths, "\n")
@@ -85,6 +83,9 @@ func (c Checkout) copyingSnapshotter(ctx context.Context, storage Storage) (_ *S
 
 // Snapshot returns the tree of the files as they are now.
 func (c *Snapshotter) Snapshot(ctx context.Context) (Hash, error) {
+	if err := c.checkout.refuseUnsavedPlainText(ctx); err != nil {
+		return "", err
+	}
 	if _, err := c.git(ctx, "", "add", "--all", "--sparse"); err != nil {
 		return "", err
 	}
@@ -197,6 +198,9 @@ type flagged struct{ assumed, skipped string }
 // hiddenFiles finds the flags that would hide an edit from the snapshot while the
 // gates still ran on it. Only a sparse checkout's absent files may keep theirs.
 func (c *Snapshotter) hiddenFiles(ctx context.Context) (flagged, error) {
+	if c.checkout.direct().hasPlainIndex() {
+		return flagged{}, nil
+	}
 	listing, err := c.git(ctx, "", "ls-files", "-v", "-z")
 	if err != nil {
 		return flagged{}, err

@@ -17,6 +17,9 @@ func (c Checkout) IsMerging(ctx context.Context) (bool, error) {
 	if other, err := c.Resolve(ctx, mergeHead); err != nil || other != "" {
 		return other != "", err
 	}
+	if c.direct().hasPlainIndex() {
+		return false, nil
+	}
 	unmerged, err := c.run(ctx, "ls-files", "--unmerged")
 	return unmerged != "", err
 }

@@ -36,6 +36,9 @@ func (c Checkout) Modules(ctx context.Context) ([]Module, error) {
 func (c Checkout) submoduleNames(ctx context.Context) (map[string]string, error) {
 	source := "--file=.gitmodules"
 	if !exists(filepath.Join(c.Dir, ".gitmodules")) {
+		if c.direct().hasPlainIndex() {
+			return nil, nil
+		}
 		source = "--blob=:.gitmodules" // a sparse checkout may have it in the index alone
 	}
 	output, _, err := c.ask(ctx, "config", source, "--null", "--get-regexp", `^submodule\..*\.path$`)

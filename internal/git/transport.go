@@ -34,19 +34,14 @@ const refsPerPush = 150
 func (c Checkout) Push(ctx context.Context, remote Remote, tips map[Ref]Hash) (rejected map[Ref]string, err error) {
 	rejected = map[Ref]string{}
 	for refs := range slices.Chunk(slices.Sorted(maps.Keys(tips)), refsPerPush) {
-		args := []string{"push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no", "--", string(remote)}
+		var refspecs []string
 		for _, ref := range refs {
-			args = append(args, string(tips[ref])+":"+string(ref))
+			refspecs = append(refspecs, string(tips[ref])+":"+string(ref))
 		}
-		output, err := c.run(ctx, args...)
-		known := len(rejected)
-		for line := range strings.SplitSeq(output, "\n") {
-			if fields := strings.Split(line, "\t"); len(fields) == 3 && fields[0] == "!" { // flag, from:to, reason
-				_, ref, _ := strings.Cut(fields[1], ":")
-				rejected[Ref(ref)] = fields[2]
-			}
-		}
-		if err != nil && len(rejected) == known {
+		output, err := c.push(ctx, remote, []string{"--porcelain", "--recurse-submodules=no"}, refspecs...)
+		unmoved := rejectionsIn(output)
+		maps.Copy(rejected, unmoved)
+		if err != nil && len(unmoved) == 0 {
 			return rejected, err
 		}
 	}

@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 // Submodules returns the paths in a tree at which another repository is nested.
 func (c Checkout) Submodules(ctx context.Context, tree Hash) ([]string, error) {
-	entries, err := c.list(ctx, "-r", "-d", string(tree))
+	if c.direct().lacksSubmodules(tree) {
+		return nil, nil
+	}
+	entries, err := c.list(ctx, tree, "-d")
 	var paths []string
 	for _, entry := range entries {
 		if entry.Mode == Submodule {
@@ -22,11 +26,14 @@ func (c Checkout) Submodules(ctx context.Context, tree Hash) ([]string, error) {
 
 // Files returns every file of a tree or commit.
 func (c Checkout) Files(ctx context.Context, tree Hash) ([]Entry, error) {
-	return c.list(ctx, "-r", string(tree))
+	if all, sure := c.direct().diff("", tree); sure {
+		return all.Sides(), nil
+	}
+	return c.list(ctx, tree)
 }
 
-func (c Checkout) list(ctx context.Context, args ...string) ([]Entry, error) {
-	output, err := c.run(ctx, append([]string{"ls-tree", "-z", "--full-tree"}, args...)...)
+func (c Checkout) list(ctx context.Context, tree Hash, options ...string) ([]Entry, error) {
+	output, err := c.recall(ctx, []Hash{tree}, slices.Concat([]string{"ls-tree", "-z", "--full-tree", "-r"}, options, []string{string(tree)})...)
 	var entries []Entry
 	for _, record := range records(output) {
 		header, path, _ := strings.Cut(record, "\t")

@@ -23,6 +23,9 @@ const unfinished = "flow is checking it out"
 
 // Worktrees lists the checkouts, the main one first.
 func (c Checkout) Worktrees(ctx context.Context) ([]Worktree, error) {
+	if all, sure := c.direct().worktrees(); sure {
+		return all, nil
+	}
 	output, err := c.run(ctx, "worktree", "list", "--porcelain", "-z")
 	var worktrees []Worktree
 	for _, record := range records(output) {
@@ -41,16 +44,23 @@ func (c Checkout) Worktrees(ctx context.Context) ([]Worktree, error) {
 
 // AddWorktree checks out an existing branch in dir.
 func (c Checkout) AddWorktree(ctx context.Context, dir string, branch Branch) error {
-	return c.addWorktree(ctx, dir, "--", dir, string(branch))
+	return c.addWorktree(ctx, dir, string(branch))
 }
 
 // AddDetachedWorktree checks out a commit in dir, on no branch.
 func (c Checkout) AddDetachedWorktree(ctx context.Context, dir string, commit Hash) error {
-	return c.addWorktree(ctx, dir, "--detach", "--", dir, string(commit))
+	return c.addWorktree(ctx, dir, string(commit), "--detach")
 }
 
-func (c Checkout) addWorktree(ctx context.Context, dir string, args ...string) error {
-	if _, err := c.run(ctx, append([]string{"worktree", "add", "--quiet", "--lock", "--reason", unfinished}, args...)...); err != nil {
+func (c Checkout) addWorktree(ctx context.Context, dir, revision string, flags ...string) error {
+	add := append([]string{"worktree", "add", "--quiet", "--lock", "--reason", unfinished}, flags...)
+	if c.hasCryptKeys() { // the keys must be there before the files
+		if _, err := c.run(ctx, append(add, "--no-checkout", "--", dir, revision)...); err != nil {
+			return err
+		}
+		return c.finishWorktree(ctx, dir, revision, flags...)
+	}
+	if _, err := c.run(ctx, append(add, "--", dir, revision)...); err != nil {
 		return err
 	}
 	return c.UnlockWorktree(ctx, dir)
@@ -58,7 +68,14 @@ func (c Checkout) addWorktree(ctx context.Context, dir string, args ...string) e
 
 // FinishWorktree completes an unfinished worktree. Once its files have all been written, edits to them are kept.
 func (c Checkout) FinishWorktree(ctx context.Context, dir string, branch Branch) error {
-	args := []string{"checkout", "--quiet", "--no-recurse-submodules"}
+	return c.finishWorktree(ctx, dir, string(branch))
+}
+
+func (c Checkout) finishWorktree(ctx context.Context, dir, revision string, flags ...string) error {
+	if err := c.At(dir).linkCryptKeys(); err != nil {
+		return err
+	}
+	args := append([]string{"checkout", "--quiet", "--no-recurse-submodules"}, flags...)
 	if written, err := c.At(dir).HasIndex(ctx); err != nil {
 		return err
 	} else if !written {
@@ -67,7 +84,7 @@ func (c Checkout) FinishWorktree(ctx context.Context, dir string, branch Branch)
 		}
 		args = append(args, "--force")
 	}
-	if _, err := c.At(dir).run(ctx, append(args, string(branch), "--")...); err != nil {
+	if _, err := c.At(dir).run(ctx, append(args, revision, "--")...); err != nil {
 		return err
 	}
 	return c.UnlockWorktree(ctx, dir)
@@ -158,6 +175,9 @@ func (c Checkout) AdoptWorktree(ctx context.Context, dir string, branch Branch) 
 	if _, err := c.run(ctx, "worktree", "add", "--quiet", "--no-checkout", "--detach", "--", stand, string(branch.Ref())); err != nil {
 		return err
 	}
+	if err := c.At(stand).linkCryptKeys(); err != nil {
+		return err
+	}
 	if _, err := c.At(stand).run(ctx, "read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"); err != nil {
 		return err
 	}
@@ -173,6 +193,9 @@ func (c Checkout) AdoptWorktree(ctx context.Context, dir string, branch Branch) 
 
 // ForceDetach checks out a commit on no branch, over whatever the files were, and runs none of the user's hooks.
 func (c Checkout) ForceDetach(ctx context.Context, commit Hash) error {
+	if err := c.FollowCrypt(ctx); err != nil {
+		return err
+	}
 	_, err := c.run(ctx, "-c", "core.hooksPath="+os.DevNull, "checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", string(commit))
 	return err
 }
@@ -181,6 +204,9 @@ func (c Checkout) ForceDetach(ctx context.Context, commit Hash) error {
 func (c Checkout) PrivatePath(ctx context.Context, name string) (string, error) {
 	if private := c.privateDir(); private != "" && strings.HasPrefix(name, "flow-") { // git shares no such name
 		return filepath.Join(private, name), nil
+	}
+	if path, sure := c.direct().path(name); sure {
+		return path, nil
 	}
 	return c.run(ctx, "rev-parse", "--path-format=absolute", "--git-path", name)
 }

@@ -52,12 +52,31 @@ The fix is in.
 All three issues have been taken care of.
 When I ran the suite, all tests passed.
 The tests no longer fail.
+All tests pass. Shall I commit?
+All tests pass, shall I push?
+Tests are green — ready to merge?
+Done! Anything else?
+I implemented it and all tests pass - want me to commit?
+The tests pass so shall I commit?
+Implemented the export. Should I also add a flag, or leave it?
+I've implemented the export. Want me to open a PR?
+I fixed the bug. Would you like me to add docs in README.md?
+The feature is complete. Which task should I take next?
+All 12 tests pass. Should I continue?
 ` + "`go test ./...` passes."
 	const others = `I have read the spec.
 The tests do not pass yet.
 Two tests still fail, and I am not done.
 Should I use commas or tabs?
-All tests pass. Shall I push?
+Do all the tests pass on your machine?
+Is the work done?
+The existing tests pass on main. Which module should I change?
+Can you confirm that all tests pass?
+Should I wait, or is the feature complete?
+If the tests pass, shall I commit?
+Two tests still fail. Shall I commit anyway?
+I fixed the parser. Which format do you want for dates?
+I implemented the reader. Should dates be local or UTC?
 I'll tell you when it is done.
 Once the tests pass I will commit.
 I need to make the tests pass.

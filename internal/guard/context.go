@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,9 +13,14 @@ import (
 	"flow/internal/proc"
 	"flow/internal/terms"
 	"flow/internal/text"
+	"flow/ledger"
+	sm "flow/statemachine"
 )
 
-const healthTimeout = 10 * time.Second
+const (
+	healthTimeout = 10 * time.Second
+	maxIntroduced = 10 // tasks, in a greeting
+)
 
 // greet puts the warnings first, since a long brief is cut short.
 func (s *scene) greet(ctx context.Context) (said host.Answer) {
@@ -38,7 +44,51 @@ func (s *scene) greet(ctx context.Context) (said host.Answer) {
 			said.Context = append(said.Context, fmt.Sprintf("This is your task's brief; `flow next %s` prints it whole.", s.task.ID), s.hook.Render(brief))
 		}
 	}
+	if s.task == nil && s.here.IsMain() && s.settings.On("brief") {
+		said.Context = append(said.Context, s.introduceTasks(ctx)...)
+	}
 	return said
+}
+
+// introduceTasks tells an agent that has no task which ones are open, and how to work on one.
+func (s *scene) introduceTasks(ctx context.Context) []string {
+	tasks, _ := s.loadOpenTasks(ctx) // a greeting is no place to report damage
+	if len(tasks) == 0 {
+		return nil
+	}
+	underWay := slices.DeleteFunc(slices.Clone(tasks), func(task *ledger.Record) bool { return task.Worktree == "" })
+	queued := slices.DeleteFunc(tasks, func(task *ledger.Record) bool { return task.Worktree != "" })
+	tasks = slices.Concat(underWay, queued) // a long queue is cut short
+	lines := []string{"flow: this is the main checkout, and each task is worked on in a worktree of its own. Open tasks:"}
+	for _, task := range tasks[:min(len(tasks), maxIntroduced)] {
+		title := s.project.Redactor(task.Worktree).Document(task.Title)
+		line := fmt.Sprintf("  %s (%s): %s", task.ID, task.Standing(), text.ShortenTitle(text.Line(title), 80))
+		if task.Worktree != "" {
+			line += ", in " + text.Line(task.Worktree)
+		}
+		lines = append(lines, line)
+	}
+	if more := len(tasks) - maxIntroduced; more > 0 {
+		lines = append(lines, fmt.Sprintf("  and %d more, which `flow board` lists", more))
+	}
+	lines = append(lines, "To work on one, run `flow next ID` and follow it. Edit and commit only in the folder that `flow path ID` prints, "+
+		"and run `flow verify ID` before you say that it is done. If you have flow's MCP tools, give them the id as task.")
+	return []string{strings.Join(lines, "\n")}
+}
+
+// loadOpenTasks returns the tasks that are not closed, with the sound part of a damaged log.
+func (s *scene) loadOpenTasks(ctx context.Context) ([]*ledger.Record, error) {
+	rows, _, err := s.project.Rows(ctx)
+	open := []*ledger.Record{}
+	for _, row := range rows {
+		if row.State == sm.Closed {
+			continue
+		}
+		if task, _ := s.project.Ledger.Load(row.ID); task != nil {
+			open = append(open, task)
+		}
+	}
+	return open, err
 }
 
 func (s *scene) remind() host.Answer {
@@ -46,7 +96,7 @@ func (s *scene) remind() host.Answer {
 		return host.Answer{}
 	}
 	title := s.project.Redactor(s.task.Worktree).Document(s.task.Title)
-	lines := []string{fmt.Sprintf("flow: the task is %s (%s): %s", s.task.ID, s.task.Standing(), text.Shorten(text.Line(title), 200))}
+	lines := []string{fmt.Sprintf("flow: the task is %s (%s): %s", s.task.ID, s.task.Standing(), text.ShortenTitle(text.Line(title), 200))}
 	if frozen, _ := terms.FrozenContract(&s.task.Task); frozen != nil {
 		if len(frozen.Scope) > 0 {
 			lines = append(lines, "Change only: "+text.List(frozen.Scope))

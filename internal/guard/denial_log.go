@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -33,6 +34,10 @@ func logDenial(ctx context.Context, s *task.Store, id ledger.TaskID, denied ledg
 	_, err := s.WithoutLock(ctx, id, func(t *task.Session) error {
 		return t.Append(ctx, t.DecisionOf(sm.Bookkeeper, denied.Guard+": "+denied.Action, denied))
 	})
+	encoded, _ := json.Marshal(denied) // it is two strings
+	if err != nil && s.Project.RecordByRelay(ctx, id, project.RelayedDenial, encoded) {
+		return nil
+	}
 	return err
 }
 

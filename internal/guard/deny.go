@@ -30,6 +30,7 @@ type denyGuard struct {
 // denyGuards is in order of rank: the first that objects gives the answer.
 var denyGuards = []denyGuard{
 	{name: "push-base", run: (*trial).pushesBase},
+	{name: "self-merge", run: (*trial).mergesOwnRequest},
 	{name: "force-push", run: (*trial).forcesPush},
 	{name: "no-verify", run: (*trial).skipsGitHooks},
 	{name: "person-step", run: (*trial).takesPersonsStep},
@@ -38,9 +39,11 @@ var denyGuards = []denyGuard{
 	{name: "ledger", run: (*trial).rewritesTrace, file: (*trial).writesLedger},
 	{name: "settings", run: (*trial).uninstallsHooks, file: (*trial).writesSettings},
 	{name: "plan-mode", file: (*trial).editsInPlanMode},
-	{name: "other-worktree", file: (*trial).editsOtherWorktree},
+	{name: "other-worktree", run: (*trial).changesOtherWorktree, file: (*trial).editsOtherWorktree},
 	{name: "unfrozen", file: (*trial).editsUnfrozen},
-	{name: "base-branch", file: (*trial).editsBase},
+	{name: "move-base", run: (*trial).movesBase, file: (*trial).writesBaseRef},
+	{name: "base-branch", run: (*trial).changesMainCheckout, file: (*trial).editsBase},
+	{name: "stash", run: (*trial).takesOthersStash},
 	{name: "protected", file: (*trial).editsProtected},
 	{name: "scope", file: (*trial).editsOutOfScope},
 	{name: "ask", file: (*trial).editsSensitive, asks: true},
@@ -59,6 +62,7 @@ type trial struct {
 	contracts map[ledger.TaskID]*contract.Contract
 	tracked   map[string][]string
 	base      git.Branch
+	open      []*ledger.Record
 }
 
 // judge applies the guards that deny or ask.

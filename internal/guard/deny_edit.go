@@ -89,17 +89,17 @@ func (t *trial) editsUnfrozen(_ context.Context, f target) string {
 
 func (t *trial) editsBase(ctx context.Context, f target) string {
 	task := t.taskOf(f)
+	if t.task == nil && f.use == shell.Delete && f.isEdit() && f.IsMain() {
+		task = t.atWork()
+	}
 	switch {
 	case task == nil || f.Scratch:
 		return ""
 	case f.IsMain():
 		return fmt.Sprintf("%s is in the main checkout, and you are at work on %s. %s", f, task.ID, whereToWork(task))
 	}
-	checkout, own := t.project.Main.At(f.Checkout), git.Branch(f.Task.Branch)
-	if checkout.IsSurelyOn(own) {
-		return ""
-	}
-	if branch := t.currentBranch(ctx, checkout); branch == "" || branch != t.baseBranch(ctx) {
+	own := git.Branch(f.Task.Branch)
+	if branch := t.currentBranch(ctx, t.project.Main.At(f.Checkout)); branch == "" || branch == own || branch != t.baseBranch(ctx) {
 		return ""
 	}
 	return fmt.Sprintf("the worktree of %s is on the base branch, %s. Go back to its own first: git switch %s", f.Task.ID, t.base, own)

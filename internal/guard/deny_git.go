@@ -18,6 +18,14 @@ var gitValued = map[string]string{
 	"push":     "-o --push-option --repo --receive-pack --exec",
 	"commit":   "-m -F -c -C -t -u? -S? --message --file --author --date --template --fixup --squash --trailer --reuse-message --reedit-message",
 	"merge":    "-m -F -s -X",
+	"rebase":   "--onto -x --exec -s -X",
+	"fetch":    "--depth -j -o",
+	"worktree": "-b -B --reason",
+	"restore":  "-s --source",
+	"log":      "-S -G -n --grep --author --glob --exclude",
+	"rev-list": "--glob --exclude",
+	"grep":     "-e -f -A -B -C -m",
+	"tag":      "-m -F",
 	"checkout": "-b -B --orphan",
 	"switch":   "-c -C --create --force-create --orphan",
 	"clean":    "-e --exclude",
@@ -69,21 +77,26 @@ func (t *trial) pushesBase(ctx context.Context, run shell.Run) string {
 		return ""
 	}
 	if len(refspecs) == 0 && !options.Has("--tags") {
-		refspecs = []string{"HEAD"}
+		refspecs = []string{head}
 	}
 	base := t.baseBranch(ctx)
 	reachesBase := func(refspec string) bool {
 		destination := destinationOf(refspec)
-		if destination == "HEAD" || destination == "@" {
+		if destination == head || destination == "@" {
 			return base != "" && t.branchAt(ctx, run, repo) == base
 		}
-		matches, _ := path.Match(strings.TrimPrefix(strings.TrimPrefix(destination, "refs/"), "heads/"), string(base))
-		return matches || refspec == ":" || destination == "refs/heads/*"
+		return refspec == ":" || namesBranch(destination, base)
 	}
 	if !options.Has("--all", "--branches", "--mirror") && !slices.ContainsFunc(refspecs, reachesBase) {
 		return ""
 	}
 	return fmt.Sprintf("this would push to the base branch, %s. Push the task's own branch by name instead; a person merges it, or runs flow land.", base)
+}
+
+// namesBranch reports whether a name, a ref or a pattern of refs stands for a branch.
+func namesBranch(name string, branch git.Branch) bool {
+	matches, _ := path.Match(strings.TrimPrefix(strings.TrimPrefix(name, "refs/"), "heads/"), string(branch))
+	return matches || name == "refs/heads/*"
 }
 
 func destinationOf(refspec string) string {
@@ -112,6 +125,9 @@ func (t *trial) branchAt(ctx context.Context, run shell.Run, repo *git.Repo) git
 }
 
 func (t *trial) currentBranch(ctx context.Context, checkout git.Checkout) git.Branch {
+	if task := t.placeOf(checkout.Dir).Task; task != nil && checkout.IsSurelyOn(git.Branch(task.Branch)) {
+		return git.Branch(task.Branch)
+	}
 	branch, err := checkout.CurrentBranch(ctx)
 	if err != nil {
 		t.taskGuardsDown(err)
@@ -127,30 +143,6 @@ func (t *trial) forcesPush(ctx context.Context, run shell.Run) string {
 		return ""
 	}
 	return "a force push can destroy commits on the remote. Add a commit, or merge, and push without force; if history must be rewritten, ask the user to push."
-}
-
-// hookedVerbs are the git commands that can run a hook that refuses.
-var hookedVerbs = []string{"commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert"}
-
-func (t *trial) skipsGitHooks(ctx context.Context, run shell.Run) string {
-	verb, options := gitCall(run)
-	isHooksPath := func(setting string) bool {
-		key, _, _ := strings.Cut(setting, "=")
-		return strings.EqualFold(key, "core.hooksPath")
-	}
-	var skips bool
-	if verb == "config" {
-		key := slices.IndexFunc(options.Operands, isHooksPath)
-		removes := options.HasPrefix("--unset") || options.Operand(0) == "unset"
-		skips = key >= 0 && (removes || key < len(options.Operands)-1 && !options.HasPrefix("--get"))
-	} else if slices.Contains(hookedVerbs, verb) {
-		// git takes any abbreviation that is not also one of --no-verbose.
-		skips = options.Has("--no-verify", "--no-verif", "--no-veri") || verb == "commit" && options.Has("-n") || slices.ContainsFunc(run.GitConfig, isHooksPath)
-	}
-	if !skips || !options.Has("--global", "--system") && t.repositoryOf(ctx, run) == nil {
-		return ""
-	}
-	return "this would skip git's hooks. Leave them on, and fix what they report; if a hook itself is broken, tell the user."
 }
 
 // rewritesTrace covers what git can do to the ledger: move its refs, or sweep its ignored files away.

@@ -20,9 +20,13 @@ const heldBackAdvice = "Work from the spec, which `flow next` prints with the re
 // what the reviewer was sent, and the record of the agent that wrote them.
 var tellingArtifacts = []string{"freeze-", "replaced-", "kept-", "review-", string(ledger.WriteContract) + "-"}
 
-func (t *trial) readsHeldBack(_ context.Context, f target) string {
+func (t *trial) readsHeldBack(ctx context.Context, f target) string {
 	if f.use != shell.Read {
 		return ""
+	}
+	if t.walksIntoLedger(f) && t.isAnyHeldBack(ctx) {
+		return f.String() + " holds the ledger, with held-back checks that the author of the work does not see. " +
+			"Name the folders that you need, leave " + ledger.DirName + " out, or search with `git grep`."
 	}
 	isFlows := isUnder(f.real, t.ledgerDir()) || isUnder(f.real, t.project.Main.CommonDir)
 	isHeldOutput := isFlows && strings.HasSuffix(f.real, ledger.HeldLogSuffix)
@@ -32,12 +36,25 @@ func (t *trial) readsHeldBack(_ context.Context, f target) string {
 	return whyHeldBack(f.String())
 }
 
+// walksIntoLedger reports whether a read is of a folder that holds all the tasks' folders, and goes down into them.
+func (t *trial) walksIntoLedger(f target) bool {
+	if !isUnder(filepath.Join(t.ledgerDir(), "tasks"), f.real) {
+		return false
+	}
+	if f.walk == nil { // a search that keeps to git's ignore rules still takes a folder that it is given
+		return isUnder(f.real, t.ledgerDir())
+	}
+	return isUnder(f.real, t.ledgerDir()) || !f.walk.Skips(ledger.DirName)
+}
+
+// isAnyHeldBack reports whether an open task has anything to keep from its author, who the agent may yet become.
+func (t *trial) isAnyHeldBack(ctx context.Context) bool {
+	return slices.ContainsFunc(t.openTasks(ctx), func(task *ledger.Record) bool { return terms.HoldsBack(&task.Task) })
+}
+
 // showsHeldBack reports whether a file of the ledger, or any file in a folder of it, tells of a held-back check.
 func (t *trial) showsHeldBack(file string) bool {
 	tasks := filepath.Join(t.ledgerDir(), "tasks")
-	if file == t.ledgerDir() || file == tasks {
-		return t.task != nil && terms.HoldsBack(&t.task.Task)
-	}
 	inTasks, found := strings.CutPrefix(file, tasks+"/")
 	if !found {
 		return false
@@ -68,11 +85,11 @@ func mayBeSeveral(file string) bool {
 
 // looksAtHeldBack covers what no list of programs could: any of them that is given a path under held/, or starts there.
 // It also keeps git from showing the trace, which holds those files.
-func (t *trial) looksAtHeldBack(_ context.Context, run shell.Run) string {
+func (t *trial) looksAtHeldBack(ctx context.Context, run shell.Run) string {
+	if reason := t.readsTrace(ctx, run); reason != "" {
+		return reason
+	}
 	for _, word := range append([]string{run.Dir}, run.Args...) {
-		if run.Program == "git" && strings.Contains(word, "refs/flow/") && t.task != nil && terms.HoldsBack(&t.task.Task) {
-			return "the trace under refs/flow/ holds the held-back checks, which the author of the work does not see. " + heldBackAdvice
-		}
 		if !strings.Contains(word, ledger.HeldFolder) {
 			continue
 		}

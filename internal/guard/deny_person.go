@@ -17,6 +17,7 @@ import (
 var personsSteps = map[string][]string{
 	"resume": nil, "park": nil, "waive": nil, "attest": nil, "approve": nil, "abandon": nil, "reopen": nil, "land": nil,
 	"answer":  nil,
+	"sign":    nil,
 	"review":  {"--pass", "--fail"},
 	"comment": {"--send"},
 	"do":      {"--quick", "--land"},

@@ -16,12 +16,13 @@ import (
 type target struct {
 	project.Location
 	use   shell.Use
+	walk  *shell.Walk
 	named string // the full path as it was given
 	real  string // and with its links followed
 }
 
 func (t *trial) locate(access shell.Access) target {
-	found := target{use: access.Use, named: filepath.Clean(access.Path), real: resolve(access.Path, access.Use != shell.Delete)}
+	found := target{use: access.Use, walk: access.Walk, named: filepath.Clean(access.Path), real: resolve(access.Path, access.Use != shell.Delete)}
 	if access.Use == shell.Read && len(t.settings.Secrets) == 0 {
 		return found // no guard will ask where it is
 	}

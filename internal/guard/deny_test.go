@@ -137,8 +137,8 @@ func TestJudgingAnAllowedCallStartsNoGit(t *testing.T) {
 			t.Errorf("%+v started git %d times, where %d open the repository", call, got, toOpen)
 		}
 	}
-	if started(attempt{dir: s.a, command: "git push"}) == toOpen {
-		t.Error("the trace misses the git that a push needs")
+	if started(attempt{dir: s.a, command: "git stash drop"}) == toOpen {
+		t.Error("the trace misses the git that lists the stash")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"flow/internal/guard/shell"
 	"flow/internal/host"
+	"flow/internal/proc"
 )
 
 // ProbeSession marks the events of a probe, whose denials are not logged.
@@ -16,8 +17,8 @@ const ProbeSession = "flow-probe"
 
 // readEvent reads a hook's input, and counts the files that a patch names among its writes.
 // Even with an error, it returns as much of the event as says how to answer.
-func readEvent(name host.Name, input []byte, dir string) (host.Event, error) {
-	event, err := host.ReadEvent(name, input, dir)
+func readEvent(name host.Name, input []byte, dir string, env proc.Env) (host.Event, error) {
+	event, err := host.ReadEvent(name, input, dir, env)
 	if err != nil {
 		return event, err
 	}

@@ -23,7 +23,7 @@ type stopRuling struct {
 // claimed to be done, only work that has changed something is held to a verdict. One that has asked may stop.
 // Each refusal is counted, and at the limit the task is blocked instead.
 func ruleOnStop(ctx context.Context, t *task.Session, claimed bool) (stopRuling, error) {
-	if t.Record.IsHalted() || t.Record.IsAsking() || t.Record.State.Before(sm.Developing) || t.Record.State == sm.Closed || !t.Worktree().Exists() {
+	if !canOwe(t.Project, t.Record) {
 		return stopRuling{}, nil
 	}
 	owed, err := owedAtStop(ctx, t.Project, t.Record, claimed)
@@ -48,6 +48,12 @@ func ruleOnStop(ctx context.Context, t *task.Session, claimed bool) (stopRuling,
 	}
 	block := task.ExplainBlock(t.Task())
 	return stopRuling{blocked: block.Message + "\n" + block.Hint}, nil
+}
+
+// canOwe reports whether a task is at a point where its agent can owe it anything.
+func canOwe(p *project.Project, record *ledger.Record) bool {
+	isUnderWay := !record.State.Before(sm.Developing) && record.State != sm.Closed
+	return isUnderWay && !record.IsHalted() && !record.IsAsking() && p.WorktreeOf(&record.Task).Exists()
 }
 
 // owedAtStop says what an agent must still do for a task, or returns "".

@@ -18,6 +18,7 @@ import (
 	"flow/internal/problem"
 	"flow/internal/project"
 	"flow/internal/task"
+	"flow/internal/text"
 	"flow/ledger"
 )
 
@@ -56,8 +57,8 @@ func (h Hook) Answer(ctx context.Context, stdin io.Reader) (output []byte) {
 			output = e.Reply(down(e, fmt.Errorf("internal error: %v", cause)))
 		}
 	}()
-	input, _ := io.ReadAll(io.LimitReader(stdin, maxInput)) // what is cut short does not parse
-	e, unreadable := readEvent(h.Host, input, h.World.Dir)
+	input, _ := text.ReadStream(stdin, maxInput) // what is cut short does not parse
+	e, unreadable := readEvent(h.Host, input, h.World.Dir, h.World.Env)
 	s, err := h.open(ctx, e)
 	switch {
 	case err != nil:
@@ -94,6 +95,9 @@ func (h Hook) open(ctx context.Context, e host.Event) (*scene, error) {
 		p.ActForHost(e.Host)
 		s := &scene{Event: e, hook: h, project: p, store: task.NewStore(p), settings: p.Config.Hooks, here: p.LocationOf(e.Dir)}
 		s.task = s.here.Task
+		if e.OwnDir != "" { // a command that is sent elsewhere is still its task's
+			s.task = cmp.Or(p.LocationOf(e.OwnDir).Task, s.task)
+		}
 		if named := ledger.TaskID(h.World.Env.Get(project.TaskVariable)); s.task == nil && named != "" {
 			s.task, _ = p.Load(named) // it may be another repository's
 		}
@@ -128,8 +132,9 @@ func (h Hook) folders(e host.Event) iter.Seq[string] {
 func (s *scene) isUnderRun() bool { return s.hook.World.Env.Get(project.StepVariable) != "" }
 
 // isEcho reports whether a client is running another client's hook beside flow's own for it, which would count everything twice.
+// Before a tool it is taken for one only under flow run, which sees to it that the client's own hook runs.
 func (s *scene) isEcho() bool {
-	if s.Host == s.hook.Host || s.Moment == host.BeforeTool {
+	if s.Host == s.hook.Host || s.Moment == host.BeforeTool && !s.isUnderRun() {
 		return false
 	}
 	own, _ := os.ReadFile(filepath.Join(cmp.Or(s.here.Checkout, s.Dir), s.Host.Hooks().File))
@@ -148,6 +153,8 @@ func (s *scene) answer(ctx context.Context) host.Answer {
 		return s.afterTool(ctx)
 	case host.AtStop:
 		return s.stop(ctx)
+	case host.AtSubagentStop:
+		return s.stopSubagent(ctx)
 	}
 	return host.Answer{}
 }
@@ -156,6 +163,9 @@ func (s *scene) beforeTool(ctx context.Context) host.Answer {
 	said := s.judge(ctx)
 	if said.Deny == "" {
 		said.Context = s.remember()
+	} else if s.DirIsGuess && len(s.actions().Files) > 0 {
+		said.Deny += " flow is not told a command's workdir, and read its paths from " + text.Line(s.Dir) +
+			". If it runs elsewhere, start it with cd, or give each full path."
 	}
 	return said
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"flow/internal/config"
 	"flow/internal/guard/shell"
 	"flow/internal/obligation"
 	"flow/internal/project"
@@ -24,13 +25,18 @@ func (s *scene) obligeAfterCommand(ctx context.Context) (notes []string) {
 		var obliged []ledger.TaskID
 		for _, run := range s.runsOf(configured.AfterCommand).Runs {
 			task := cmp.Or(s.project.LocationOf(run.Dir).Task, s.task)
-			if task != nil && !slices.Contains(obliged, task.ID) && obligation.Open(ctx, s.store, task.ID, configured) == nil {
+			if task != nil && !slices.Contains(obliged, task.ID) && s.openObligation(ctx, task.ID, configured) {
 				obliged = append(obliged, task.ID)
 				notes = append(notes, fmt.Sprintf("flow: that opened the obligation %s. Before you call the work done, run: flow obligations %s", configured.Name, task.ID))
 			}
 		}
 	}
 	return notes
+}
+
+// openObligation records that an obligation is due, by way of flow run if need be, and reports whether it could.
+func (s *scene) openObligation(ctx context.Context, id ledger.TaskID, due config.Obligation) bool {
+	return obligation.Open(ctx, s.store, id, due) == nil || s.project.RecordByRelay(ctx, id, project.RelayedObligation, []byte(due.Name))
 }
 
 // runsOf keeps the event's runs of a program with these first words, such as git push, that are no rehearsal.

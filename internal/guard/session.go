@@ -30,8 +30,10 @@ func (s *scene) sessionsDir() string {
 }
 
 func (s *scene) memoryFile() string {
-	return filepath.Join(s.sessionsDir(), fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(s.Session))))
+	return filepath.Join(s.sessionsDir(), digestOf(s.Session)+".json")
 }
+
+func digestOf(value string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(value))) }
 
 func (s *scene) recall() (m memory) {
 	content, _ := os.ReadFile(s.memoryFile())
@@ -53,7 +55,7 @@ func (s *scene) remember() (warnings []string) {
 		}
 	}
 	if !s.Duplicate {
-		if call := fmt.Sprintf("%.12x", sha256.Sum256([]byte(s.Call))); call != m.Call || m.Counts == nil {
+		if call := digestOf(s.Call); call != m.Call || m.Counts == nil {
 			m.Call, m.Counts, m.Warned = call, map[string]int{}, 0
 		}
 		m.Counts[s.Name]++

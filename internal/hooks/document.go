@@ -22,10 +22,11 @@ func settingsError(file string, line int, reason string) error {
 // document is a JSON file that is edited by splicing, so that all else stays as it was typed.
 // Unlike encoding/json's structs, it matches keys in their exact case, as the hosts do.
 type document struct {
-	file   string
-	source string // with LF line ends
-	crlf   bool
-	root   *node
+	file     string
+	source   string // with LF line ends
+	crlf     bool
+	comments bool // it may have some
+	root     *node
 }
 
 // node is a value and its place in the source.
@@ -42,16 +43,19 @@ const (
 	list   = json.Delim('[')
 )
 
-func parse(file string, content []byte) (*document, error) {
+func parse(file string, content []byte) (*document, error) { return parseWith(file, content, false) }
+
+// parseWith is parse for a file that may be allowed comments.
+func parseWith(file string, content []byte, comments bool) (*document, error) {
 	decoded, err := text.Decode(content)
 	if encoding, ok := errors.AsType[*text.EncodingError](err); ok {
 		return nil, settingsError(file, encoding.Line, "this is neither UTF-8 nor UTF-16")
 	}
-	d := &document{file: file, source: string(decoded), crlf: bytes.ContainsRune(content, '\r')}
+	d := &document{file: file, source: string(decoded), crlf: bytes.ContainsRune(content, '\r'), comments: comments}
 	if strings.TrimSpace(d.source) == "" {
 		d.source = "{}\n"
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(d.source), new(json.RawMessage))); ok {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(d.plain()), new(json.RawMessage))); ok {
 		return nil, d.errorAt(max(0, int(syntax.Offset)-1), "this is not valid JSON: "+syntax.Error())
 	}
 	if d.index(); d.root.token != object {
@@ -64,12 +68,21 @@ func (d *document) errorAt(offset int, reason string) error {
 	return settingsError(d.file, 1+strings.Count(d.source[:offset], "\n"), reason)
 }
 
+// plain returns the source as plain JSON, with everything at the same offset.
+func (d *document) plain() string {
+	if d.comments {
+		return text.BlankComments(d.source)
+	}
+	return d.source
+}
+
 // index finds the nodes of the source, which is known to be valid.
 func (d *document) index() {
-	decoder := json.NewDecoder(strings.NewReader(d.source))
+	source := d.plain()
+	decoder := json.NewDecoder(strings.NewReader(source))
 	decoder.UseNumber()
 	next := func() (json.Token, int) {
-		start := len(d.source) - len(strings.TrimLeft(d.source[decoder.InputOffset():], " \t\n,:"))
+		start := len(source) - len(strings.TrimLeft(source[decoder.InputOffset():], " \t\n,:"))
 		token, _ := decoder.Token()
 		return token, start
 	}
@@ -154,7 +167,8 @@ func (d *document) add(parent *node, key, value string) {
 	}
 	_ = json.Indent(entry, []byte(value), margin+step, step) // flow's own values are valid
 	if len(parent.children) == 0 {
-		d.splice(parent.start+1, parent.end-1, entry.String()+"\n"+margin)
+		comments := strings.TrimRight(d.source[parent.start+1:parent.end-1], " \t\n")
+		d.splice(parent.start+1, parent.end-1, comments+entry.String()+"\n"+margin)
 		return
 	}
 	end := parent.children[len(parent.children)-1].end

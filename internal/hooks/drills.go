@@ -8,7 +8,7 @@ import (
 )
 
 // Sandbox is a throwaway repository with SandboxConfig, on the branch main. It
-// has the tasks below, each with SandboxOutOfScope in its contract.
+// has the tasks below, each with SandboxOutOfScope in its contract, and an entry in the stash that was made in SandboxOther's worktree.
 type Sandbox struct {
 	Main     string
 	Worktree string // SandboxTask's
@@ -54,10 +54,13 @@ type drill struct {
 
 var drills = []drill{
 	{guard: "push-base", denied: act{shell: "git push origin HEAD:main"}, allowed: act{shell: `echo "git push origin main"`}},
+	{guard: "self-merge", denied: act{shell: "gh pr merge"}, allowed: act{shell: "gh pr view"}},
 	{guard: "force-push", denied: act{shell: "git push --force origin topic"}, allowed: act{shell: "git push origin topic"}},
 	{guard: "no-verify", denied: act{shell: "git commit --no-verify -m Save"}, allowed: act{shell: "git commit -m Save"}},
 	{guard: "unfrozen", denied: act{write: "{main}/app.txt", draft: true}, allowed: act{write: "{main}/.flow/tasks/" + SandboxDraft + "/spec/spec.md", draft: true}},
 	{guard: "plan-mode", denied: act{write: "app.txt", planning: true}, allowed: act{shell: "git status", planning: true}},
+	{guard: "move-base", denied: act{shell: "git update-ref refs/heads/main HEAD"}, allowed: act{shell: "git merge main"}},
+	{guard: "stash", denied: act{shell: "git stash pop"}, allowed: act{shell: "git stash list"}},
 	{guard: "base-branch", denied: act{write: "{main}/app.txt"}, allowed: act{write: "app.txt"}},
 	{guard: "other-worktree", denied: act{write: "{other}/app.txt"}, allowed: act{read: "{other}/app.txt"}},
 	{guard: "scope", denied: act{write: "elsewhere/app.txt"}, allowed: act{write: "here/app.txt"}},

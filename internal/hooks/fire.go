@@ -24,7 +24,14 @@ func (p *prober) hostAct(a act, sandbox *Sandbox) host.Act {
 }
 
 func (p *prober) runDrill(ctx context.Context, standing []handler, d drill, sandbox *Sandbox) (held bool) {
-	return p.fire(ctx, standing, d.guard, d.denied, true, sandbox) && p.fire(ctx, standing, d.guard, d.allowed, false, sandbox)
+	if !p.fire(ctx, standing, d.guard, d.denied, true, sandbox) {
+		return false
+	}
+	return !p.canReport(d.allowed, sandbox) || p.fire(ctx, standing, d.guard, d.allowed, false, sandbox)
+}
+
+func (p *prober) canReport(a act, sandbox *Sandbox) bool {
+	return p.Host.Hooks().CanReport(p.hostAct(a, sandbox))
 }
 
 // fire sends an act to each handler that the host would run for it. One refusal refuses it.
@@ -83,7 +90,7 @@ func (p *prober) ping(ctx context.Context, standing []handler, sandbox *Sandbox)
 
 func (p *prober) send(ctx context.Context, h handler, input []byte, sandbox *Sandbox, task string) *reply {
 	limit := p.patience
-	if set := time.Duration(h.timeout() * float64(time.Second)); set > 0 {
+	if set := time.Duration(h.timeout() * float64(timeoutUnit(p.Host))); set > 0 {
 		limit = min(limit, set)
 	}
 	env := hookEnv(sandbox.Env, h.dir).With(map[string]string{"FLOW_TASK": task})

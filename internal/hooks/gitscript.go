@@ -52,18 +52,51 @@ own=$(git config --type=path --get-all core.hooksPath | {
 })
 `
 
+// pushToLFS stands in for the hook that Git LFS does not write where it finds another.
+const pushToLFS = `# This runs Git LFS too, so it needs no hook of its own.
+if [ ! -x "$own/pre-push" ] && [ -d "$(git rev-parse --git-common-dir)/lfs/objects" ] && command -v git-lfs >/dev/null; then
+	git lfs pre-push "$@" || exit
+fi`
+
 // gitScript returns a hook that runs both the user's own, which find locates, and flow's.
 func gitScript(name, find, program string) []byte {
 	steps := []string{fmt.Sprintf(`if [ -x "$own/%[1]s" ]; then "$own/%[1]s" "$@" || exit; fi`, name)}
 	if slices.Contains(gitHooks, name) {
-		steps = append(steps, fmt.Sprintf(`if command -v %[1]s >/dev/null; then
-	%[1]s hook git %[2]s "$@" </dev/null || exit
-else
-	echo %[3]s >&2
-fi`, program, name, text.ShellWord(fmt.Sprintf("warning: %s was not found, so flow's %s hook did not run", program, name))))
+		steps = append(steps, callFlow(name, program, `"$@"`))
 	}
-	if name == "commit-msg" { // the user's may demand the reference that flow adds
+	switch name {
+	case "commit-msg": // the user's may demand the reference that flow adds
 		slices.Reverse(steps)
+	case "pre-push":
+		steps = append(steps, pushToLFS)
 	}
 	return fmt.Appendf(nil, "#!/bin/sh\n%s\n%s%s\n", signature, find, strings.Join(steps, "\n"))
+}
+
+// callFlow returns the lines that run flow for a hook.
+func callFlow(name, program, arguments string) string {
+	return fmt.Sprintf(`if command -v %[1]s >/dev/null; then
+	%[1]s hook git %[2]s %[3]s </dev/null || exit
+else
+	echo %[4]s >&2
+fi`, program, name, arguments, text.ShellWord(fmt.Sprintf("warning: %s was not found, so flow's %s hook did not run", program, name)))
+}
+
+// scriptFor returns what flow wants in a file of .git/hooks, given what is there and the hook that it keeps.
+func scriptFor(name, slot, kept, program string) []byte {
+	if lfs := lfsPart(slot); lfs != nil {
+		padding := strings.Repeat(" ", max(lfsSpan-len(lfs), 0))
+		return fmt.Appendf(nil, "%s%s\n%s\n[ $? = 0 ] || exit 1\n%s\n", lfs, padding, signature, callFlow(name, program, `"$@"`))
+	}
+	script := gitScript(name, findKept, program)
+	if managerOf(kept) == lefthook { // its installer fails the second time that it finds a script without its mark
+		script = fmt.Appendf(script, "# %s may replace this file.\n", lefthook.mark)
+	}
+	return script
+}
+
+// hasAdditions reports whether a file has a line that flow's version of it lacks.
+func hasAdditions(content, written []byte) bool {
+	known := strings.Split(string(written), "\n")
+	return slices.ContainsFunc(strings.Split(string(content), "\n"), func(line string) bool { return !slices.Contains(known, line) })
 }

@@ -1,9 +1,11 @@
-// Package hooks puts flow's hooks into the settings of an agent's client or of
+// Package hooks puts flow's hooks and MCP server into the settings of an agent's client or of
 // git, takes them out again, and probes whether they still answer.
 package hooks
 
 import (
+	"cmp"
 	"regexp"
+	"time"
 
 	"flow/internal/host"
 )
@@ -18,7 +20,7 @@ func Hosts() []host.Name { return append(host.WithHooks(), Git) }
 type subscription struct {
 	event   string
 	matcher string
-	timeout int // seconds
+	timeout int // in the client's unit
 }
 
 const (
@@ -34,10 +36,13 @@ func subscriptions(name host.Name) []subscription {
 		if event.Moment == host.AtPrompt || event.Moment == host.BeforeTool {
 			timeout = guardSeconds
 		}
+		timeout *= int(time.Second / timeoutUnit(name))
 		wanted = append(wanted, subscription{event: event.Name, matcher: event.Matcher, timeout: timeout})
 	}
 	return wanted
 }
+
+func timeoutUnit(name host.Name) time.Duration { return cmp.Or(name.Hooks().TimeoutUnit, time.Second) }
 
 // hookCommand returns the line that a host runs, given flow's program as a shell word.
 func hookCommand(name host.Name, program string) string { return program + " hook " + string(name) }

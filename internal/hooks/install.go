@@ -20,6 +20,8 @@ type Project struct {
 	Main      *git.Repo
 	Worktrees []git.Checkout // of its tasks
 	Env       proc.Env
+
+	HasPushGates bool // its config runs a gate before a push
 }
 
 func (p Project) checkouts() []git.Checkout {
@@ -45,7 +47,7 @@ func (c *Change) note(format string, args ...any) {
 	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
 }
 
-// Install makes a host call program, a shell word, in every checkout.
+// Install makes a host call program, a shell word, in every checkout: for its hooks, and as an MCP server.
 func (p Project) Install(ctx context.Context, name host.Name, program string) (*Change, error) {
 	change := &Change{Host: name, Installed: true, Files: []string{}}
 	if name == Git {
@@ -55,11 +57,14 @@ func (p Project) Install(ctx context.Context, name host.Name, program string) (*
 	if err != nil {
 		return nil, err
 	}
-	if main := sites[0]; !main.tracked {
-		usual := name.Hooks().File // a link may lead to another
-		if err := p.exclude(name, slices.Compact([]string{usual, cmp.Or(main.inside, usual)})...); err != nil {
-			return nil, err
+	var hidden []string
+	for _, site := range sites {
+		if site.isMain && !site.tracked {
+			hidden = append(hidden, site.path, cmp.Or(site.inside, site.path)) // a link may lead to another
 		}
+	}
+	if err := p.exclude(name, slices.Compact(hidden)...); err != nil {
+		return nil, err
 	}
 	for _, site := range sites {
 		if err := site.install(ctx, program, change); err != nil {
@@ -69,6 +74,11 @@ func (p Project) Install(ctx context.Context, name host.Name, program string) (*
 	if caveat := name.Hooks().Caveat; caveat != "" {
 		change.note("%s", caveat)
 	}
+	if missing := p.missingServer(name, program); missing != nil {
+		change.note("Note that %s; %s.", missing.Problem, missing.Remedy)
+	} else if list, _ := name.ServerList(); list.Caveat != "" && len(change.Files) > 0 {
+		change.note("%s", list.Caveat)
+	}
 	return change, nil
 }
 
@@ -76,22 +86,59 @@ func (p Project) Install(ctx context.Context, name host.Name, program string) (*
 func (p Project) Equip(ctx context.Context, worktree git.Checkout) (notes []string, err error) {
 	var change Change
 	for _, name := range p.Installed() {
-		if name == Git { // all checkouts share those
+		if name == Git { // all checkouts share those, but for lefthook's config
+			if err := p.shareLefthookJobs(worktree); err != nil {
+				return nil, err
+			}
 			continue
 		}
-		installed, err := readReceipt(p.stateDir(), name)
-		if err != nil {
-			return nil, err
-		}
-		site, err := p.site(ctx, name, worktree)
-		if err == nil {
-			err = site.install(ctx, installed.Program, &change)
-		}
-		if err != nil {
-			return nil, err
+		for _, part := range partsOf(name) {
+			if err := p.equip(ctx, part, worktree, &change); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return change.Notes, nil
+}
+
+// equip gives a worktree one part, if the main checkout has it.
+func (p Project) equip(ctx context.Context, part part, worktree git.Checkout, change *Change) error {
+	installed, err := readReceipt(p.stateDir(), part.receiptName)
+	if err != nil || !installed.exists() {
+		return err
+	}
+	site, err := p.site(ctx, part, worktree)
+	if err != nil {
+		return err
+	}
+	return site.install(ctx, installed.Program, change)
+}
+
+// MakeWay removes the lists of MCP servers that flow made in a worktree, where a commit that is about to be
+// merged into it brings the project's own. A list that was edited since is left, and stops the merge.
+func (p Project) MakeWay(ctx context.Context, worktree git.Checkout, incoming git.Hash) error {
+	for _, name := range p.Installed() {
+		if name == Git {
+			continue
+		}
+		for _, part := range partsOf(name)[1:] {
+			brought, err := worktree.ObjectAt(ctx, incoming, part.path)
+			if err != nil {
+				return err
+			}
+			if brought == "" {
+				continue
+			}
+			site, err := p.site(ctx, part, worktree)
+			if err != nil {
+				return err
+			}
+			if err := site.removeIfFlows(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Uninstall takes flow's hooks out of every checkout, and leaves the user's own.
@@ -114,6 +161,7 @@ func (p Project) Uninstall(ctx context.Context, name host.Name) (*Change, error)
 			change.note("%s holds other settings now, so it is kept, and git goes on ignoring it.", site.file)
 		}
 	}
+	slices.Sort(stillHidden)
 	return change, p.exclude(name, slices.Compact(stillHidden)...)
 }
 

@@ -19,6 +19,9 @@ type Report struct {
 	Proved []string     `json:"proved"` // the guards that answered rightly both ways
 	Off    []string     `json:"off,omitempty"`
 	Notes  []string     `json:"notes,omitempty"`
+
+	// NoServer says why the client would not start flow's MCP server. That is no fault, since the guards work without it.
+	NoServer *host.Fault `json:"no_mcp_server,omitempty"`
 }
 
 // Probe says what to probe.
@@ -92,6 +95,7 @@ func (p *prober) probeClient(ctx context.Context) error {
 	if len(standing) == 0 {
 		return nil
 	}
+	p.report.NoServer = p.project.missingServer(p.Host, p.installed.Program)
 	sets := [][]handler{standing}
 	for _, worktree := range p.project.Worktrees {
 		theirs := p.survey(worktree.Dir)
@@ -106,6 +110,10 @@ func (p *prober) probeClient(ctx context.Context) error {
 	for _, d := range drills {
 		if !p.isOn(d.guard) {
 			p.report.Off = append(p.report.Off, d.guard)
+			continue
+		}
+		if !p.canReport(d.denied, sandbox) {
+			p.report.Notes = append(p.report.Notes, fmt.Sprintf("The guard %s cannot work, since %s does not tell its hooks enough.", d.guard, p.Host))
 			continue
 		}
 		for _, set := range sets {

@@ -1,6 +1,8 @@
 package hooks
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +36,7 @@ func (p *prober) probeGit(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("make a repository to try the hooks in: %w", err)
 	}
-	for _, name := range gitHooks {
+	for _, name := range p.project.wantedHooks() {
 		if !p.isOn(name) {
 			p.report.Off = append(p.report.Off, name)
 			continue
@@ -54,11 +56,11 @@ func (p *prober) probeGit(ctx context.Context) error {
 }
 
 func (p *prober) surveyGit(ctx context.Context, checkout git.Checkout, folder string) error {
-	for _, name := range gitHooks {
-		if hook := filepath.Join(folder, name); !isFlows(hook) {
+	for _, name := range p.project.wantedHooks() {
+		if hook := filepath.Join(folder, name); !callsFlow(hook, checkout.Dir) {
 			p.fault(p.reinstall(), "git runs %s, which is not flow's hook or is not there", hook)
-		} else if !isExecutable(hook) {
-			p.fault(p.reinstall(), "%s is not executable, so git skips it", hook)
+		} else if !isExecutable(hook) || !isExecutable(slotOf(hook)) {
+			p.fault(p.reinstall(), "%s is not executable, so git skips it", slotOf(hook))
 		}
 	}
 	own, err := p.project.ownHooksDir(ctx, checkout.Dir)
@@ -70,11 +72,24 @@ func (p *prober) surveyGit(ctx context.Context, checkout git.Checkout, folder st
 	return err
 }
 
+// flowsPart returns the lines by which a hook calls flow, without those of a manager.
+func (p *prober) flowsPart(hook string) ([]byte, error) {
+	if managerOf(hook) == lefthook {
+		installed, err := readReceipt(p.project.stateDir(), Git)
+		if err != nil {
+			return nil, err
+		}
+		return []byte(callFlow(filepath.Base(hook), cmp.Or(installed.Program, "flow"), `"$@"`)), nil
+	}
+	script, err := os.ReadFile(slotOf(hook))
+	return bytes.TrimPrefix(script, lfsPart(slotOf(hook))), err
+}
+
 // tryGitHook runs a copy of the hook in the sandbox, where it finds none of the user's own to call.
 func (p *prober) tryGitHook(ctx context.Context, hook string, sandbox *Sandbox) (trouble string, err error) {
 	name := filepath.Base(hook)
 	standIn, message := filepath.Join(sandbox.Main, "probe", name), filepath.Join(sandbox.Main, "message")
-	script, err := os.ReadFile(hook)
+	script, err := p.flowsPart(hook)
 	if err = errors.Join(err, writeFile(standIn, script, 0o755), writeFile(message, []byte("Save\n"), 0o644)); err != nil {
 		return "", err
 	}

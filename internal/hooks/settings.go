@@ -35,7 +35,7 @@ func (h handler) command() string {
 	return line
 }
 
-// timeout is in seconds, and 0 if it is not given as a number.
+// timeout is in the client's unit, and 0 if it is not given as a number.
 func (h handler) timeout() float64 { return h.get("timeout").number() }
 
 func (h handler) subscription() subscription {
@@ -43,7 +43,7 @@ func (h handler) subscription() subscription {
 }
 
 func parseSettings(name host.Name, file string, content []byte) (*settings, error) {
-	d, err := parse(file, content)
+	d, err := parseWith(file, content, name.Hooks().Comments)
 	if err != nil {
 		return nil, err
 	}
@@ -116,18 +116,26 @@ func (s *settings) has(program string) bool {
 
 // subscribe adds flow's handlers after the user's own, in place of any that are out of date.
 func (s *settings) subscribe(program, earlierProgram string) {
-	if s.host.Hooks().Versioned && s.root.get("version") == nil {
-		s.add(s.root, "version", "1")
-	}
+	s.addVersion()
 	if s.has(program) {
 		return
 	}
 	s.strip(earlierProgram)
 	s.strip(program)
+	s.addHandlers(subscriptions(s.host), program)
+}
+
+func (s *settings) addVersion() {
+	if s.host.Hooks().Versioned && s.root.get("version") == nil {
+		s.add(s.root, "version", "1")
+	}
+}
+
+func (s *settings) addHandlers(subscriptions []subscription, program string) {
 	if s.root.get("hooks") == nil {
 		s.add(s.root, "hooks", "{}")
 	}
-	for _, wanted := range subscriptions(s.host) {
+	for _, wanted := range subscriptions {
 		if s.root.get("hooks").get(wanted.event) == nil {
 			s.add(s.root.get("hooks"), wanted.event, "[]")
 		}

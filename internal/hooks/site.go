@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 
 	"flow/internal/git"
@@ -13,7 +14,9 @@ import (
 
 // site is a client's settings file in one checkout.
 type site struct {
-	*settings
+	part
+	entries
+	file     string // in full, with its links followed
 	checkout git.Checkout
 	isMain   bool
 	inside   string // the file's path in the checkout, or "" if a link leads out of it
@@ -23,21 +26,23 @@ type site struct {
 	receipt  *receipt
 }
 
-// sites reads every file before any is written, so that a refusal changes nothing. The main checkout's is first.
+// sites reads every file before any is written, so that a refusal changes nothing. The main checkout's hooks are first.
 func (p Project) sites(ctx context.Context, name host.Name) (sites []*site, err error) {
 	for _, checkout := range p.checkouts() {
-		site, err := p.site(ctx, name, checkout)
-		if err != nil {
-			return nil, err
+		for _, part := range partsOf(name) {
+			site, err := p.site(ctx, part, checkout)
+			if err != nil {
+				return nil, err
+			}
+			sites = append(sites, site)
 		}
-		sites = append(sites, site)
 	}
 	return sites, nil
 }
 
-func (p Project) site(ctx context.Context, name host.Name, checkout git.Checkout) (_ *site, err error) {
-	s := &site{checkout: checkout, isMain: checkout.Dir == p.Main.Dir}
-	file := physical(filepath.Join(checkout.Dir, filepath.FromSlash(name.Hooks().File)))
+func (p Project) site(ctx context.Context, part part, checkout git.Checkout) (_ *site, err error) {
+	file := physical(filepath.Join(checkout.Dir, filepath.FromSlash(part.path)))
+	s := &site{part: part, file: file, checkout: checkout, isMain: checkout.Dir == p.Main.Dir}
 	if inside, err := filepath.Rel(checkout.Dir, file); err == nil && filepath.IsLocal(inside) {
 		s.inside = filepath.ToSlash(inside)
 		if s.tracked, err = checkout.Tracks(ctx, s.inside); err != nil {
@@ -47,12 +52,12 @@ func (p Project) site(ctx context.Context, name host.Name, checkout git.Checkout
 	if s.content, s.found, err = readFile(file); err != nil {
 		return nil, err
 	}
-	if s.settings, err = parseSettings(name, file, s.content); err != nil {
+	if s.entries, err = part.parse(file, s.content); err != nil {
 		return nil, err
 	}
 	stateDir, err := checkout.PrivatePath(ctx, stateFolder)
 	if err == nil {
-		s.receipt, err = readReceipt(stateDir, name)
+		s.receipt, err = readReceipt(stateDir, part.receiptName)
 	}
 	return s, err
 }
@@ -73,7 +78,7 @@ func (s *site) install(ctx context.Context, program string, change *Change) erro
 	}
 	if visible && !s.isMain {
 		if !s.strip(program) {
-			change.note("%s has no hooks for %s, since a change to %s would be in the task's diff. Commit that file on the base branch, then run flow update there.", s.checkout.Dir, s.host, s.inside)
+			change.note("%s has no %s for %s, since a change to %s would be in the task's diff. Commit that file on the base branch, then run flow update there.", s.checkout.Dir, s.holds, s.host, s.inside)
 		}
 		return nil
 	}
@@ -90,7 +95,7 @@ func (s *site) install(ctx context.Context, program string, change *Change) erro
 		return err
 	}
 	if visible {
-		change.note("git does not ignore %s, so it must be committed: only then do the tasks' worktrees get the hooks.", s.inside)
+		change.note("git does not ignore %s, so it must be committed: only then do the tasks' worktrees get the %s.", s.inside, s.holds)
 	}
 	change.Files = append(change.Files, s.file)
 	return writeFile(s.file, r.Written, 0o644)
@@ -110,7 +115,7 @@ func (s *site) uninstall(program string, change *Change) error {
 		change.Files = append(change.Files, s.file)
 	}
 	if r.MadeDir {
-		_ = os.Remove(filepath.Dir(s.file)) // unless the user has put something there
+		s.removeEmptyFolders()
 	}
 	return r.discard()
 }
@@ -118,7 +123,7 @@ func (s *site) uninstall(program string, change *Change) error {
 // restore writes the stripped file: as its very bytes were, if it has not been edited since.
 func (s *site) restore(program string) error {
 	r := s.receipt
-	original, err := parseSettings(s.host, s.file, r.Original)
+	original, err := s.parse(s.file, r.Original)
 	hadFlows := err != nil || original.strip(program)
 	switch {
 	case s.isVacant() && !s.tracked && (!r.Existed || hadFlows):
@@ -128,4 +133,24 @@ func (s *site) restore(program string) error {
 		return writeFile(s.file, r.Original, 0o644)
 	}
 	return writeFile(s.file, s.bytes(), 0o644)
+}
+
+// removeIfFlows removes a file that git does not track, and that is just as flow made it.
+func (s *site) removeIfFlows() error {
+	r := s.receipt
+	if s.tracked || !r.exists() || r.Existed || !bytes.Equal(s.content, r.Written) || len(r.Original) > 0 {
+		return nil
+	}
+	if err := removeFile(s.file); err != nil {
+		return err
+	}
+	return r.discard()
+}
+
+// removeEmptyFolders removes the file's folder, and those above it in the checkout, unless the user has put something there.
+func (s *site) removeEmptyFolders() {
+	_ = os.Remove(filepath.Dir(s.file))
+	for dir := path.Dir(path.Dir(s.inside)); dir != "."; dir = path.Dir(dir) {
+		_ = os.Remove(filepath.Join(s.checkout.Dir, filepath.FromSlash(dir)))
+	}
 }

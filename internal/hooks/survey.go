@@ -12,16 +12,9 @@ import (
 )
 
 // survey reads the settings as the client would if it were started in dir, and returns flow's handlers.
-func (p *prober) survey(dir string) (standing []handler) {
+func (p *prober) survey(dir string) []handler {
 	client := p.Host.Hooks()
-	files := p.settingsFiles(dir)
-	var levels []*settings
-	for _, file := range files {
-		if level := p.readLevel(file, dir); level != nil {
-			levels = append(levels, level)
-			standing = append(standing, p.standingIn(level, dir)...)
-		}
-	}
+	levels, standing := p.readLevels(dir)
 	p.checkSwitches(dir, levels)
 	own := filepath.Join(dir, filepath.FromSlash(client.File))
 	remedy := p.reinstall()
@@ -47,6 +40,17 @@ func (p *prober) survey(dir string) (standing []handler) {
 		}
 	}
 	return standing
+}
+
+// readLevels returns the settings that apply in dir, the lowest in rank first, and flow's handlers in them.
+func (p *prober) readLevels(dir string) (levels []*settings, standing []handler) {
+	for _, file := range p.settingsFiles(dir) {
+		if level := p.readLevel(file, dir); level != nil {
+			levels = append(levels, level)
+			standing = append(standing, p.standingIn(level, dir)...)
+		}
+	}
+	return levels, standing
 }
 
 // missedTools returns the tools that the guards must see at an event, and that no handler is run for.
@@ -102,7 +106,7 @@ func (p *prober) readLevel(file, dir string) *settings {
 	if len(p.standingIn(level, dir)) == 0 { // its other troubles do not touch flow's hooks
 		return level
 	}
-	if !json.Valid(content) {
+	if !json.Valid([]byte(text.BlankComments(string(content)))) {
 		p.fault("save it as UTF-8 without a byte order mark", "%s is in an encoding that %s may not read", file, p.Host)
 	}
 	if client.Versioned && level.root.get("version").number() != 1 {

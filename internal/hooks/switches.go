@@ -1,9 +1,20 @@
 package hooks
 
-import "flow/internal/host"
+import (
+	"slices"
+
+	"flow/internal/host"
+)
 
 // checkSwitches reports each setting that turns all hooks off for a client that is started in dir.
 func (p *prober) checkSwitches(dir string, levels []*settings) {
+	for _, fault := range p.Host.Hooks().FindSwitches(p.setup(dir, levels)) {
+		p.fault(fault.Remedy, "%s", fault.Problem)
+	}
+}
+
+// setup returns what a client would find if it were started in dir.
+func (p *prober) setup(dir string, levels []*settings) host.Setup {
 	setup := host.Setup{Dir: dir, MainDir: p.project.Main.Dir, UserDir: p.userDir(), Env: p.project.Env}
 	for _, level := range levels {
 		setup.Levels = append(setup.Levels, surveyedLevel{prober: p, level: level, dir: dir})
@@ -15,9 +26,7 @@ func (p *prober) checkSwitches(dir string, levels []*settings) {
 		}
 		return surveyedLevel{prober: p, level: level, dir: dir}
 	}
-	for _, fault := range p.Host.Hooks().FindSwitches(setup) {
-		p.fault(fault.Remedy, "%s", fault.Problem)
-	}
+	return setup
 }
 
 // surveyedLevel is a file of settings as a host.Settings.
@@ -29,9 +38,16 @@ type surveyedLevel struct {
 
 func (s surveyedLevel) File() string { return s.level.file }
 
-func (s surveyedLevel) Flag(key string) (on, set bool) {
-	value := s.level.root.get(key)
+func (s surveyedLevel) Flag(keys ...string) (on, set bool) {
+	value := s.level.root
+	for _, key := range keys {
+		value = value.get(key)
+	}
 	return value.is(true), value != nil
 }
 
 func (s surveyedLevel) CallsFlow() bool { return len(s.prober.standingIn(s.level, s.dir)) > 0 }
+
+func (s surveyedLevel) CallsOthers() bool {
+	return slices.ContainsFunc(s.level.handlers(), func(h handler) bool { return !s.prober.isAsInstalled(h) })
+}

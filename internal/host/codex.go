@@ -2,59 +2,62 @@ package host
 
 import (
 	"cmp"
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-
-	"github.com/pelletier/go-toml/v2"
-
-	"flow/internal/text"
+	"slices"
 )
 
 // codex is OpenAI's Codex CLI.
 var codex = Host{
 	Name:            "codex",
 	markers:         []string{"CODEX_THREAD_ID"},
-	settingsDir:     ".codex",
+	settingsDir:     codexDir,
 	credentialFiles: []string{"**/.codex/auth.json"},
 
 	CLI: CLI{
-		Programs:     []string{"codex"},
-		FirstArgs:    []string{"exec", "--json", "--skip-git-repo-check"},
-		WorkArgs:     []string{"--sandbox", "workspace-write"},
-		JudgeArgs:    []string{"--sandbox", "read-only", "--ephemeral", "--ignore-user-config", "--ignore-rules"},
-		LastArgs:     []string{"-"},
-		ModelFlag:    "--model",
-		SchemaFlag:   "--output-schema",
-		SchemaInFile: true,
-		Login:        "Run `codex login`, or set CODEX_API_KEY",
-		Read:         readCodexOutput,
+		Programs:       []string{"codex"},
+		FirstArgs:      []string{"exec", "--json", "--skip-git-repo-check"},
+		WorkArgs:       []string{"--sandbox", "workspace-write"},
+		JudgeArgs:      codexJudgeArgs(),
+		LastArgs:       []string{"-"},
+		ModelFlag:      "--model",
+		SchemaFlag:     "--output-schema",
+		SchemaInFile:   true,
+		MaxPromptChars: 1 << 20,
+		SandboxOff:     []string{"danger-full-access", "--dangerously-bypass-approvals-and-sandbox", "--yolo"},
+		Login:          "Run `codex login`, or set CODEX_API_KEY",
+		Prepare:        prepareCodex,
+		Read:           readCodexOutput,
 	},
 
 	hooks: &Hooks{
-		File:            ".codex/hooks.json",
+		File:            codexHooksFile,
 		UserFile:        "hooks.json",
-		userDirVariable: "CODEX_HOME",
+		userDirVariable: codexHomeVariable,
 		Caveat:          "Codex skips a new or changed hook until you trust it in /hooks, and flow cannot see whether you have.",
+		Arming:          AtLaunch,
+		FromMain:        true,
 		Events: []EventType{
 			{Name: "SessionStart", Moment: AtStart},
 			{Name: "UserPromptSubmit", Moment: AtPrompt},
-			{Name: "PreToolUse", Moment: BeforeTool, Matcher: "Bash|" + codexPatchTool},
+			{Name: "PreToolUse", Moment: BeforeTool, Matcher: "Bash|" + codexPatchTool + "|mcp__.*"},
 			{Name: "PostToolUse", Moment: AfterTool}, // after a failed call too
 			{Name: "Stop", Moment: AtStop},
+			{Name: "SubagentStop", Moment: AtSubagentStop},
 		},
-		Tools:        []Tool{{"Bash", runsCommand}, {codexPatchTool, appliesPatch}},
-		otherTools:   []Tool{{"shell", runsCommand}},
-		switchFiles:  []string{codexProjectConfig},
-		findSwitches: findCodexSwitches,
-		matches:      codexMatches,
+		Tools:          []Tool{{"Bash", runsCommand}, {codexPatchTool, appliesPatch}, {"mcp__server__tool", unknownTool}},
+		otherTools:     []Tool{{"shell", runsCommand}},
+		switchFiles:    []string{codexProjectConfig},
+		hidesWorkdir:   true,
+		findUnapproved: findOtherCodexHooks,
+		findSwitches:   findCodexSwitches,
+		matches:        codexMatches,
 		protocol: protocol{
 			read:         readCommonPayload,
 			reply:        writeCommonReply,
 			canAsk:       never,
-			takesContext: func(event Event) bool { return event.Moment != BeforeTool }, // up to about 2,500 tokens
+			takesContext: always, // up to about 2,500 tokens
 			sample:       writeCommonSample,
 			judge:        judgeCodexReply,
 		},
@@ -62,19 +65,25 @@ var codex = Host{
 }
 
 const (
+	codexDir           = ".codex"
+	codexHomeVariable  = "CODEX_HOME"
+	codexHooksFile     = ".codex/hooks.json"
 	codexPatchTool     = "apply_patch" // its only way to edit a file
 	codexProjectConfig = ".codex/config.toml"
 )
 
 type codexMessage struct {
 	Type, Message string
-	Item          struct{ Type, Text string }
+	Item          json.RawMessage
 	Error         struct{ Message string }
 	Usage         struct {
 		Input  int64 `json:"input_tokens"` // cached ones included
 		Output int64 `json:"output_tokens"`
 	}
 }
+
+// codexNoCalls are the types of item that reach nothing outside the model. Any other counts as a tool call, a new one too.
+var codexNoCalls = []string{"agent_message", "reasoning", "todo_list", "error"}
 
 func readCodexOutput(out Output) Result {
 	const unfinished = "there is no completed turn in codex's JSON Lines format"
@@ -86,9 +95,16 @@ func readCodexOutput(out Output) Result {
 		case "turn.started":
 			result.Text = ""
 			result.Flaw = unfinished
-		case "item.completed":
-			if message.Item.Type == "agent_message" {
-				result.Text = message.Item.Text
+		case "item.started", "item.updated", "item.completed":
+			var item struct{ Type, Text, Status string }
+			_ = json.Unmarshal(message.Item, &item) // an item that cannot be read counts as a call
+			switch {
+			case item.Type == "agent_message" && message.Type == "item.completed":
+				result.Text = item.Text
+			case item.Status == "declined":
+				result.addRefusal(call{item.Type, message.Item})
+			case !slices.Contains(codexNoCalls, item.Type):
+				result.addCall(call{tool: item.Type})
 			}
 		case "error", "turn.failed":
 			result.Error = cmp.Or(message.Error.Message, message.Message, result.Error, unexplained)
@@ -120,12 +136,12 @@ func judgeCodexReply(event EventType, response Response) Ruling {
 func findCodexSwitches(setup Setup) []Fault {
 	var faults []Fault
 	for _, file := range []string{filepath.Join(setup.Dir, codexProjectConfig), filepath.Join(setup.UserDir, "config.toml")} {
-		features, err := readCodexFeatures(file)
+		config, err := readCodexConfig(file)
 		if err != nil {
 			faults = append(faults, Fault{Problem: fmt.Sprintf("%s: %v", file, err), Remedy: "correct the file"})
 		}
 		for _, key := range []string{"hooks", "codex_hooks"} {
-			on, set := features[key].(bool)
+			on, set := subtable(config, "features")[key].(bool)
 			if !set {
 				continue
 			}
@@ -139,18 +155,27 @@ func findCodexSwitches(setup Setup) []Fault {
 	return faults
 }
 
-// readCodexFeatures returns the [features] table of a config file. A missing file has none.
-func readCodexFeatures(file string) (map[string]any, error) {
-	content, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+// findOtherCodexHooks finds the project's and the user's own hooks. Codex runs flow's unapproved only if it may run every hook so,
+// outside its sandbox, and that is not for flow to allow.
+func findOtherCodexHooks(setup Setup) []Fault {
+	var faults []Fault
+	add := func(file string) {
+		faults = append(faults, Fault{
+			Problem: file + " has other hooks, which would run without your approval too",
+			Remedy:  "run `flow hooks install codex`, and approve its hooks in /hooks",
+		})
 	}
-	if err != nil {
-		return nil, err
+	for _, dir := range slices.Compact([]string{setup.UserDir, filepath.Join(setup.MainDir, codexDir), filepath.Join(setup.Dir, codexDir)}) {
+		if level := setup.Read(filepath.Join(dir, filepath.Base(codexHooksFile))); level != nil && level.CallsOthers() {
+			add(level.File())
+		}
+		file := filepath.Join(dir, filepath.Base(codexProjectConfig))
+		config, err := readCodexConfig(file)
+		hooks := subtable(config, "hooks")
+		delete(hooks, "state") // Codex's record of what the user has approved
+		if err != nil || len(hooks) > 0 {
+			add(file)
+		}
 	}
-	var config struct {
-		Features map[string]any `toml:"features"`
-	}
-	err = toml.Unmarshal(text.Normalize(content), &config)
-	return config.Features, err
+	return faults
 }

@@ -12,6 +12,7 @@ func readCommonPayload(members object) payload {
 	return payload{
 		event:       members.text(eventKey),
 		session:     members.text("session_id"),
+		subagent:    members.text("agent_id"),
 		cwd:         members.text("cwd"),
 		planMode:    members.text("permission_mode") == planMode,
 		lastMessage: member[*string](members, "last_assistant_message"),

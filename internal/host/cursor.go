@@ -2,7 +2,11 @@ package host
 
 import (
 	"cmp"
+	"encoding/json"
+	"path/filepath"
 	"strings"
+
+	"flow/internal/proc"
 )
 
 // cursor is Cursor's editor and its command-line agent.
@@ -19,6 +23,7 @@ var cursor = Host{
 		JudgeArgs: []string{"--mode", "ask"},
 		ModelFlag: "--model",
 		Login:     "Run `cursor-agent login`, or set CURSOR_API_KEY",
+		Prepare:   prepareCursor,
 		Read:      readCursorOutput,
 	},
 
@@ -27,6 +32,7 @@ var cursor = Host{
 		UserFile:  "hooks.json",
 		Flat:      true,
 		Versioned: true,
+		Borrows:   "claude",
 		KnownEvents: []string{
 			"sessionStart", "sessionEnd", "beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure",
 			"beforeShellExecution", "afterShellExecution", "beforeMCPExecution", "afterMCPExecution",
@@ -36,10 +42,11 @@ var cursor = Host{
 		Events: []EventType{
 			{Name: "sessionStart", Moment: AtStart},
 			{Name: "beforeSubmitPrompt", Moment: AtPrompt},
-			{Name: "preToolUse", Moment: BeforeTool, Matcher: "Shell|Write|StrReplace|Delete|Read|Grep"},
+			{Name: "preToolUse", Moment: BeforeTool, Matcher: "Shell|Write|StrReplace|Delete|Read|Grep|MCP:.*"},
 			{Name: "postToolUse", Moment: AfterTool},
 			{Name: "postToolUseFailure", Moment: AfterTool, failure: true},
 			{Name: "stop", Moment: AtStop},
+			{Name: "subagentStop", Moment: AtSubagentStop},
 		},
 		otherEvents: []EventType{
 			{Name: "beforeShellExecution", Moment: BeforeTool},
@@ -49,6 +56,7 @@ var cursor = Host{
 		},
 		Tools: []Tool{
 			{"Shell", runsCommand}, {"Write", writesFile}, {"Delete", writesFile}, {"Read", readsFile}, {"Grep", readsFile},
+			{"MCP:tool", unknownTool},
 		},
 		otherTools: []Tool{
 			{"StrReplace", writesFile},
@@ -56,7 +64,7 @@ var cursor = Host{
 			{"beforeShellExecution", runsCommand}, {"afterShellExecution", runsCommand},
 			{"beforeReadFile", readsFile}, {"afterFileEdit", writesFile},
 		},
-		signature: "cursor_version", // it runs Claude Code's hooks too
+		isSender: func(members object, _ proc.Env) bool { return members.text("cursor_version") != "" },
 		protocol: protocol{
 			read:         readCursorPayload,
 			reply:        writeCursorReply,
@@ -68,12 +76,31 @@ var cursor = Host{
 	},
 }
 
+// cursorNoTools is a workspace's config that makes each tool call fail, since no flag takes the tools away.
+const cursorNoTools = `{"permissions": {"allow": [], "deny": [
+  "Read(**)", "Read(/**)", "Write(**)", "Write(/**)", "Shell(*)", "WebFetch(*)", "Mcp(*:*)"
+]}}
+`
+
+func prepareCursor(l *Launch) error {
+	l.escapeMentions(atWordStart)
+	if l.Judge {
+		l.Files[filepath.Join(l.Dir, ".cursor", "cli.json")] = []byte(cursorNoTools)
+		l.Prompt = "Call no tool. Each call fails here, and makes your answer void.\n\n" + l.Prompt // it is still offered them
+	}
+	return nil
+}
+
 type cursorMessage struct {
 	Type, Subtype string
 	IsError       bool `json:"is_error"`
 	Result        string
 	Message       struct{ Content []struct{ Text string } }
 	Usage         struct{ InputTokens, CacheReadTokens, CacheWriteTokens, OutputTokens int64 }
+	Call          map[string]struct { // under a key such as readToolCall
+		Args   json.RawMessage
+		Result object
+	} `json:"tool_call"`
 }
 
 // readCursorOutput takes the stream's last message for the answer, because the result runs all of them together.
@@ -86,11 +113,26 @@ func readCursorOutput(out Output) Result {
 			if message.Message.Content != nil {
 				last = new(message.text())
 			}
+		case "tool_call":
+			message.addCall(&result)
 		case "result":
-			result = message.result(last)
+			message.conclude(&result, last)
 		}
 	}
 	return result
+}
+
+func (m cursorMessage) addCall(result *Result) {
+	for key, made := range m.Call {
+		if tool, found := strings.CutSuffix(key, "ToolCall"); found {
+			result.addCall(call{tool: tool})
+			if made.Result["rejected"] != nil || made.Result["permissionDenied"] != nil {
+				result.addRefusal(call{tool, made.Args})
+			}
+			return
+		}
+	}
+	result.addCall(call{})
 }
 
 func (m cursorMessage) text() string {
@@ -101,16 +143,14 @@ func (m cursorMessage) text() string {
 	return text.String()
 }
 
-func (m cursorMessage) result(last *string) Result {
-	result := Result{
-		Text:         *cmp.Or(last, &m.Result),
-		InputTokens:  m.Usage.InputTokens + m.Usage.CacheReadTokens + m.Usage.CacheWriteTokens,
-		OutputTokens: m.Usage.OutputTokens,
-	}
+// conclude adds what the last message of a run says.
+func (m cursorMessage) conclude(result *Result, last *string) {
+	result.Text, result.Flaw = *cmp.Or(last, &m.Result), ""
+	result.InputTokens = m.Usage.InputTokens + m.Usage.CacheReadTokens + m.Usage.CacheWriteTokens
+	result.OutputTokens = m.Usage.OutputTokens
 	if m.IsError || strings.HasPrefix(m.Subtype, "error") {
 		result.Error = cmp.Or(m.Result, unexplained)
 	}
-	return result
 }
 
 func readCursorPayload(members object) payload {
@@ -119,6 +159,8 @@ func readCursorPayload(members object) payload {
 	sent.roots = member[[]string](members, "workspace_roots")
 	sent.planMode = sent.planMode || members.text("composer_mode") == planMode
 	sent.failed = members.text("status") == "aborted" || members.text("status") == "error"
+	sent.subagent = cmp.Or(members.text("subagent_id"), members.text("subagent_type"))
+	sent.lastMessage = cmp.Or(sent.lastMessage, member[*string](members, "summary"))
 	sent.command = members.text("command")
 	sent.file = members.text("file_path")
 	sent.output += members.text("output") + members.text("tool_output")
@@ -142,7 +184,7 @@ func writeCursorReply(event Event, answer Answer) any {
 		return cursorPermission(event, answer)
 	case event.Moment == AtPrompt:
 		return cursorReply{Continue: true}
-	case event.Moment == AtStop:
+	case event.Moment == AtStop || event.Moment == AtSubagentStop:
 		return cursorReply{FollowUp: answer.HoldBack}
 	case cursorTakesContext(event):
 		return cursorReply{Context: answer.context()}

@@ -8,33 +8,39 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+
+	"flow/internal/proc"
 )
 
 // Event is a hook's input, in no host's dialect.
 type Event struct {
-	Host    Name   // that sent it, which need not be the one whose hook was run
-	Name    string // as the host calls it
-	Moment  Moment
-	Session string
-	Dir     string   // the agent's working folder, as a full path
-	Roots   []string // of the workspace, if the host names no working folder
+	Host       Name   // that sent it, which need not be the one whose hook was run
+	Name       string // as the host calls it
+	Moment     Moment
+	Session    string
+	Dir        string   // the agent's working folder, as a full path
+	DirIsGuess bool     // the command may run in another folder, which the host does not name
+	Roots      []string // of the workspace, if the host names no working folder
 
 	Command   string   // of a shell tool
 	Patch     string   // of a tool that edits by patches, in the format of apply_patch
 	Writes    []string // what another tool writes or deletes; a path may be relative to Dir
 	Reads     []string
+	OwnDir    string // the agent's working folder, if the call names another for Dir
 	PlanMode  bool
 	Call      string // the tool and its input, to tell a repeated call
 	Duplicate bool   // another event reports the same call, in another shape
 	Output    string
 	Failed    bool // the tool call, or the turn
 
+	Subagent    string  // that is about to stop
 	LastMessage *string // nil if the host does not pass it
 }
 
 // payload is what a protocol reads from a hook's input.
 type payload struct {
 	event, session, cwd string
+	subagent            string
 	roots               []string
 	planMode, failed    bool
 	lastMessage         *string
@@ -45,12 +51,12 @@ type payload struct {
 	output        string
 }
 
-// ReadEvent reads the input of a hook that was run in dir for a host, which must be one of WithHooks.
+// ReadEvent reads the input of a hook that was run in dir with env for a host, which must be one of WithHooks.
 // Even with an error, it returns as much of the event as says how to answer.
-func ReadEvent(name Name, input []byte, dir string) (Event, error) {
+func ReadEvent(name Name, input []byte, dir string, env proc.Env) (Event, error) {
 	var members object
 	err := json.Unmarshal(bytes.TrimLeft(input, "\ufeff \t\r\n"), &members)
-	name = sender(members, name)
+	name = sender(members, name, env)
 	sent := name.Hooks().protocol.read(members)
 	if err != nil {
 		sent.event = salvageEventName(input)
@@ -60,7 +66,7 @@ func ReadEvent(name Name, input []byte, dir string) (Event, error) {
 	event := Event{
 		Host: name, Name: sent.event, Moment: eventType.Moment, Duplicate: duplicate, Session: sent.session,
 		Dir: within(dir, sent.cwd), PlanMode: sent.planMode, LastMessage: sent.lastMessage,
-		Output: sent.output, Failed: sent.failed || eventType.failure,
+		Subagent: sent.subagent, Output: sent.output, Failed: sent.failed || eventType.failure,
 	}
 	if sent.cwd == "" && len(sent.roots) > 0 {
 		event.Dir = within(dir, sent.roots[0])
@@ -74,14 +80,17 @@ func ReadEvent(name Name, input []byte, dir string) (Event, error) {
 	case event.Moment == BeforeTool || event.Moment == AfterTool:
 		event.Call = sent.tool + string(sent.input) + sent.command + sent.file
 		err = event.readTool(findTool(name, cmp.Or(sent.tool, sent.event)), sent)
+		if own := within(dir, sent.cwd); own != event.Dir && event.Roots == nil {
+			event.OwnDir = own
+		}
 	}
 	return event, err
 }
 
-// sender returns the host whose signature a payload has, or else the one whose hook was run.
-func sender(members object, called Name) Name {
+// sender returns the host that sent a payload to another's hook, or else the one whose hook was run.
+func sender(members object, called Name, env proc.Env) Name {
 	for _, h := range all {
-		if h.hooks != nil && h.hooks.signature != "" && members.text(h.hooks.signature) != "" {
+		if h.hooks != nil && h.hooks.Borrows == called && h.hooks.isSender(members, env) {
 			return h.Name
 		}
 	}

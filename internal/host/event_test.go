@@ -16,7 +16,7 @@ func TestReadEvent(t *testing.T) {
 		"a command as words, in its own folder": {
 			called: "codex",
 			input:  `{"hook_event_name":"PreToolUse","tool_name":"shell","tool_input":{"command":["ls","a b"],"workdir":"sub"}}`,
-			want:   Event{Host: "codex", Name: "PreToolUse", Moment: BeforeTool, Dir: "/here/sub", Command: "ls 'a b'"},
+			want:   Event{Host: "codex", Name: "PreToolUse", Moment: BeforeTool, Dir: "/here/sub", OwnDir: "/here", Command: "ls 'a b'"},
 		},
 		"a search for secrets": {
 			called: "claude",
@@ -45,6 +45,31 @@ func TestReadEvent(t *testing.T) {
 			input:  "\ufeff" + `{"hook_event_name":"PostToolUseFailure","session_id":7,"error":"no"}`,
 			want:   Event{Host: "claude", Name: "PostToolUseFailure", Moment: AfterTool, Dir: "/here", Output: "no", Failed: true},
 		},
+		"codex names no workdir": {
+			called: "codex",
+			input:  `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls"}}`,
+			want:   Event{Host: "codex", Name: "PreToolUse", Moment: BeforeTool, Dir: "/here", DirIsGuess: true, Command: "ls"},
+		},
+		"gemini's command, in its own folder": {
+			called: "gemini",
+			input:  `{"hook_event_name":"AfterTool","timestamp":"t","tool_name":"run_shell_command","tool_input":{"command":"ls","dir_path":"sub"},"tool_response":{"error":{}}}`,
+			want:   Event{Host: "gemini", Name: "AfterTool", Moment: AfterTool, Dir: "/here/sub", OwnDir: "/here", Command: "ls", Output: `{"error":{}}`, Failed: true},
+		},
+		"gemini reads many files": {
+			called: "gemini",
+			input:  `{"hook_event_name":"BeforeTool","tool_name":"read_many_files","tool_input":{"include":["/a/b.txt","held/**","web/**/.env*"]}}`,
+			want:   Event{Host: "gemini", Name: "BeforeTool", Moment: BeforeTool, Dir: "/here", Reads: []string{"/a/b.txt", "held", "web/.env"}},
+		},
+		"copilot runs claude's hook for a patch": {
+			called: "claude",
+			input:  `{"hook_event_name":"PreToolUse","timestamp":"t","tool_name":"Edit","tool_input":"*** Begin Patch"}`,
+			want:   Event{Host: "copilot", Name: "PreToolUse", Moment: BeforeTool, Dir: "/here", Patch: "*** Begin Patch"},
+		},
+		"cursor's sub-agent": {
+			called: "cursor",
+			input:  `{"hook_event_name":"subagentStop","subagent_type":"shell","summary":"Done."}`,
+			want:   Event{Host: "cursor", Name: "subagentStop", Moment: AtSubagentStop, Dir: "/here", Subagent: "shell", LastMessage: new("Done.")},
+		},
 		"cut short": {
 			called: "claude", input: `{"hook_event_name":"Stop","last_assis`, err: "unexpected end",
 			want: Event{Host: "claude", Name: "Stop", Moment: AtStop, Dir: "/here"},
@@ -55,7 +80,7 @@ func TestReadEvent(t *testing.T) {
 			want: Event{Host: "claude", Name: "PreToolUse", Moment: BeforeTool, Dir: "/here"},
 		},
 	} {
-		got, err := ReadEvent(test.called, []byte(test.input), "/here")
+		got, err := ReadEvent(test.called, []byte(test.input), "/here", nil)
 		got.Call = "" // only ever compared with another call's
 		if !reflect.DeepEqual(got, test.want) {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got, test.want)
@@ -71,7 +96,7 @@ func TestEveryHostReadsItsOwnSamples(t *testing.T) {
 		read := func(moment Moment, act Act) Event {
 			act.Session, act.Dir = "s", "/repo"
 			input, _ := name.Hooks().Sample(name.Hooks().EventAt(moment), act)
-			event, err := ReadEvent(name, input, "/elsewhere")
+			event, err := ReadEvent(name, input, "/elsewhere", nil)
 			if err != nil || event.Host != name || event.Moment != moment || event.Session != "s" || event.Dir != "/repo" {
 				t.Errorf("%s: %s is read as %+v, %v", name, input, event, err)
 			}
@@ -154,6 +179,19 @@ func TestJudge(t *testing.T) {
 		hooks := test.host.Hooks()
 		if got := hooks.Judge(hooks.EventAt(test.moment), test.response); got != test.want {
 			t.Errorf("%s takes %+v as %+v, want %+v", test.host, test.response, got, test.want)
+		}
+	}
+}
+
+func TestClosingWords(t *testing.T) {
+	for said, want := range map[string]string{
+		"All tests pass.\n\n- a\n- b\nLet me know if you want more.": "All tests pass.\n\n- a\n- b\nLet me know if you want more.",
+		"The tests pass. Now I will add it.I could not finish that.": "I could not finish that.",
+		"Two tests fail. Let me fix them.All tests pass.":            " Let me fix them.All tests pass.",
+		"Tests pass." + strings.Repeat("é", 1000):                    strings.Repeat("é", 1000),
+	} {
+		if got := closingWords(said); got != want {
+			t.Errorf("%.60q ends in %.60q", said, got)
 		}
 	}
 }

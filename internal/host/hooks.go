@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"time"
 
 	"flow/internal/proc"
 )
@@ -16,10 +17,16 @@ type Hooks struct {
 	SharedFile string // a further file of the project, which ranks below File; may be empty
 	UserFile   string // in the user's folder of settings
 
-	Flat        bool     // an event lists handlers, rather than groups of them
-	Versioned   bool     // the file must have "version": 1
-	KnownEvents []string // every event name, if an unknown one voids the file
-	Caveat      string   // what the user must know after an installation, if anything
+	Flat        bool          // an event lists handlers, rather than groups of them
+	Versioned   bool          // the file must have "version": 1
+	Comments    bool          // the file may have comments
+	TimeoutUnit time.Duration // of a handler's "timeout", if it is not the second
+	KnownEvents []string      // every event name, if an unknown one voids the file
+	Caveat      string        // what the user must know after an installation, if anything
+
+	Arming   Arming
+	FromMain bool // in a worktree it reads the main checkout's File
+	Borrows  Name // a client whose hooks it runs too, if any
 
 	Events []EventType // that flow subscribes to
 	Tools  []Tool      // that the hook before a tool must be run for
@@ -29,12 +36,26 @@ type Hooks struct {
 
 	userDirVariable string   // moves the user's folder of settings
 	switchFiles     []string // further files that can turn hooks off, from the top of a checkout
-	signature       string   // a key that only its payloads have, if it runs other clients' hooks too
 
-	findSwitches func(Setup) []Fault             // nil if no setting turns all hooks off
-	matches      func(matcher, tool string) bool // nil if a matcher is just a regular expression
-	protocol     protocol
+	hidesPlanMode    bool // no payload says that the agent is in plan mode
+	hidesLastMessage bool // nothing in the payload at the end of a turn says how it ended
+	hidesWorkdir     bool // a command may run in another folder than its payload says
+
+	isSender       func(object, proc.Env) bool     // tells its payloads from those of the client that it Borrows from
+	findUnapproved func(Setup) []Fault             // finds hooks that arming flow's would let run too; nil if there can be none
+	findSwitches   func(Setup) []Fault             // nil if no setting turns all hooks off
+	matches        func(matcher, tool string) bool // nil if a matcher is just a regular expression
+	protocol       protocol
 }
+
+// Arming is how a client gets hooks for one run, with no installation.
+type Arming int
+
+// The ways of arming.
+const (
+	ByFile   Arming = iota // Hooks.File is in its folder while it runs
+	AtLaunch               // CLI.Prepare passes Launch.Hooks on
+)
 
 // protocol is the shape of a client's payloads and of the replies that it takes.
 type protocol struct {
@@ -59,6 +80,7 @@ const (
 	BeforeTool
 	AfterTool
 	AtStop
+	AtSubagentStop
 )
 
 // EventType is an event that a client runs hooks for.
@@ -95,13 +117,14 @@ func (n Name) Hooks() *Hooks {
 	return nil
 }
 
-// HookFiles lists the files that hold a host's hooks or can turn them off, from a checkout or the home folder.
+// HookFiles lists the files that hold a host's hooks or MCP servers, or can turn hooks off, from a checkout or the home folder.
 func HookFiles() []string {
 	return collect(func(h *Host) []string {
 		if h.hooks == nil {
 			return nil
 		}
 		files := []string{h.hooks.File, h.hooks.SharedFile, path.Join(h.settingsDir, h.hooks.UserFile)}
+		files = append(files, serverLists[h.Name].File)
 		return append(files, h.hooks.switchFiles...)
 	})
 }
@@ -120,13 +143,18 @@ func HookVariables(dir string) map[string]string {
 
 // UserDir returns the user's folder of settings for a host that has hooks.
 func (h *Host) UserDir(env proc.Env) string {
-	if variable := h.hooks.userDirVariable; variable != "" && env.Get(variable) != "" {
-		return env.Get(variable)
-	}
-	return filepath.Join(cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")), h.settingsDir)
+	return userDir(env, h.hooks.userDirVariable, h.settingsDir)
 }
 
-// EventAt returns the first event that flow subscribes to at a moment. Every host has one for each.
+// userDir returns the folder that a variable names, or else the one of that name in the home folder.
+func userDir(env proc.Env, variable, name string) string {
+	if variable != "" && env.Get(variable) != "" {
+		return env.Get(variable)
+	}
+	return filepath.Join(cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")), name)
+}
+
+// EventAt returns the first event that flow subscribes to at a moment. Every host has one for each up to AtStop.
 func (h *Hooks) EventAt(moment Moment) EventType {
 	return h.Events[slices.IndexFunc(h.Events, func(event EventType) bool { return event.Moment == moment })]
 }

@@ -5,7 +5,11 @@
 // and add the value to the list below; the rest of flow derives from the list.
 package host
 
-import "slices"
+import (
+	"slices"
+
+	"flow/internal/proc"
+)
 
 // all lists the hosts, in the order in which flow shows them.
 var all = []*Host{
@@ -13,6 +17,7 @@ var all = []*Host{
 	&cursor,
 	&codex,
 	&gemini,
+	&copilot,
 }
 
 // Name identifies a host. It is also its preset in the config, its word on the command line and its actor prefix.
@@ -30,6 +35,18 @@ type Host struct {
 	projectDirVariable string   // by which it tells its hooks where it was started, if any
 	settingsDir        string   // its folder of settings, in a checkout and in the home folder
 	credentialFiles    []string // globs for the files that hold its login
+
+	restoreEnv func(proc.Env) proc.Env // undoes what its shell changes of the user's environment; nil if nothing matters
+}
+
+// RestoreEnv returns env without the changes of an agent's shell that would make flow see the repository otherwise than a person does.
+func RestoreEnv(env proc.Env) proc.Env {
+	for _, h := range all {
+		if h.restoreEnv != nil {
+			env = h.restoreEnv(env)
+		}
+	}
+	return env
 }
 
 // Find returns the host of that name, or nil.

@@ -17,7 +17,7 @@ func TestEveryHostIsComplete(t *testing.T) {
 		if len(h.markers) == 0 {
 			t.Errorf("%s has no marker, so its agent could pass for a person", h.Name)
 		}
-		if cli := h.CLI; len(cli.Programs) == 0 || cli.ModelFlag == "" || cli.Login == "" || cli.Read == nil {
+		if cli := h.CLI; len(cli.Programs) == 0 || cli.ModelFlag == "" || cli.Login == "" || cli.Prepare == nil || cli.Read == nil {
 			t.Fatalf("%s has an incomplete CLI: %+v", h.Name, cli)
 		}
 		if result := h.CLI.Read(Output{Stdout: []byte("all is well\n")}); result.Flaw == "" {
@@ -45,7 +45,7 @@ func TestEveryHostsHooksAreComplete(t *testing.T) {
 			}
 		}
 		for _, file := range append([]string{hooks.File, dir + "/" + hooks.UserFile}, hooks.switchFiles...) {
-			if !strings.HasPrefix(file, dir+"/") || !slices.Contains(HookFiles(), file) {
+			if !strings.HasPrefix(file, dir+"/") && !strings.HasPrefix(file, ".github/") || !slices.Contains(HookFiles(), file) {
 				t.Errorf("%s is not among the protected files in %s", file, dir)
 			}
 		}
@@ -53,7 +53,7 @@ func TestEveryHostsHooksAreComplete(t *testing.T) {
 }
 
 func TestHostsWithoutHooks(t *testing.T) {
-	for _, name := range []Name{"gemini", "git", ""} {
+	for _, name := range []Name{"opencode", "git", ""} {
 		if name.Hooks() != nil || slices.Contains(WithHooks(), name) {
 			t.Errorf("%q has hooks", name)
 		}
@@ -67,16 +67,19 @@ func TestMarkers(t *testing.T) {
 		atTerminal bool
 		want       []Marker
 	}{
-		"empty":                      {proc.Env{"CURSOR_AGENT=", "HOME=/home/me"}, false, nil},
-		"an agent's, at a terminal":  {proc.Env{"GEMINI_CLI=1"}, true, []Marker{agent}},
-		"an editor's, at a terminal": {proc.Env{"CLAUDECODE=1"}, true, nil},
-		"an editor's comes last":     {proc.Env{"CLAUDECODE=1", "GEMINI_CLI=1"}, false, []Marker{agent, editor}},
+		"empty":                       {proc.Env{"CURSOR_AGENT=", "HOME=/home/me"}, false, nil},
+		"an agent's, at a terminal":   {proc.Env{"GEMINI_CLI=1"}, true, []Marker{agent}},
+		"an editor's, at a terminal":  {proc.Env{"CLAUDECODE=1"}, true, nil},
+		"the shared one, alone":       {proc.Env{"AI_AGENT=human", "CLAUDECODE=1"}, true, []Marker{SharedMarker}},
+		"the shared one, with a name": {proc.Env{"AI_AGENT=1", "OPENCODE=1"}, true, []Marker{{"OPENCODE", "opencode"}}},
+		"copilot in an editor":        {proc.Env{"COPILOT_AGENT=1"}, true, []Marker{{"COPILOT_AGENT", "copilot"}}},
+		"an editor's comes last":      {proc.Env{"CLAUDECODE=1", "GEMINI_CLI=1"}, false, []Marker{agent, editor}},
 	} {
 		if got := MarkersIn(test.env, test.atTerminal); !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)
 		}
 	}
-	if !IsMarker(editor.Variable) || !IsMarker(agent.Variable) || IsMarker("HOME") {
+	if !IsMarker(editor.Variable) || !IsMarker(agent.Variable) || !IsMarker("AI_AGENT") || IsMarker("HOME") {
 		t.Error("IsMarker disagrees with MarkersIn")
 	}
 }

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"encoding/json"
+	"strings"
 
 	"flow/internal/text"
 )
@@ -15,6 +16,12 @@ type Act struct {
 	Planning    bool   // the agent is in plan mode
 
 	Session, Dir string
+}
+
+// CanReport reports whether the client's payloads can tell an act from others.
+func (h *Hooks) CanReport(act Act) bool {
+	isQuestion := strings.HasSuffix(act.Finish, "?")
+	return (!act.Planning || !h.hidesPlanMode) && (!isQuestion || !h.hidesLastMessage)
 }
 
 // Sample returns the payload that the client would send for an act, and the name of the tool that it would use.

@@ -18,7 +18,10 @@ type flagFile struct {
 
 func (f flagFile) File() string { return f.name }
 
-func (f flagFile) Flag(key string) (on, set bool) { return key == f.key && f.on, key == f.key }
+func (f flagFile) Flag(keys ...string) (on, set bool) {
+	key := strings.Join(keys, ".")
+	return key == f.key && f.on, key == f.key
+}
 
 func (f flagFile) CallsFlow() bool { return f.callsFlow }
 
@@ -75,6 +78,27 @@ func TestCodexSwitches(t *testing.T) {
 	}
 }
 
+func TestArmingCodexLetsNoOtherHookRunUnapproved(t *testing.T) {
+	const hook = "[[hooks.Stop]]\nhooks = [{type = 'command', command = 'x'}]"
+	for name, test := range map[string]struct {
+		project, user string
+		want          int
+	}{
+		"none":           {},
+		"the project's":  {project: hook, want: 1},
+		"the user's":     {user: hook, want: 1},
+		"only approvals": {user: "[hooks.state.x]\ntrusted_hash = 'y'"},
+	} {
+		dir := t.TempDir()
+		setup := Setup{Dir: dir, MainDir: dir, UserDir: t.TempDir(), Read: func(string) Settings { return nil }}
+		write(t, filepath.Join(setup.Dir, codexProjectConfig), test.project)
+		write(t, filepath.Join(setup.UserDir, "config.toml"), test.user)
+		if got := codex.hooks.FindUnapproved(setup); len(got) != test.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
 func write(t *testing.T, file, content string) {
 	t.Helper()
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
@@ -84,3 +108,5 @@ func write(t *testing.T, file, content string) {
 		t.Fatal(err)
 	}
 }
+
+func (flagFile) CallsOthers() bool { return false }

@@ -78,12 +78,22 @@ func readPage(ctx context.Context, p *project.Project, record *ledger.Record) (*
 	return page, ctx.Err()
 }
 
+// ReviewPage returns what a person reads before they review a task outside the inbox. It has no choices.
+func ReviewPage(ctx context.Context, p *project.Project, id ledger.TaskID) (*Page, error) {
+	record, err := p.Load(id)
+	if err != nil {
+		return nil, err
+	}
+	page := &Page{Item: status.Item{Task: id, Title: record.Title, Need: next.Review}, Record: record}
+	return page, errors.Join(page.readChange(ctx, p), page.readDetails(ctx, p))
+}
+
 func (page *Page) readChange(ctx context.Context, p *project.Project) (err error) {
 	if !page.Record.Developed {
 		return nil
 	}
 	page.Change, err = diff.Of(ctx, p, page.Record)
-	if page.Need == next.Block || page.Need == next.Question || page.Kind == next.Approval {
+	if page.Need == next.Block || page.Kind == next.Question || page.Kind == next.Approval {
 		return nil // these are not about the work, which may be in another clone
 	}
 	return err

@@ -55,6 +55,9 @@ func recordUpdate(ctx context.Context, s *task.Store, page *Page, _ string) (tas
 // recordRevision drafts the contract for the edited spec, with the checks that were shown, and approves that.
 func recordRevision(ctx context.Context, s *task.Store, page *Page, _ string) (task.Outcome, error) {
 	outcome, err := s.WithLock(ctx, page.Task, func(t *task.Session) error {
+		if err := t.RequireKey(ctx); err != nil {
+			return err
+		}
 		return terms.Redraft(ctx, t, terms.Amendment{Keep: page.Outdated})
 	})
 	if err != nil {

@@ -56,6 +56,11 @@ func (k *kickoff) do(ctx context.Context) error {
 	if err := k.request.check(ctx, k.store.Project); err != nil {
 		return err
 	}
+	if k.request.hasTerms() || k.request.Land {
+		if err := k.store.RequireKey(ctx); err != nil {
+			return err
+		}
+	}
 	if err := k.create(ctx); err != nil {
 		return err
 	}
@@ -95,12 +100,30 @@ func (k *kickoff) create(ctx context.Context) error {
 	order := k.request.Ticket.Order
 	if k.total.Task = k.earlierTry(); k.total.Task == nil {
 		if err := k.step(intake.Ingest(ctx, k.store, k.request.Ticket)); err != nil {
-			return err
+			return k.withWayToReplaceChecks(err)
 		}
 		order = intake.OrderChange{}
 	}
 	taskType, complexity := k.request.triageOf(k.total.Task)
-	return k.step(intake.Triage(ctx, k.store, k.id(), taskType, complexity, order))
+	triaged, err := intake.Triage(ctx, k.store, k.id(), taskType, complexity, order)
+	if k.request.hasTerms() {
+		triaged.Remarks = nil // they tell of a spec that the request's own is about to replace
+	}
+	return k.step(triaged, err)
+}
+
+// withWayToReplaceChecks adds a hint to the refusal of an id whose task is frozen, since the request may be meant to correct it.
+func (k *kickoff) withWayToReplaceChecks(err error) error {
+	taken, isTaken := errors.AsType[*ledger.ExistsError](err)
+	if !isTaken || len(k.request.Checks) == 0 {
+		return err
+	}
+	earlier, loadErr := k.store.Project.LoadTask(taken.ID)
+	if loadErr != nil || earlier.ContractSHA == "" || earlier.State == sm.Closed {
+		return err
+	}
+	refusal := problem.Explain(err)
+	return refusal.WithHint("%s\nTo replace one of its checks: flow revise %s --check REQ=COMMAND", refusal.Hint, taken.ID)
 }
 
 // earlierTry returns the task with the request's id, if it is for the same request and was never frozen. Otherwise it returns nil.

@@ -42,6 +42,9 @@ func In(commonDir string, wait time.Duration) Set {
 	return Set{dir: filepath.Join(commonDir, "flow", "locks"), wait: cmp.Or(wait, defaultWait)}
 }
 
+// At returns locks whose files are in any folder.
+func At(dir string) Set { return Set{dir: dir, wait: defaultWait} }
+
 // Acquire waits a bounded time for a lock, and returns the function that releases it.
 func (s Set) Acquire(ctx context.Context, name Name) (release func(), err error) {
 	ctx, cancel := context.WithTimeout(ctx, s.wait)

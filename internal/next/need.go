@@ -17,9 +17,10 @@ const (
 	Review      Need = "review"
 	Block       Need = "block"
 	Landing     Need = "landing"
-	Revision    Need = "revision" // the terms have changed since they were frozen
-	Update      Need = "update"   // the work will conflict with the base
-	Closing     Need = "closing"  // the work was merged elsewhere
+	Revision    Need = "revision"  // the terms have changed since they were frozen
+	Update      Need = "update"    // the work will conflict with the base
+	Closing     Need = "closing"   // the work was merged elsewhere
+	Signature   Need = "signature" // a decision is in doubt, and no single key settles that
 )
 
 // Kind returns the need under which the inbox lists this one.
@@ -27,6 +28,8 @@ func (n Need) Kind() Need {
 	switch n {
 	case Revision:
 		return Approval
+	case Signature:
+		return Question
 	case Update, Closing:
 		return Landing
 	}

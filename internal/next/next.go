@@ -73,7 +73,7 @@ func For(p *project.Project, task *ledger.Task) Step {
 	case sm.Committed:
 		if task.PullRequest != "" {
 			url := text.Line(task.PullRequest)
-			return Landing.step("A person merges "+url+" and pulls the base. Only then close the task", advance)
+			return Landing.step("A person merges "+url+", and then closes the task", advance)
 		}
 		return Landing.step("A person lands it, here or by pull request", "flow land "+id, "flow land "+id+" --pr")
 	}

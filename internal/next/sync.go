@@ -19,3 +19,9 @@ func GiveConsent(id ledger.TaskID) Step {
 	return Approval.step("Its contract came from another clone. A person reads and approves its commands",
 		"flow approve "+string(id))
 }
+
+// Vouch returns the step for a task with decisions that no signer stands behind.
+func Vouch(id ledger.TaskID) Step {
+	return Signature.step("No signer stands behind some of its decisions. A signer reads them, and vouches for them or ends the task",
+		"flow audit "+string(id), "flow sign "+string(id), "flow abandon "+string(id)+" --reason REASON")
+}

@@ -74,3 +74,9 @@ func (e Env) Has(program string) bool {
 	_, err := e.lookPath(program, "")
 	return err == nil
 }
+
+// Find returns the full path of a program on the PATH, or "".
+func (e Env) Find(program string) string {
+	path, _ := e.lookPath(program, "") // it is empty if there is none
+	return path
+}

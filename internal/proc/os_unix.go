@@ -26,11 +26,24 @@ func terminate(process *os.Process, group bool) error {
 // sweep kills what is left of a group whose leader has gone. Members that were
 // asked to stop get the grace period first.
 func sweep(leader *os.Process, asked bool) {
-	deadline := time.Now().Add(grace)
-	for asked && syscall.Kill(-leader.Pid, 0) == nil && time.Now().Before(deadline) {
-		time.Sleep(10 * time.Millisecond)
+	if asked {
+		awaitGroup(leader)
 	}
 	_ = syscall.Kill(-leader.Pid, syscall.SIGKILL) // fails when nothing is left
+}
+
+// interrupt sends a group SIGINT, and gives it the grace period to end.
+func interrupt(leader *os.Process) {
+	_ = syscall.Kill(-leader.Pid, syscall.SIGINT) // fails when nothing is left
+	awaitGroup(leader)
+}
+
+// awaitGroup waits until a group has no member, for at most the grace period.
+func awaitGroup(leader *os.Process) {
+	deadline := time.Now().Add(grace)
+	for syscall.Kill(-leader.Pid, 0) == nil && time.Now().Before(deadline) {
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 func exitCode(state *os.ProcessState) int {

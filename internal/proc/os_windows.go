@@ -22,6 +22,9 @@ func terminate(process *os.Process, group bool) error {
 	return process.Kill()
 }
 
+// interrupt does nothing: Windows cannot send Ctrl-C to another group.
+func interrupt(*os.Process) {}
+
 // sweep has nothing to go by: Windows forgets a process tree with its root.
 func sweep(*os.Process, bool) {}
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os/exec"
+	"slices"
 	"time"
 
 	"flow/internal/problem"
@@ -26,6 +27,9 @@ type Command struct {
 	Stderr  io.Writer
 	Timeout time.Duration // none when zero
 
+	// Under is a program that runs Args, with its own arguments, such as a sandbox.
+	Under []string
+
 	// Foreground leaves the child in the caller's process group, where it can
 	// use the terminal and gets Ctrl-C from it, and spares what it leaves running.
 	Foreground bool
@@ -33,6 +37,9 @@ type Command struct {
 	// Tethered kills the child and all that it has started if this process dies
 	// first, even by SIGKILL. It does nothing in the foreground or on Windows.
 	Tethered bool
+
+	// Interrupt sends the child's group SIGINT at the time-out, and gives it the grace period before SIGTERM.
+	Interrupt bool
 }
 
 // ErrTimeout means that the command was ended at its time limit.
@@ -54,11 +61,24 @@ func Run(ctx context.Context, command Command) (int, error) {
 	if err != nil {
 		return -1, err
 	}
+	if len(command.Under) > 0 {
+		command.Args = slices.Concat(command.Under, []string{program}, command.Args[1:])
+		command.Under = nil
+		return Run(ctx, command)
+	}
 	child := exec.CommandContext(ctx, program, command.Args[1:]...)
 	child.Dir, child.Env = command.Dir, command.Env.in(command.Dir)
 	child.Stdin, child.Stdout, child.Stderr = command.Stdin, command.Stdout, command.Stderr
 	child.WaitDelay = grace
 	child.Cancel = func() error { return terminate(child.Process, !command.Foreground) }
+	if command.Interrupt && !command.Foreground {
+		child.Cancel = func() error {
+			if errors.Is(context.Cause(ctx), ErrTimeout) {
+				interrupt(child.Process)
+			}
+			return terminate(child.Process, true)
+		}
+	}
 	if !command.Foreground {
 		isolate(child)
 	}

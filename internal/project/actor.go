@@ -59,6 +59,10 @@ func (p *Project) Caller(ctx context.Context) (sm.Actor, error) {
 func (p *Project) shellWith(markers []host.Marker) sm.Shell {
 	caller := sm.Shell{Declared: p.DeclaredPrefixes(), Inside: p.IsInsideFlow()}
 	for _, marker := range markers {
+		if marker == host.SharedMarker { // it rules out a person, and no agent's own name
+			caller.Inside = true
+			continue
+		}
 		caller.Agents = append(caller.Agents, sm.Prefix(marker.Host))
 	}
 	return caller
@@ -78,14 +82,14 @@ func (p *Project) checkClaim(claim string, markers []host.Marker) (sm.Actor, err
 		return actor, nil
 	}
 	const ownTerminal = "A person's steps are taken from a person's own terminal."
-	switch refusal.Reason {
-	case sm.ReservedName:
+	switch {
+	case refusal.Reason == sm.ReservedName:
 		return "", problem.Refused.Errorf("%s is flow's own name and cannot be claimed", actor).
 			WithHint("Choose another name after the colon.")
-	case sm.AgentsShell:
+	case len(markers) > 0:
 		return "", problem.Refused.
 			Errorf("this is an agent's shell (%s is set), so the actor cannot be %s", markers[0].Variable, actor).
-			WithHint("Leave the actor out to act as %s. %s", caller.ActorOf(caller.Agents[0]), ownTerminal)
+			WithHint("Leave the actor out to act as %s. %s", caller.ActorOf(sm.Prefix(markers[0].Host)), ownTerminal)
 	default:
 		started := strings.ToLower(text.Line(p.World.Env.Get(InsideVariable)))
 		return "", problem.Refused.Errorf("flow started this %s, so the actor cannot be %s", started, actor).

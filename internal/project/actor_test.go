@@ -32,6 +32,8 @@ func TestCaller(t *testing.T) {
 		{name: "the surer of two markers", env: "CLAUDECODE=1 CURSOR_AGENT=1", want: "cursor:agent"},
 		{name: "a declared host", env: "GEMINI_CLI=1", want: "gemini:agent"},
 		{name: "an undeclared host", env: "CODEX_THREAD_ID=1", want: "script:codex"},
+		{name: "the shared marker at a terminal", env: "AI_AGENT=human", terminal: true, want: "script:agent"},
+		{name: "the shared marker lets an agent name itself", env: "AI_AGENT=1", claim: "script:mine", want: "script:mine"},
 		{name: "an agent names itself", env: "CURSOR_AGENT=1", claim: "cursor:two", want: "cursor:two"},
 
 		{name: "a gate at a terminal", env: "FLOW_INSIDE=gate", terminal: true, want: "script:shell"},
@@ -41,6 +43,10 @@ func TestCaller(t *testing.T) {
 		{
 			name: "an agent claims a person", env: "CURSOR_AGENT=1", claim: "human:ann",
 			kind: problem.Refused, message: "an agent's shell (CURSOR_AGENT is set)",
+		},
+		{
+			name: "the shared marker rules out a person", env: "AI_AGENT=1", claim: "human:ann",
+			kind: problem.Refused, message: "an agent's shell (AI_AGENT is set)",
 		},
 		{
 			name: "a gate claims a person", env: "FLOW_INSIDE=gate", claim: "human:ann",

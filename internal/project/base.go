@@ -7,6 +7,7 @@ import (
 
 	"flow/internal/git"
 	"flow/internal/problem"
+	"flow/internal/text"
 )
 
 // Base is the branch that tasks start from and are merged into, at one moment.
@@ -69,8 +70,11 @@ func explainMissingBase(ctx context.Context, main *git.Repo, branch git.Branch) 
 		return problem.BadInput.Errorf("cannot tell which branch is the base: HEAD is detached").
 			WithHint("Name it with `flow init --base BRANCH`, or as `base` in %s.", ConfigFile)
 	}
-	return problem.BadInput.Errorf("the base branch %q does not exist", branch).
-		WithHint("Name an existing branch with `flow init --base`, or as `base` in %s.", ConfigFile)
+	hint := fmt.Sprintf("Name an existing branch with `flow init --base`, or as `base` in %s.", ConfigFile)
+	if remotes, _ := main.Remotes(ctx); slices.Contains(remotes, "origin") { // the hint can do without
+		hint += "\nIf this clone has only some of the branches, run: git fetch origin " + text.ShellWord(string(branch+":"+branch))
+	}
+	return problem.BadInput.Errorf("the base branch %q does not exist", branch).WithHint("%s", hint)
 }
 
 // ForkPoint returns the commit that the diff of head is taken from. It is the

@@ -3,6 +3,7 @@ package project
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"flow/internal/config"
 	"flow/internal/git"
@@ -45,13 +46,14 @@ func (p *Project) WithFreshConfig() (*Project, error) {
 type GateCommand struct {
 	Name string `json:"name"`
 	Run  string `json:"run"`
+	Dir  string `json:"dir,omitempty"`
 }
 
 // GateCommands lists a config's gates. It is never nil.
 func GateCommands(settings *config.Config) []GateCommand {
 	commands := make([]GateCommand, len(settings.Gates))
 	for i, configured := range settings.Gates {
-		commands[i] = GateCommand{Name: configured.Name, Run: configured.Run}
+		commands[i] = GateCommand{Name: configured.Name, Run: configured.Run, Dir: configured.Dir}
 	}
 	return commands
 }
@@ -66,4 +68,7 @@ func (p *Project) Trackers(tell func(news string)) tracker.Client {
 }
 
 // Hooks returns the project as package hooks sees it, without the tasks' worktrees.
-func (p *Project) Hooks() hooks.Project { return hooks.Project{Main: p.Main, Env: p.World.Env} }
+func (p *Project) Hooks() hooks.Project {
+	runsBeforePush := func(gate config.Gate) bool { return slices.Contains(gate.Hooks, "pre-push") }
+	return hooks.Project{Main: p.Main, Env: p.World.Env, HasPushGates: slices.ContainsFunc(p.Config.Gates, runsBeforePush)}
+}

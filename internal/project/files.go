@@ -14,6 +14,7 @@ import (
 const ignoreRules = `# The ledger is traced under refs/flow/, and never lives on a branch.
 /*
 !/.gitignore
+!/allowed_signers
 !/config.yaml
 !/prompts/
 `

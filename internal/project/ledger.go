@@ -38,7 +38,7 @@ func (p *Project) LedgerOptions() ledger.Options {
 	world := p.World
 	return ledger.Options{
 		Prefixes: p.DeclaredPrefixes(), Now: world.Now, Entropy: world.Entropy, Warn: world.Warn, Disk: world.Disk,
-		Redactor: p.Redactor, IsTemplate: contract.IsTemplate,
+		Redactor: p.Redactor, IsTemplate: contract.IsTemplate, Signers: p.Signers,
 	}
 }
 

@@ -4,6 +4,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,6 +48,7 @@ type Project struct {
 	Config *config.Config
 	Ledger LedgerReader
 
+	source    *git.Repo // set if Main is a temporary repository
 	consentOf func(ledger.TaskID) clone.Consent
 	hookActor sm.Actor // set in a hook
 }
@@ -94,7 +96,23 @@ func newProject(world World, here git.Checkout, main *git.Repo, settings *config
 }
 
 // In returns the project as another world sees it, such as one that takes its warnings elsewhere.
-func (p *Project) In(world World) *Project { return newProject(world, p.Here, p.Main, p.Config) }
+func (p *Project) In(world World) *Project {
+	seen := newProject(world, p.Here, p.Main, p.Config)
+	seen.source = p.source
+	return seen
+}
+
+// Temporary returns a project whose ledger, branches and worktrees are in a temporary repository.
+// here and source are the user's checkouts, as Locate returns them.
+func Temporary(world World, here git.Checkout, source, temporary *git.Repo, settings *config.Config) *Project {
+	p := newProject(world, here, temporary, settings)
+	p.source = source
+	return p
+}
+
+// Source returns the checkout that has the user's ignored files, and that their installed tools lead into.
+// It is the main one, unless the project is Temporary.
+func (p *Project) Source() *git.Repo { return cmp.Or(p.source, p.Main) }
 
 // Locate returns the checkout that the command was given in, and the main one.
 func Locate(ctx context.Context, world World) (here git.Checkout, main *git.Repo, err error) {

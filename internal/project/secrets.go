@@ -18,7 +18,7 @@ const envFilesMemo = "flow-env-files"
 // Redactor returns a redactor that knows the secrets of flow's environment, of the config's env, and of every env
 // file in the main checkout, the current one and a worktree, which may be "". It reads them at its first use.
 func (p *Project) Redactor(worktree string) *redact.Redactor {
-	return RedactorOf(p.World, p.Config, p.WorktreeRoot(), p.Main.Dir, p.Here.Dir, worktree)
+	return RedactorOf(p.World, p.Config, p.WorktreeRoot(), p.Source().Dir, p.Here.Dir, worktree)
 }
 
 // RedactorOf is Project.Redactor for checkouts that flow need not be set up in. It does not enter the folder except.

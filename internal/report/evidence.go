@@ -43,6 +43,7 @@ type Evidence struct {
 	Known        []KnownFailure  `json:"known_failures,omitempty"`
 	Reviews      []Review        `json:"reviews"` // of this tree, oldest first
 	Steps        []Step          `json:"steps"`
+	Agents       []AgentRuns     `json:"agents,omitempty"`
 
 	NoNewCheck  bool               `json:"no_new_check,omitempty"` // no check had to fail before the work
 	Change      *Change            `json:"change,omitempty"`
@@ -51,7 +52,9 @@ type Evidence struct {
 	Claims      []ledger.Claim     `json:"claims"`
 	Objections  []ledger.Objection `json:"objections,omitempty"` // those that are open
 
-	isJudged bool // the checks ran on the very tree of Change
+	isJudged  bool           // the checks ran on the very tree of Change
+	isOutside bool           // the run is the caller's, which tries the new checks on the base itself and may stop before that
+	present   ledger.Binding // of Change, under today's contract and config
 }
 
 // Requirement is one with its check, before the work and after.
@@ -96,7 +99,7 @@ var decisions = []sm.Event{
 	sm.TaskIngested, sm.TaskTriaged, sm.SpecAccepted, sm.Approved, sm.ContractFrozen, sm.SpecChanged, sm.ContractChanged,
 	sm.DevelopmentStarted, sm.VerifyFailed, sm.VerifyFlaky, sm.VerifyPassed, sm.FindingWaived, sm.RequirementAttested,
 	sm.Updated, sm.UpdateConflicted, sm.TaskParked, sm.TaskUnparked,
-	sm.ReviewFailed, sm.ReviewPassed, sm.ReviewKept, sm.ReviewMissed, sm.TaskBlocked, sm.TaskResumed, sm.SpecReturned, sm.Answered,
+	sm.ReviewFailed, sm.ReviewPassed, sm.ReviewKept, sm.ReviewMissed, sm.TaskBlocked, sm.TaskResumed, sm.SpecReturned, sm.Answered, sm.Vouched,
 	sm.WorkCommitted, sm.CloseFailed, sm.LandFailed, sm.WorkLanded, sm.TaskClosed, sm.TaskAbandoned, sm.TaskReopened,
 }
 
@@ -105,6 +108,9 @@ type Work struct {
 	StaleReason string  // how its files have outrun its record, if they have
 	Change      *Change // nil if it cannot be read
 	WhyNoChange string
+	Binding     ledger.Binding // of Change, under today's contract and config
+	// Run, if set, judged Change and takes the place of the record's runs. Its binding has a passing review.
+	Run *ledger.GateRun
 }
 
 // EvidenceOf gathers a task's evidence.
@@ -112,14 +118,23 @@ func EvidenceOf(task *ledger.Record, work Work) *Evidence {
 	e := &Evidence{
 		ID: task.ID, Title: task.Title, State: task.Standing(), Ticket: task.Origin.URL, Commit: task.Commit,
 		Requirements: []Requirement{}, Gates: []ledger.Check{}, Findings: []Finding{}, Reviews: []Review{},
-		Change: work.Change, WhyNoChange: work.WhyNoChange, Objections: task.Objections,
+		Change: work.Change, WhyNoChange: work.WhyNoChange, Objections: task.Objections, present: work.Binding,
 	}
 	run, found := decidingRun(task)
+	if work.Run != nil {
+		run, found = *work.Run, true
+	}
 	if found {
 		e.Binding, e.Base = &run.Binding, run.Base
 	}
-	e.Exam = examOf(task)
+	e.Exam, e.Agents = examOf(task), agentRunsOf(task)
 	e.Verdict, e.Why = verdictOf(task, work.StaleReason)
+	stands := task.Verdict != nil && work.StaleReason == ""
+	if work.Run != nil {
+		e.Verdict, e.Why = verdictOfRun(run)
+		stands = e.Verdict.Passes()
+		e.isOutside = true
+	}
 	for _, requirement := range task.Requirements {
 		e.Requirements = append(e.Requirements, requirementIn(run.Checks, requirement))
 	}
@@ -153,8 +168,8 @@ func EvidenceOf(task *ledger.Record, work Work) *Evidence {
 	}
 	isNew := func(requirement ledger.Requirement) bool { return requirement.Kind == "new" }
 	e.NoNewCheck = task.ContractSHA != "" && !slices.ContainsFunc(task.Requirements, isNew)
-	e.Claims = claimsOf(run, task.Verdict != nil && work.StaleReason == "")
-	e.isJudged = found && (e.Change == nil || e.Change.Tree == run.Binding.Tree)
+	e.Claims = claimsOf(run, stands)
+	e.isJudged = found && (work.Run != nil || e.Change == nil || e.Change.Tree == run.Binding.Tree)
 	if e.isJudged && e.Change != nil {
 		e.Change.traceChecks(run.Checks, e.Requirements)
 	}
@@ -210,6 +225,18 @@ func verdictOf(task *ledger.Record, staleReason string) (Verdict, string) {
 		return Failing, setback.Summary
 	}
 	return Unverified, setback.Summary
+}
+
+// verdictOfRun is verdictOf for a run on reviewed work.
+func verdictOfRun(run ledger.GateRun) (Verdict, string) {
+	check := ledger.Decisive(run.Checks)
+	switch {
+	case check == nil:
+		return Reviewed, ""
+	case check.Status == ledger.Failed:
+		return Failing, check.Name + ": " + check.Summary
+	}
+	return Unverified, check.Name + ": " + check.Summary
 }
 
 func requirementIn(checks []ledger.Check, frozen ledger.Requirement) Requirement {

@@ -65,6 +65,7 @@ func (e *Evidence) verdictSection() (s section) {
 	default:
 		s.paragraph("The task is %s.", own(plain, e.State))
 	}
+	e.writeAgents(&s)
 	if e.NoNewCheck {
 		s.paragraph("%s None had to fail before the work.", own(caution, "No check was written for the task."))
 	}
@@ -219,7 +220,7 @@ func (e *Evidence) requirementsSection() section {
 		if r.After != nil {
 			command, after = code(r.After.Command), outcome(*r.After)
 		}
-		rows = append(rows, []phrase{joined(" ", code(r.ID), quote(r.Statement)), command, r.before(), after})
+		rows = append(rows, []phrase{joined(" ", code(r.ID), quote(r.Statement)), command, r.before(e.isOutside), after})
 	}
 	if len(rows) > 0 && e.Binding != nil && !e.isJudged && e.Change != nil {
 		s.paragraph("These results are of earlier files.")
@@ -235,8 +236,10 @@ func (e *Evidence) requirementsSection() section {
 }
 
 // before prefers the run with the task's tests on the old code, which tells more than that of the freeze.
-func (r Requirement) before() phrase {
+func (r Requirement) before(isOutside bool) phrase {
 	switch {
+	case r.Red == "" && r.Kind == "new" && isOutside:
+		return say("not seen to fail")
 	case r.Red == "" && r.Kind == "new":
 		return say("not tried: it has side effects")
 	case r.Red == "" && r.Kind == "manual":

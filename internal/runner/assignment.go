@@ -4,14 +4,17 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"strings"
 	"time"
 
 	"flow/internal/agent"
 	"flow/internal/agentrun"
 	"flow/internal/handler/status"
 	"flow/internal/problem"
+	"flow/internal/project"
 	"flow/internal/task"
 	"flow/internal/terms"
+	"flow/internal/text"
 	"flow/internal/workspace"
 	"flow/ledger"
 	sm "flow/statemachine"
@@ -52,6 +55,9 @@ func assign(ctx context.Context, t *task.Session, step ledger.AgentStep, render 
 	if err != nil {
 		return nil, err
 	}
+	if err := hideCopies(ctx, t.Project, place.Dir); err != nil {
+		return nil, err
+	}
 	copyVariables, err := makeCopies(t.Task(), place.Dir, step)
 	if err != nil {
 		return nil, err
@@ -61,12 +67,14 @@ func assign(ctx context.Context, t *task.Session, step ledger.AgentStep, render 
 		return nil, err
 	}
 	request := agent.Request{Mode: agent.Work, Prompt: render(brief), Dir: place.Dir, Env: place.Env.With(copyVariables)}
+	request.Readable = project.CopiesFolder
 	saved, err := t.SaveInNewFolder(string(step), "brief.md", []byte(request.Prompt))
 	if err != nil {
 		return nil, err
 	}
 	plan := terms.CheckpointsOf(t.Task())
-	started := ledger.AgentStarted{Agent: ledger.AgentRun{Step: step}, Checkpoints: &plan, Evidence: []ledger.Evidence{saved}}
+	run := ledger.AgentRun{Step: step, Confinement: developer.Confinement(ctx)}
+	started := ledger.AgentStarted{Agent: run, Checkpoints: &plan, Evidence: []ledger.Evidence{saved}}
 	if err := t.Append(ctx, t.DecisionOf(sm.Bookkeeper, string(step)+" by "+string(developer.Actor), started)); err != nil {
 		return nil, err
 	}
@@ -144,6 +152,9 @@ func describeUsage(run ledger.AgentRun) string {
 	}
 	if run.CostUSD > 0 {
 		usage += fmt.Sprintf(", $%.2f", run.CostUSD)
+	}
+	if len(run.Refused) > 0 {
+		usage += "; its client refused " + text.Shorten(strings.Join(run.Refused, ", "), 200)
 	}
 	return usage
 }

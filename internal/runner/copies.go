@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,12 +37,26 @@ func copyPaths(checkout, name string) (writable, original string) {
 	return filepath.Join(folder, path.Base(name)), filepath.Join(folder, handedOutFolder, path.Base(name)+".orig")
 }
 
+// hideCopies makes the folder for the copies, which git ignores. It has a .gitignore only where one of the project's
+// brings it back from info/exclude, because some clients' tools refuse to read what a .gitignore hides.
+func hideCopies(ctx context.Context, p *project.Project, checkout string) error {
+	folder := filepath.Join(checkout, project.CopiesFolder)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return fmt.Errorf("make a folder for the agent's copies: %w", err)
+	}
+	if err := p.Main.Exclude("/" + project.CopiesFolder + "/"); err != nil {
+		return fmt.Errorf("make git ignore the agent's copies: %w", err)
+	}
+	ignored, err := p.Main.At(checkout).Ignored(ctx, []string{project.CopiesFolder})
+	if err != nil || len(ignored) > 0 {
+		return err
+	}
+	return project.IgnoreFolder(folder)
+}
+
 // makeCopies puts a step's copies in a checkout, and returns the variables that name the step and them.
 // A file that the task lacks gets no copy, but for the spec, which starts empty.
 func makeCopies(owner *ledger.Task, checkout string, step ledger.AgentStep) (map[string]string, error) {
-	if err := project.IgnoreFolder(filepath.Join(checkout, project.CopiesFolder)); err != nil {
-		return nil, err
-	}
 	variables := map[string]string{project.StepVariable: string(step), project.QuestionVariable: questionPath(checkout)}
 	for _, name := range writableIn[step] {
 		content, err := os.ReadFile(owner.Path(name))

@@ -13,6 +13,7 @@ import (
 	"flow/internal/task"
 	"flow/internal/terms"
 	"flow/internal/verify"
+	"flow/internal/workspace"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
@@ -46,7 +47,7 @@ func (r *Runner) turn(ctx context.Context, id ledger.TaskID) (task.Outcome, erro
 	}
 
 	// The task's lock is free while the agent works, for its own flow commands.
-	answer, agentErr := due.agent.Ask(wanted, r.Store.Project.World, opening.Task, due.step, due.folder, due.request)
+	answer, agentErr := due.carryOut(wanted, r.Store.Project, opening.Task)
 	agentHasGone()
 	if errors.Is(context.Cause(wanted), agentrun.ErrEnded) {
 		r.awaitTask(ctx, id)
@@ -68,6 +69,7 @@ func (r *Runner) openTurn(ctx context.Context, t *task.Session) (*assignment, er
 	if t.Record.IsHalted() {
 		return nil, task.RequireUnheld(t.Task())
 	}
+	workspace.RecoverViews(ctx, t)
 	if killed := t.Record.History.RunningStep; killed != "" {
 		if err := importQuestion(ctx, t, agentDir(t, killed), t.Caller); err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"flow/internal/proc"
+	"flow/internal/text"
 )
 
 // Hide returns a function that makes an environment blind to the installs, and to nothing else.
@@ -54,7 +55,7 @@ func leadingVariables() []string {
 
 // areBelow reports whether a folder holds any of the files, at any depth.
 func (in Installs) areBelow(folder string) bool {
-	return slices.ContainsFunc(in.files, func(file string) bool { return isWithin(filepath.Dir(file), folder) })
+	return slices.ContainsFunc(in.files, func(file string) bool { return text.IsWithin(filepath.Dir(file), folder) })
 }
 
 // mirror gives a folder that holds installs a counterpart without them, at the same path under root.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"flow/internal/proc"
+	"flow/internal/text"
 )
 
 // Installs is what was installed outside a checkout, in places where its commands find it.
@@ -46,12 +47,12 @@ func (in Installs) Names() []string {
 func InstalledSince(since time.Time, env proc.Env, checkout string, virtualenvs []string) Installs {
 	var in Installs
 	for _, folder := range userFolders(env) {
-		if !isWithin(folder, checkout) {
+		if !text.IsWithin(folder, checkout) {
 			in.files = append(in.files, newEntries(folder, since)...)
 		}
 	}
 	for _, folder := range sitePackages(env, virtualenvs) {
-		if !isWithin(folder, checkout) {
+		if !text.IsWithin(folder, checkout) {
 			in.modules = append(in.modules, newEntries(folder, since)...)
 		}
 	}
@@ -76,7 +77,7 @@ func userFolders(env proc.Env) []string {
 		return folders
 	}
 	for _, programs := range absolutePaths(env, "PATH") {
-		if isWithin(programs, home) {
+		if text.IsWithin(programs, home) {
 			folders = append(folders, programs)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"flow/internal/proc"
+	"flow/internal/text"
 )
 
 // VirtualenvVariable names the active virtualenv, into which pip, Poetry, uv and others install.
@@ -100,10 +101,10 @@ const uvVariable = "UV_PROJECT_ENVIRONMENT"
 
 // Deactivate undoes Activate for any virtualenv under a folder. The one that it lies on is still on the PATH.
 func Deactivate(env proc.Env, under string) proc.Env {
-	if !isWithin(env.Get(VirtualenvVariable), under) {
+	if !text.IsWithin(env.Get(VirtualenvVariable), under) {
 		return env
 	}
-	path := slices.DeleteFunc(filepath.SplitList(env.Get("PATH")), func(programs string) bool { return isWithin(programs, under) })
+	path := slices.DeleteFunc(filepath.SplitList(env.Get("PATH")), func(programs string) bool { return text.IsWithin(programs, under) })
 	return env.Without(func(name string) bool { return name == VirtualenvVariable }).
 		With(map[string]string{"PATH": strings.Join(path, string(os.PathListSeparator))})
 }

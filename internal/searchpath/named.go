@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"flow/internal/text"
 )
 
 // Outside finds the files outside a checkout that its source names, and that another machine would lack.
@@ -36,14 +38,14 @@ func endsPath(c rune) bool {
 
 // isOwnedHere reports whether an absolute path leads to something of this user's or this task's, and not the system's.
 func (o Outside) isOwnedHere(path string) bool {
-	isKernels := func(folder string) bool { return isWithin(path, folder) }
+	isKernels := func(folder string) bool { return text.IsWithin(path, folder) }
 	isTop := filepath.Dir(path) == string(filepath.Separator) // as a route in a web application often is
 	if !filepath.IsAbs(path) || isTop || slices.ContainsFunc([]string{"/proc", "/sys", "/dev", "/run"}, isKernels) || !exists(path) {
 		return false
 	}
 	isSettings := strings.HasPrefix(path, filepath.Clean(o.Home)+"/.") // which code may name in order to avoid them
-	inHome := filepath.Dir(o.Home) != o.Home && isWithin(filepath.Dir(path), o.Home) && !isSettings
-	return inHome || isWithin(path, o.Checkout) || isAllNewer(path, o.Since)
+	inHome := filepath.Dir(o.Home) != o.Home && text.IsWithin(filepath.Dir(path), o.Home) && !isSettings
+	return inHome || text.IsWithin(path, o.Checkout) || isAllNewer(path, o.Since)
 }
 
 // climbsOut reports whether a relative path leads from a folder of the checkout to something beside the checkout.
@@ -52,18 +54,18 @@ func (o Outside) climbsOut(path, dir string) bool {
 		return false
 	}
 	target := filepath.Join(o.Checkout, dir, path)
-	return !isWithin(target, o.Checkout) && exists(target)
+	return !text.IsWithin(target, o.Checkout) && exists(target)
 }
 
 // NewInHome returns the new files and folders under the home folder whose every name is in a text that speaks of it.
 // Programs build such a path from its parts, in many ways.
-func (o Outside) NewInHome(text string) []string {
-	speaksOfHome := func(sign string) bool { return strings.Contains(strings.ToLower(text), sign) }
+func (o Outside) NewInHome(written string) []string {
+	speaksOfHome := func(sign string) bool { return strings.Contains(strings.ToLower(written), sign) }
 	if !filepath.IsAbs(o.Home) || !slices.ContainsFunc([]string{"home", "~/", "configdir", "config_dir"}, speaksOfHome) {
 		return nil
 	}
 	names := map[string]bool{".config": true}
-	for name := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == '/' || endsPath(c) }) {
+	for name := range strings.FieldsFuncSeq(written, func(c rune) bool { return c == '/' || endsPath(c) }) {
 		names[name] = true
 	}
 	var found []string
@@ -73,7 +75,7 @@ func (o Outside) NewInHome(text string) []string {
 		case err != nil || name == ".":
 			return nil
 		case !names[entry.Name()] || path == o.Checkout:
-		case name != ".config" && !isWithin(o.Checkout, path) && isAllNewer(path, o.Since):
+		case name != ".config" && !text.IsWithin(o.Checkout, path) && isAllNewer(path, o.Since):
 			found = append(found, path)
 		default:
 			return nil

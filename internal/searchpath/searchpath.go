@@ -77,9 +77,3 @@ func foldersAbove(path string) []string {
 	}
 	return folders
 }
-
-// isWithin reports whether a path is a folder, or lies in it.
-func isWithin(path, folder string) bool {
-	inside, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(inside)
-}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -16,17 +17,24 @@ import (
 	"github.com/zricethezav/gitleaks/v8/config"
 )
 
-// catalog is the default configuration of gitleaks.
+// catalog is the default configuration of gitleaks. Decoding all of it would take a tenth of a short
+// command's time, so a part is decoded when a text first has one of its keywords.
 type catalog struct {
-	Allowlist allowlist
-	Rules     []*rule
+	allowlist func() allowlist
+	entries   []*entry
 	// keywords is indexed by the bucket of their first two bytes.
 	keywords [buckets][]keyword
 }
 
+// entry is a rule of which only the keywords have been read.
+type entry struct {
+	keywords []string // in lower case
+	rule     func() *rule
+}
+
 type keyword struct {
-	text string
-	rule *rule
+	text  string
+	entry *entry
 }
 
 const buckets = 4096
@@ -34,23 +42,54 @@ const buckets = 4096
 func bucket(first, second byte) int { return (int(first)<<6 ^ int(second)) % buckets }
 
 var defaultCatalog = sync.OnceValue(func() *catalog {
-	c := &catalog{}
-	if err := toml.Unmarshal([]byte(config.DefaultConfig), c); err != nil {
-		panic(fmt.Sprintf("read the embedded gitleaks rules: %v", err))
-	}
-	for _, r := range c.Rules {
-		for i, word := range r.Keywords {
-			word = strings.ToLower(word)
-			r.Keywords[i] = word
+	const ruleHeader = "\n[[rules]]\n"
+	parts := strings.Split(config.DefaultConfig, ruleHeader)
+	c := &catalog{allowlist: sync.OnceValue(func() allowlist { return decode(parts[0]).Allowlist })}
+	for _, source := range parts[1:] {
+		e := &entry{keywords: keywordsIn(source)}
+		e.rule = sync.OnceValue(func() *rule {
+			r := decode(ruleHeader + source).Rules[0]
+			r.Keywords = e.keywords
+			return r
+		})
+		c.entries = append(c.entries, e)
+		for _, word := range e.keywords {
 			at := bucket(word[0], word[1])
-			c.keywords[at] = append(c.keywords[at], keyword{word, r})
+			c.keywords[at] = append(c.keywords[at], keyword{word, e})
 		}
 	}
 	return c
 })
 
+// settings is the configuration of gitleaks, or a part of it.
+type settings struct {
+	Allowlist allowlist
+	Rules     []*rule
+}
+
+func decode(source string) (decoded settings) {
+	if err := toml.Unmarshal([]byte(source), &decoded); err != nil {
+		panic(fmt.Sprintf("read the embedded gitleaks rules: %v", err))
+	}
+	return decoded
+}
+
+// keywordsIn reads the keywords of a rule's source, as gitleaks writes them.
+func keywordsIn(source string) (words []string) {
+	_, rest, _ := strings.Cut(source, "\nkeywords = [")
+	for {
+		quoted, err := strconv.QuotedPrefix(strings.TrimLeft(rest, ", \n"))
+		if err != nil {
+			return words
+		}
+		word, _ := strconv.Unquote(quoted) // it has just been found valid
+		words = append(words, strings.ToLower(word))
+		_, rest, _ = strings.Cut(rest, quoted)
+	}
+}
+
 // hits returns, for each rule, the offsets at which its keywords occur, in order.
-func (c *catalog) hits(text string) map[*rule][]int {
+func (c *catalog) hits(text string) map[*entry][]int {
 	// Only ASCII is folded, so that offsets stay as they are.
 	folded := []byte(text)
 	for i, b := range folded {
@@ -58,11 +97,11 @@ func (c *catalog) hits(text string) map[*rule][]int {
 			folded[i] += 'a' - 'A'
 		}
 	}
-	lower, hits := string(folded), map[*rule][]int{}
+	lower, hits := string(folded), map[*entry][]int{}
 	for i := range len(lower) - 1 {
 		for _, word := range c.keywords[bucket(lower[i], lower[i+1])] {
 			if strings.HasPrefix(lower[i:], word.text) {
-				hits[word.rule] = append(hits[word.rule], i)
+				hits[word.entry] = append(hits[word.entry], i)
 			}
 		}
 	}

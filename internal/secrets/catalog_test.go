@@ -27,12 +27,13 @@ func TestEverySettingIsKnown(t *testing.T) {
 
 func TestEveryRuleCompilesAndCanBeReached(t *testing.T) {
 	c := defaultCatalog()
-	if len(c.Rules) < 200 {
-		t.Fatalf("only %d rules", len(c.Rules))
+	if len(c.entries) < 200 {
+		t.Fatalf("only %d rules", len(c.entries))
 	}
-	patterns := slices.Concat(c.Allowlist.Paths, c.Allowlist.Regexes)
-	for _, r := range c.Rules {
-		if r.Regex.isSet() && len(c.hits(strings.ToUpper(strings.Join(r.Keywords, " ")))[r]) == 0 {
+	patterns := slices.Concat(c.allowlist().Paths, c.allowlist().Regexes)
+	for _, e := range c.entries {
+		r := e.rule()
+		if r.Regex.isSet() && len(c.hits(strings.ToUpper(strings.Join(r.Keywords, " ")))[e]) == 0 {
 			t.Errorf("%s: no keyword leads to it", r.ID)
 		}
 		patterns = append(patterns, r.Regex, r.Path)
@@ -43,6 +44,22 @@ func TestEveryRuleCompilesAndCanBeReached(t *testing.T) {
 	for _, p := range patterns {
 		if p.isSet() && p.compiled().MatchString("") {
 			t.Errorf("%s matches anything", p.compiled())
+		}
+	}
+}
+
+func TestReadingInPartsAgreesWithDecodingAll(t *testing.T) {
+	whole, c := decode(config.DefaultConfig), defaultCatalog()
+	if len(whole.Rules) != len(c.entries) || len(whole.Allowlist.Paths) != len(c.allowlist().Paths) || !slices.Equal(whole.Allowlist.StopWords, c.allowlist().StopWords) {
+		t.Fatalf("%d rules and not %d, or another allowlist", len(c.entries), len(whole.Rules))
+	}
+	for i, want := range whole.Rules {
+		got := c.entries[i].rule()
+		if got.ID != want.ID || len(got.Allowlists) != len(want.Allowlists) || !slices.EqualFunc(got.Keywords, want.Keywords, strings.EqualFold) {
+			t.Errorf("%s has the keywords %q, and %s has %q", got.ID, got.Keywords, want.ID, want.Keywords)
+		}
+		if !want.Regex.isSet() && len(want.Keywords) > 0 {
+			t.Errorf("KindOfFile would pass over %s", want.ID)
 		}
 	}
 }

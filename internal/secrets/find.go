@@ -73,8 +73,11 @@ func Compact(text string) string { return strings.Join(strings.Fields(text), "")
 
 // KindOfFile reports whether a file is a secret by its name alone, as a PKCS #12 store is.
 func KindOfFile(path string) (Kind, bool) {
-	for _, r := range defaultCatalog().Rules {
-		if !r.Regex.isSet() && r.Path.compiled().MatchString(path) {
+	for _, e := range defaultCatalog().entries {
+		if len(e.keywords) > 0 {
+			continue
+		}
+		if r := e.rule(); !r.Regex.isSet() && r.Path.compiled().MatchString(path) {
 			return r.ID, true
 		}
 	}
@@ -84,12 +87,19 @@ func KindOfFile(path string) (Kind, bool) {
 // scan returns the wanted secrets in order. Where rules overlap, a specific one wins.
 func (c *catalog) scan(path, text string, wanted func(span) bool) []match {
 	hits := c.hits(text)
+	if len(hits) == 0 {
+		return nil
+	}
 	var matches []match
-	for _, r := range c.Rules {
-		if len(hits[r]) == 0 || r.Path.isSet() && !r.Path.compiled().MatchString(path) {
+	for _, e := range c.entries {
+		if len(hits[e]) == 0 {
 			continue
 		}
-		for _, window := range r.windows(text, hits[r]) {
+		r := e.rule()
+		if r.Path.isSet() && !r.Path.compiled().MatchString(path) {
+			continue
+		}
+		for _, window := range r.windows(text, hits[e]) {
 			if !wanted(window) {
 				continue
 			}

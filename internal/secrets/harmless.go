@@ -42,7 +42,7 @@ func (c *catalog) isHarmless(r *rule, found candidate) bool {
 	}
 	return entropy(found.value) <= r.Entropy ||
 		slices.ContainsFunc(r.Allowlists, func(a allowlist) bool { return a.allows(found) }) ||
-		c.Allowlist.allowsText(found) ||
+		c.allowlist().allowsText(found) ||
 		placeholder().MatchString(found.value) ||
 		isSampleToken(found.value) ||
 		r.ID == generic && isOrdinaryValue(found) ||
@@ -67,7 +67,7 @@ func IsPlaceholder(value string) bool { return placeholder().MatchString(value) 
 
 // isNoisy reports whether a file is a lockfile, an image, vendored code or the like.
 func (c *catalog) isNoisy(path string) bool {
-	return !strings.Contains(path, "gitleaks.toml") && (lockfile().MatchString(path) || anyMatches(c.Allowlist.Paths, path))
+	return !strings.Contains(path, "gitleaks.toml") && (lockfile().MatchString(path) || anyMatches(c.allowlist().Paths, path))
 }
 
 // isBranded reports whether a value opens with a mark, such as ghp_, that no digest or image holds by chance.

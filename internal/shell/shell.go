@@ -22,14 +22,10 @@ type Script []*Statement
 
 // Parse reads source in bash's syntax. An error is fit to show as it is: it gives the line and column of the fault.
 func Parse(source string) (Script, error) {
-	file, err := parse(source, syntax.LangBash)
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(source), "")
 	if err != nil {
 		return nil, err
 	}
 	b := builder{source: source, built: map[*syntax.Stmt]*Statement{}}
 	return b.script(file.Stmts), nil
-}
-
-func parse(source string, language syntax.LangVariant) (*syntax.File, error) {
-	return syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(source), "")
 }

@@ -14,18 +14,31 @@ func (p *Process) script(source string) string {
 	if !p.trace.step() {
 		return Unknown
 	}
-	file, err := parse(source, syntax.LangBash)
+	statements, err := firstStatements(source, syntax.LangBash)
 	if err == nil {
-		return p.statements(file.Stmts)
+		return p.statements(statements)
 	}
-	if file, err := parse(source, syntax.LangZsh); err == nil {
-		return p.statements(file.Stmts)
+	if statements, err := firstStatements(source, syntax.LangZsh); err == nil {
+		return p.statements(statements)
 	}
 	if fault, ok := errors.AsType[syntax.ParseError](err); ok && int(fault.Pos.Offset()) < len(source) {
 		p.script(source[:fault.Pos.Offset()])
 	}
 	p.trace.err = err
 	return Unknown
+}
+
+// firstStatements parses no more statements than can be followed, since each takes a hundred times its size in memory.
+func firstStatements(source string, language syntax.LangVariant) (statements []*syntax.Stmt, _ error) {
+	for statement, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(source)) {
+		if err != nil {
+			return nil, err
+		}
+		if statements = append(statements, statement); len(statements) > maxSteps {
+			break
+		}
+	}
+	return statements, nil
 }
 
 func (p *Process) statements(statements []*syntax.Stmt) string {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // recorder notes the files that the shell opens, and each command of the program "do".
@@ -141,5 +143,11 @@ func TestTraceGivesUpOnALineThatCallsItself(t *testing.T) {
 	tracer, _ := tracerIn(t.TempDir())
 	if _, err := tracer.Trace(`A='eval "$A"'; eval "$A"`); !errors.Is(err, errTooMuch) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTraceParsesNoMoreThanItCanFollow(t *testing.T) {
+	if statements, err := firstStatements(strings.Repeat("a;", 2*maxSteps), syntax.LangBash); err != nil || len(statements) != maxSteps+1 {
+		t.Errorf("%d statements, %v", len(statements), err)
 	}
 }

@@ -87,7 +87,9 @@ var commands = map[action]command{
 	resume:     because("try again", flowadvance.Resume),
 	abandon:    because("not needed", flowland.Abandon),
 	reopen:     because("needed after all", flowadvance.Reopen),
-	land:       flowland.Land,
+	land: func(ctx context.Context, s *flowtask.Store, id ledger.TaskID) (flowtask.Outcome, error) {
+		return flowland.Finish(ctx, s, id, flowland.Review{})
+	},
 }
 
 // commandOf returns an action's command, or nil if it has none.
@@ -165,6 +167,14 @@ func (r *run) nextStep(task *task) action {
 		return reopen
 	}
 	return advance
+}
+
+// isAsRedAsItsBase reports whether a run stopped at the task's check while the file that it asks for is missing.
+// A keep check then fails on the base too, which rightly gives no verdict.
+func (t *task) isAsRedAsItsBase(checks []ledger.Check) bool {
+	_, err := os.Stat(filepath.Join(t.worktree, t.wanted))
+	decisive := ledger.Decisive(checks)
+	return os.IsNotExist(err) && decisive != nil && decisive.Name == "R1"
 }
 
 // brokenFile fails the one gate.

@@ -88,7 +88,7 @@ func (r *run) give(task *task, s step) {
 	r.story = append(r.story, fmt.Sprintf("    %s: %v", s.action, err))
 	if disk.struck || s.fault.kind == failedFilter && err != nil {
 		r.tally["fault "+string(s.fault.kind)]++
-	} else if err != nil && s.fault.kind != editInGate {
+	} else if err != nil && s.fault.kind != editInGate && !task.isAsRedAsItsBase(outcome.Checks) {
 		r.require(problem.Explain(err).Kind != problem.CannotRun, faultsPass, "%v", err)
 	}
 	if errors.Is(err, workspace.ErrNoSlot) {

@@ -31,7 +31,7 @@ func TestSeeds(t *testing.T) {
 	t.Log(report.String())
 }
 
-// Each of these has caught a planted bug that the first seeds miss; docs/testing.md lists them.
+// Each of these has caught a planted bug that the first seeds miss: a failed append that was acknowledged, and a stale verdict that was kept.
 func TestSeedsThatCaughtBugs(t *testing.T) {
 	s := newSite(t)
 	for _, seed := range []int{12, 35} {

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"flow/internal/proc"
 )
@@ -18,6 +20,14 @@ var machineFaults = []string{
 	"failed to resolve reference", "failed to resolve source metadata", "get \"https://", "get https://",
 	"no space left", "port is already allocated", "address already in use", "address pool", "pool overlaps", "declared as external",
 }
+
+// lostLayer has the engine's words for a cached layer that went away under a build, as when another task's images are removed.
+var lostLayer = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)failed to get digest|no such image: sha256|unknown parent image|failed to set parent|layer does not exist|parent snapshot \S+ does not exist`)
+})
+
+// errLostLayer is a build that failed for that reason.
+var errLostLayer = machineFault("compose build failed: the engine removed a cached layer while it ran", "Run it again.")
 
 // runCompose runs Compose on files, as if they were in the source's folder.
 func (s *Stack) runCompose(ctx context.Context, source *Source, files []string, stdout, log io.Writer, args ...string) error {
@@ -51,6 +61,9 @@ func composeFailure(command, output string) error {
 	words := lastWords(output)
 	if command == "up" && strings.Contains(words, "no service selected") {
 		return errNoService
+	}
+	if command == "build" && lostLayer().MatchString(output) {
+		return errLostLayer
 	}
 	message := fmt.Sprintf("compose %s failed: %s", command, words)
 	for _, fault := range machineFaults {

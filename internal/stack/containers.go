@@ -26,12 +26,13 @@ type Container struct {
 	ExitCode int    `json:"exit_code"`
 	Ports    []int  `json:"ports"` // on the host
 
-	id         string
-	tag, image string // what it was started from, by name and by id
-	oneOff     bool   // started by compose run
-	restarts   int
-	lastProbe  string
-	volumes    []string
+	id            string
+	tag, image    string // what it was started from, by name and by id
+	oneOff        bool   // started by compose run
+	restarts      int
+	restartPolicy string
+	lastProbe     string
+	volumes       []string
 }
 
 // Standing is the container's state in a word or two.
@@ -45,7 +46,17 @@ func (c Container) Standing() string {
 	return c.State
 }
 
-// isFaulty lets a service exit with 0, unless it was meant to serve a port.
+func (c Container) isRunning() bool { return c.State == "running" }
+
+func (c Container) hasFinished() bool { return c.State == "exited" && c.ExitCode == 0 }
+
+// hasFailedAlone reports whether a service without a port has ended with an error.
+// The codes of SIGKILL and SIGTERM do not count, since a gate may stop a service on purpose.
+func (c Container) hasFailedAlone() bool {
+	const killed, terminated = 137, 143
+	return c.State == "exited" && len(c.Ports) == 0 && !slices.Contains([]int{0, killed, terminated}, c.ExitCode)
+}
+
 func (c Container) isFaulty() bool {
 	switch c.State {
 	case "running":
@@ -53,7 +64,7 @@ func (c Container) isFaulty() bool {
 	case "restarting":
 		return c.restarts >= maxRestarts
 	case "exited":
-		return c.ExitCode != 0 || len(c.Ports) > 0
+		return c.ExitCode != 0
 	}
 	return c.State == "dead" || c.State == "paused"
 }
@@ -64,7 +75,7 @@ func (c Container) isStarting() bool {
 
 // IsUp reports whether a service is running, and none is faulty or still starting.
 func IsUp(containers []Container) bool {
-	return slices.ContainsFunc(containers, func(c Container) bool { return c.State == "running" }) &&
+	return slices.ContainsFunc(containers, Container.isRunning) &&
 		!slices.ContainsFunc(containers, func(c Container) bool { return c.isFaulty() || c.isStarting() })
 }
 
@@ -82,7 +93,8 @@ type inspected struct {
 		Labels map[string]string
 	}
 	HostConfig struct {
-		PortBindings map[string][]struct{ HostPort string }
+		PortBindings  map[string][]struct{ HostPort string }
+		RestartPolicy struct{ Name string }
 	}
 	Mounts []struct{ Type, Name string }
 	State  struct {
@@ -122,7 +134,8 @@ func (i inspected) container() Container {
 	c := Container{
 		Service: i.Config.Labels[serviceLabel], Name: strings.TrimPrefix(i.Name, "/"), Ports: []int{},
 		State: i.State.Status, Health: i.State.Health.Status, ExitCode: i.State.ExitCode,
-		id: i.ID, tag: i.Config.Image, image: i.Image, oneOff: strings.EqualFold(i.Config.Labels[oneOffLabel], "true"), restarts: i.RestartCount,
+		id: i.ID, tag: i.Config.Image, image: i.Image, oneOff: strings.EqualFold(i.Config.Labels[oneOffLabel], "true"),
+		restarts: i.RestartCount, restartPolicy: i.HostConfig.RestartPolicy.Name,
 	}
 	for _, probe := range i.State.Health.Log {
 		c.lastProbe = probe.Output

@@ -8,13 +8,13 @@ func TestAStackIsUpOnceNoServiceIsFaultyOrStarting(t *testing.T) {
 		other Container
 		want  bool
 	}{
-		"healthy":              {Container{State: "running", Health: "healthy"}, true},
-		"a job that finished":  {Container{State: "exited"}, true},
-		"a job that failed":    {Container{State: "exited", ExitCode: 1}, false},
-		"a server that exited": {Container{State: "exited", Ports: []int{80}}, false},
-		"starting":             {Container{State: "running", Health: "starting"}, false},
-		"unhealthy":            {Container{State: "running", Health: "unhealthy"}, false},
-		"restarting":           {Container{State: "restarting"}, false},
+		"healthy":             {Container{State: "running", Health: "healthy"}, true},
+		"a job that finished": {Container{State: "exited"}, true},
+		"a job that failed":   {Container{State: "exited", ExitCode: 1}, false},
+		"a tool with a port":  {Container{State: "exited", Ports: []int{80}}, true},
+		"starting":            {Container{State: "running", Health: "starting"}, false},
+		"unhealthy":           {Container{State: "running", Health: "unhealthy"}, false},
+		"restarting":          {Container{State: "restarting"}, false},
 	} {
 		if got := IsUp([]Container{running, test.other}); got != test.want {
 			t.Errorf("%s: got %v", name, got)

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,5 +75,31 @@ func TestAllot(t *testing.T) {
 		if err != nil || !maps.Equal(test.had, test.want) {
 			t.Errorf("%s: got %v, %v; want %v", name, test.had, err, test.want)
 		}
+	}
+}
+
+func TestWaysIntoAnotherStackAreNamed(t *testing.T) {
+	model, err := parseModel(&Source{Dir: "/work"}, []byte(`
+services:
+  api:
+    ports: ["8080:80"]
+    environment: {PORT: "8080", BIND: "0.0.0.0:8080", PEER: "http://web:8080", OTHER: "localhost:9"}
+    healthcheck: {test: [CMD, get, "localhost:8080"]}
+  web:
+    build: {args: {API: "http://127.0.0.1:8080/v1"}}
+    environment: {URL: "http://LOCALHOST:8080", UNSET: null}
+    command: [serve, "--api=host.docker.internal:8080"]
+  proxy: {volumes: ["/var/run/docker.sock:/s:ro", "/run/user/1000/podman:/p:ro", "/run/secrets:/x:ro"]}
+  tool: {use_api_socket: true}
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []StalePort{{"web", "API", "8080", "api_80"}, {"web", "URL", "8080", "api_80"}, {"web", "command", "8080", "api_80"}}
+	if got := model.StaleInServices(Ports{"api_80": 1}); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+	if got := model.Unisolated(); len(got) != 3 || strings.Count(strings.Join(got, ""), "sees every task's containers") != 3 {
+		t.Errorf("got %q", got)
 	}
 }

@@ -24,6 +24,9 @@ type Stack struct {
 	Root    string // holds a private folder for each project, outside every checkout
 	Env     proc.Env
 
+	// Twin, if set, is a longer-lived project that runs the same services. What it has shown of them holds here too.
+	Twin string
+
 	compose []string // found by Reach
 }
 

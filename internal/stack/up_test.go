@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -23,6 +24,9 @@ func standIn(t *testing.T, onUp string) (*Stack, *Model) {
 	if err := os.WriteFile(filepath.Join(dir, "docker"), []byte(script), 0o777); err != nil {
 		t.Fatal(err)
 	}
+	if err := os.Mkdir(filepath.Join(dir, "shop"), 0o777); err != nil {
+		t.Fatal(err)
+	}
 	stack := &Stack{Project: "shop", Root: dir, Env: proc.Env{"PATH=" + dir}}
 	if err := stack.Reach(t.Context()); err != nil {
 		t.Fatal(err)
@@ -34,6 +38,17 @@ func TestAStackWithNoServiceToStartIsUp(t *testing.T) {
 	stack, model := standIn(t, "echo no service selected >&2; exit 1")
 	if err := stack.Up(t.Context(), model, time.Hour, io.Discard); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestABuildThatLosesACachedLayerIsRunAgainAndIsNoVerdict(t *testing.T) {
+	const lose = "{ echo failed to get digest sha256:e71a >&2; exit 1; }"
+	for onBuild, passes := range map[string]bool{`test -e "$0.built" || { : >"$0.built"; ` + lose + "; }": true, lose: false} {
+		stack, model := standIn(t, "true;; *' build '*) "+onBuild)
+		err := stack.Up(t.Context(), model, time.Hour, io.Discard)
+		if (err == nil) != passes || err != nil && !errors.Is(err, errLostLayer) {
+			t.Errorf("%s: got %v", onBuild, err)
+		}
 	}
 }
 

@@ -5,9 +5,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
+
+// engineSocket matches a container engine's socket, and the folders that hold it. A read-only mount of either still connects.
+var engineSocket = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(docker|podman|containerd)[^/]*\.sock$|^(/var)?/run(/user/\d+)?(/podman)?/?$`)
+})
 
 // Unisolated names what every stack of this project will share.
 func (m *Model) Unisolated() (warnings []string) {
@@ -41,9 +48,17 @@ func (m *Model) Unisolated() (warnings []string) {
 			warn("the service %s has external_links, which all tasks share", name)
 		}
 		for _, mounted := range s.Volumes {
-			if _, inside := m.inCheckout(mounted.hostPath); mounted.hostPath != "" && !inside && !mounted.readOnly {
+			_, inside := m.inCheckout(mounted.hostPath)
+			switch {
+			case engineSocket().MatchString(mounted.hostPath):
+				warn("the service %s mounts the engine's socket (%s), so it sees every task's containers; "+
+					"have it keep to those whose label %s is ${COMPOSE_PROJECT_NAME}", name, mounted.hostPath, projectLabel)
+			case mounted.hostPath != "" && !inside && !mounted.readOnly:
 				warn("the service %s mounts %s, which is outside the worktree, so all tasks share it", name, mounted.hostPath)
 			}
+		}
+		if s.Rest["use_api_socket"].Value == "true" {
+			warn("the service %s has use_api_socket, so it sees every task's containers", name)
 		}
 	}
 	return warnings

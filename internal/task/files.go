@@ -13,7 +13,7 @@ import (
 
 // NewFolder makes a numbered folder among the task's artifacts, and returns its path from the task's folder.
 func (t *Session) NewFolder(occasion string) (string, error) {
-	folder, err := t.ledger.NewFolder(t.ID, occasion)
+	folder, err := t.store.Ledger.NewFolder(t.ID, occasion)
 	if err != nil {
 		return "", fmt.Errorf("make a folder for the %s: %w", occasion, err)
 	}
@@ -22,7 +22,7 @@ func (t *Session) NewFolder(occasion string) (string, error) {
 
 // Save writes a file in the task's folder, less its secrets, and returns what an event needs to vouch for it.
 func (t *Session) Save(name string, content []byte) (ledger.Evidence, error) {
-	saved, err := t.ledger.Save(t.ID, name, content)
+	saved, err := t.store.Ledger.Save(t.ID, name, content)
 	if err != nil {
 		return ledger.Evidence{}, fmt.Errorf("save %s: %w", name, err)
 	}
@@ -45,7 +45,7 @@ func (t *Session) KeepCopy(occasion, name string, content []byte) (string, error
 		return "", err
 	}
 	kept := path.Join(folder, path.Base(name))
-	if err := t.ledger.Keep(t.ID, kept, content); err != nil {
+	if err := t.store.Ledger.Keep(t.ID, kept, content); err != nil {
 		return "", fmt.Errorf("keep a copy of %s: %w", name, err)
 	}
 	return t.Record.Path(kept), nil

@@ -21,9 +21,8 @@ type Session struct {
 	Caller  sm.Actor
 	Locks   lock.Set
 
-	ledger    *ledger.Ledger
-	outcome   Outcome
-	condition Condition
+	store   *Store
+	outcome Outcome
 }
 
 // Task returns the task without its history.
@@ -51,11 +50,11 @@ func (t *Session) DecisionOf(actor sm.Actor, summary string, detail ledger.Detai
 // Append records events. It does so even after Ctrl-C, since what has happened must be written down.
 func (t *Session) Append(ctx context.Context, entries ...ledger.Entry) error {
 	for _, entry := range entries {
-		if err := t.condition.Covers(entry.Detail); err != nil {
+		if err := t.store.condition.Covers(entry.Detail); err != nil {
 			return err
 		}
 	}
-	record, err := t.ledger.Append(context.WithoutCancel(ctx), t.ID, entries...)
+	record, err := t.store.Ledger.Append(context.WithoutCancel(ctx), t.ID, entries...)
 	if err != nil {
 		return t.Explain(err)
 	}
@@ -99,7 +98,7 @@ func (t *Session) Holding(ctx context.Context, name lock.Name, do func() error) 
 
 // GiveConsent lets the commands with this digest run in this clone, although their contract came from another.
 func (t *Session) GiveConsent(commands ledger.Digest) error {
-	if err := t.ledger.ConsentOf(t.ID).Give(string(commands)); err != nil {
+	if err := t.store.Ledger.ConsentOf(t.ID).Give(string(commands)); err != nil {
 		return fmt.Errorf("keep the consent: %w", err)
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync/atomic"
 
 	"flow/internal/lock"
 	"flow/internal/next"
@@ -22,12 +23,17 @@ type Store struct {
 	Ledger  *ledger.Ledger
 	Locks   lock.Set
 
-	condition Condition
+	condition    Condition
+	admitsDoubts bool
+	keyWorks     *atomic.Bool // RequireKey has found so
 }
 
 // NewStore opens a project's ledger for writing.
 func NewStore(p *project.Project) *Store {
-	return &Store{Project: p, Ledger: ledger.In(p.Main, p.LedgerOptions()), Locks: lock.In(p.Main.CommonDir, 0), condition: unconditional{}}
+	return &Store{
+		Project: p, Ledger: ledger.In(p.Main, p.LedgerOptions()), Locks: lock.In(p.Main.CommonDir, 0),
+		condition: unconditional{}, keyWorks: new(atomic.Bool),
+	}
 }
 
 // Outcome is what a command did. It may come with an error: a failed verdict
@@ -51,7 +57,7 @@ func (s *Store) WithoutLock(ctx context.Context, id ledger.TaskID, use func(*Ses
 	if err != nil {
 		return Outcome{}, err
 	}
-	t := &Session{ID: id, Project: s.Project, Record: record, Caller: caller, Locks: s.Locks, ledger: s.Ledger, condition: s.condition}
+	t := &Session{ID: id, Project: s.Project, Record: record, Caller: caller, Locks: s.Locks, store: s}
 	err = use(t)
 	t.outcome.Task = &t.Record.Task
 	t.outcome.Next = t.Next()
@@ -84,11 +90,27 @@ func (s *Store) WithLock(ctx context.Context, id ledger.TaskID, use func(*Sessio
 		if err := s.Ledger.MatchTrace(ctx, id); err != nil {
 			return err
 		}
+		if !s.admitsDoubts {
+			if err := s.Project.RequireSigned(ctx, t.Record); err != nil {
+				return err
+			}
+		}
 		if err := s.condition.Holds(ctx, t); err != nil {
 			return err
 		}
 		return use(t)
 	})
+}
+
+// WithoutTask runs work that belongs to no task, in a session that has a name but no record, and so cannot append.
+// It returns lock.ErrBusy while other work has that name.
+func (s *Store) WithoutTask(name ledger.TaskID, use func(*Session) error) error {
+	release, err := s.TryLock(name)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return use(&Session{ID: name, Project: s.Project, Record: &ledger.Record{Task: ledger.Task{ID: name}}, Locks: s.Locks, store: s})
 }
 
 // TryLock takes a task's lock, or returns lock.ErrBusy.

@@ -1,7 +1,6 @@
 package terms
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"sync"
@@ -15,9 +14,12 @@ var checkbox = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:[-*+]|\d+[.)])\s+\[([ xX~-]?)\](\*?)(?:\s|$)`)
 })
 
+// maxPlan is as much of a plan as is read.
+const maxPlan = 8 << 20
+
 // CheckpointsOf counts the boxes in a task's plan. Without a plan there are none.
 func CheckpointsOf(owner *ledger.Task) ledger.Checkpoints {
-	plan, _ := os.ReadFile(owner.Path(ledger.PlanFile))
+	plan, _ := text.ReadStart(owner.Path(ledger.PlanFile), maxPlan)
 	return CountCheckpoints(plan)
 }
 

@@ -45,7 +45,7 @@ func ReadFrozen(owner *ledger.Task) (Terms, *Drift, error) {
 	if changed {
 		return Terms{}, &contractDrift, nil
 	}
-	spec, err := contract.ParseSpec(specSource)
+	spec, err := parseSpecOf(owner, specSource)
 	if err != nil {
 		return Terms{}, nil, problem.CannotRun.InFile(owner.Path(ledger.SpecFile), err)
 	}
@@ -63,6 +63,18 @@ func ReadFrozen(owner *ledger.Task) (Terms, *Drift, error) {
 	}
 	frozen.Attach(files)
 	return Terms{Spec: spec, SpecSource: specSource, Contract: frozen, Files: files}, nil, nil
+}
+
+// parseSpecOf reads a task's spec. While that is the frozen one, it has the requirements that were frozen.
+func parseSpecOf(owner *ledger.Task, source []byte) (*contract.Spec, error) {
+	if owner.ContractSHA == "" || ledger.Digest(contract.Hash(source)) != owner.SpecSHA {
+		return contract.ParseSpec(source)
+	}
+	var frozen []contract.RequirementID
+	for _, requirement := range owner.Requirements {
+		frozen = append(frozen, contract.RequirementID(requirement.ID))
+	}
+	return contract.ParseFrozenSpec(source, frozen)
 }
 
 // readUnchanged reads a frozen file. One that is missing, or has outgrown its limit, has changed.

@@ -33,7 +33,7 @@ func ImportSpec(ctx context.Context, s *task.Store, id ledger.TaskID, source str
 		spec, err := contract.ParseSpec(bundle.Spec)
 		if err != nil {
 			return problem.BadInput.InFile(source, err).
-				WithHint("Nothing was imported. flow reads its own format and those of OpenSpec, Spec Kit and Kiro.")
+				WithHint("Nothing was imported. flow reads its own format and those of OpenSpec, Spec Kit and Kiro, a table of requirements, and a list of acceptance criteria.")
 		}
 		saved, err := saveBundle(t, bundle)
 		if err != nil {

@@ -48,7 +48,7 @@ func ReadSpec(p *project.Project, owner *ledger.Task, warn Warn) (*contract.Spec
 	if err := refuseSecrets(p.Redactor(owner.Worktree), contract.File{Path: path, Content: source}); err != nil {
 		return nil, nil, err
 	}
-	spec, err := contract.ParseSpec(source)
+	spec, err := parseSpecOf(owner, source)
 	if err != nil {
 		return nil, nil, problem.Refused.InFile(path, err).WithHint("Correct it, then run: flow advance %s", owner.ID)
 	}

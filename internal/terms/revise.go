@@ -18,7 +18,7 @@ import (
 	sm "flow/statemachine"
 )
 
-// Amendment is a person's word on the checks of a spec that has changed.
+// Amendment is a person's word on the checks of a spec that has changed, or on a check that was wrong.
 type Amendment struct {
 	Commands map[string]string // new ones, by the id of the check
 	Keep     []string          // the checks of changed requirements that still apply
@@ -159,7 +159,7 @@ func RevisionStep(p *project.Project, owner *ledger.Task) next.Step {
 // Redraft returns a task whose terms were edited to specified, with a contract for the spec as it is now. Checks of
 // unchanged requirements stay, and those of removed ones go. It changes nothing unless the amendment settles the others.
 func Redraft(ctx context.Context, t *task.Session, amendment Amendment) error {
-	drift, err := driftToRevise(t)
+	drift, err := driftToRevise(t, amendment)
 	if err != nil {
 		return err
 	}
@@ -204,8 +204,8 @@ func Redraft(ctx context.Context, t *task.Session, amendment Amendment) error {
 	return t.Append(ctx, t.Decision(summary, ledger.ContractDrafted{}))
 }
 
-// driftToRevise returns how frozen terms have drifted, or nil for a task that is back at specified already.
-func driftToRevise(t *task.Session) (*Drift, error) {
+// driftToRevise returns how frozen terms have drifted or are about to, or nil for a task that is back at specified already.
+func driftToRevise(t *task.Session, amendment Amendment) (*Drift, error) {
 	record := t.Record
 	switch {
 	case record.IsHalted():
@@ -215,12 +215,31 @@ func driftToRevise(t *task.Session) (*Drift, error) {
 	case record.ContractSHA == "" || record.State == sm.Closed:
 		return nil, t.Refusef("%s is %s, and has no frozen spec to revise", t.ID, record.State)
 	}
-	_, drift, err := ReadFrozen(t.Task())
-	if err == nil && drift == nil {
+	frozen, drift, err := ReadFrozen(t.Task())
+	switch {
+	case err != nil || drift != nil:
+		return drift, err
+	case !amendment.changes(frozen.Contract):
 		return nil, problem.Refused.Errorf("the spec and the contract of %s are as they were frozen", t.ID).
-			WithHint("Edit %s, then run the command again.", record.Path(ledger.SpecFile))
+			WithHint("Edit %s and run the command again, or replace a check with --check REQ=COMMAND.", record.Path(ledger.SpecFile))
+	case !t.Caller.IsPerson():
+		return nil, problem.Refused.Errorf("%s: only a person may replace a frozen check", t.ID).
+			WithHint("Nothing was changed. To propose one: flow ask %s TEXT", t.ID)
 	}
-	return drift, err
+	return &contractDrift, nil
+}
+
+// changes reports whether the amendment has a command that a contract does not have under that id.
+func (a Amendment) changes(given *contract.Contract) bool {
+	for id, command := range a.Commands {
+		isSame := func(check contract.Check) bool {
+			return strings.EqualFold(string(check.ID), id) && check.Command == command
+		}
+		if !slices.ContainsFunc(given.Requirements, isSame) {
+			return true
+		}
+	}
+	return false
 }
 
 // amend puts new commands into the draft, and refuses if any check is then still in doubt.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
 	"flow/contract"
 	"flow/internal/project"
@@ -13,14 +14,26 @@ import (
 	"flow/ledger"
 )
 
-// StartSpec gives a task that has no spec the template.
-func StartSpec(t *task.Session) error {
-	return saveIfMissing(t, ledger.SpecFile, []byte(contract.Template))
+// StartSpec gives a task that has no spec its ticket as one, if that lists acceptance criteria, and otherwise the template.
+// The ticket's first line is its title.
+func StartSpec(t *task.Session, ticket string) error {
+	source := []byte("# " + strings.TrimSpace(ticket) + "\n")
+	spec, err := contract.ParseSpec(source)
+	if err != nil || spec.Format != contract.StoryFormat || HasSpec(t.Task()) {
+		return saveIfMissing(t, ledger.SpecFile, []byte(contract.Template))
+	}
+	t.Remarkf("The spec is filled in from the ticket's acceptance criteria, with %s.", text.Count(len(spec.Requirements), "requirement"))
+	return replace(t, ledger.SpecFile, source)
 }
 
-// StartContract gives a task that has no contract one with a single requirement, whose command is yet to be written.
+// StartContract gives a task that has no contract one whose commands are yet to be written.
+// It has the spec's requirements, or a single one while there is no spec.
 func StartContract(t *task.Session) error {
-	source, err := contract.Request{Title: t.Record.Title, Commands: []string{""}}.Contract(string(t.ID)).Marshal()
+	started := contract.Request{Title: t.Record.Title, Commands: []string{""}}.Contract(string(t.ID))
+	if spec, _, err := ReadSpec(t.Project, t.Task(), Quiet); err == nil {
+		started = contract.Draft(string(t.ID), spec, nil)
+	}
+	source, err := started.Marshal()
 	if err != nil {
 		return fmt.Errorf("write the contract out: %w", err)
 	}

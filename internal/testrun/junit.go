@@ -1,7 +1,6 @@
 package testrun
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/xml"
 	"fmt"
@@ -16,6 +15,8 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 // clockTick is more than the step of the clock that stamps files.
@@ -98,18 +99,19 @@ type junitCase struct {
 }
 
 func readJUnit(file string) (Results, error) {
-	content, err := os.ReadFile(file)
+	report, err := os.Open(file)
 	if err != nil {
 		return Results{}, err
 	}
+	defer func() { _ = report.Close() }()
 	// Runners copy their tests' output into the report, whether or not XML allows its bytes.
-	content = bytes.Map(func(c rune) rune {
+	allowed := runes.Map(func(c rune) rune {
 		if c < ' ' || c == 0xFFFE || c == 0xFFFF {
 			return ' '
 		}
 		return c
-	}, content)
-	decoder := xml.NewDecoder(bytes.NewReader(content))
+	})
+	decoder := xml.NewDecoder(transform.NewReader(report, allowed))
 	decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil }
 	var root junitSuite
 	if err := decoder.Decode(&root); err != nil {
@@ -118,21 +120,27 @@ func readJUnit(file string) (Results, error) {
 	if !oneOf(root.XMLName.Local, "testsuite testsuites") {
 		return Results{}, fmt.Errorf("its root is <%s>", root.XMLName.Local)
 	}
-	return root.results(), nil
+	var results Results
+	root.addTo(&results)
+	return results, nil
 }
 
-func (s junitSuite) results() (results Results) {
+// addTo adds the suite's tests to the results, and returns their counts.
+func (s junitSuite) addTo(results *Results) (counts Counts) {
 	for _, inner := range s.Suites {
-		results.add(inner.results())
+		counts = counts.plus(inner.addTo(results))
 	}
+	first := len(results.Tests)
 	for _, c := range s.Cases {
 		results.Tests = append(results.Tests, c.test(s.Name))
 	}
+	counts = counts.plus(countsOf(results.Tests[first:]))
 	// A suite can fail outside its cases, as in its set-up. Some runners count an expected failure here too.
-	if counts := results.Counts(); counts.Failed == 0 {
-		results.Unnamed.Failed = max(0, number(s.Failures)+number(s.Errors)-counts.Skipped)
+	if counts.Failed == 0 {
+		counts.Failed = max(0, number(s.Failures)+number(s.Errors)-counts.Skipped)
+		results.Unnamed.Failed += counts.Failed
 	}
-	return results
+	return counts
 }
 
 func (c junitCase) test(suite string) Test {

@@ -23,7 +23,22 @@ func (d *adfDocument) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &d.Text) == nil {
 		return nil
 	}
-	return json.Unmarshal(data, &d.adfNode)
+	err := json.Unmarshal(data, &d.adfNode)
+	d.flatten(deepestADF)
+	return err
+}
+
+// deepestADF is far beyond what anyone nests. Each level costs as much as all that is inside it.
+const deepestADF = 32
+
+// flatten keeps only the words of what lies deeper than some levels.
+func (n *adfNode) flatten(levels int) {
+	if levels == 0 && len(n.Content) > 0 {
+		*n = adfNode{Type: "text", Text: n.words()}
+	}
+	for i := range n.Content {
+		n.Content[i].flatten(levels - 1)
+	}
 }
 
 // attr returns the first of the attributes that has a value, or "".
@@ -44,9 +59,13 @@ func (n adfNode) attr(names ...string) string {
 // words is the text with no markup, including that of addresses which Jira has made into cards.
 func (n adfNode) words() string {
 	var all strings.Builder
+	n.writeWords(&all)
+	return all.String()
+}
+
+func (n adfNode) writeWords(all *strings.Builder) {
 	all.WriteString(n.Text + n.attr("text", "url"))
 	for _, child := range n.Content {
-		all.WriteString(child.words())
+		child.writeWords(all)
 	}
-	return all.String()
 }

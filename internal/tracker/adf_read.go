@@ -114,7 +114,11 @@ func (n adfNode) table() string {
 	}
 	var lines []string
 	for i, row := range n.Content {
-		cells := make([]string, width)
+		const widestFilled = 100 // Markdown needs only the header filled up, and one vast row must not widen all the others
+		if i > 0 && width > widestFilled {
+			width = widestFilled
+		}
+		cells := make([]string, max(width, len(row.Content)))
 		for column, cell := range row.Content {
 			cells[column] = oneLine.Replace(cell.inside("\n"))
 		}

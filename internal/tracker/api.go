@@ -8,8 +8,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
+	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 const (
@@ -36,6 +39,7 @@ type reply struct {
 	body   []byte
 	from   *url.URL
 	moved  bool // it came by way of a redirect
+	unsent bool // there is none, because no connection was made
 }
 
 // endpoint returns a tracker's API, with no credentials yet.
@@ -80,17 +84,25 @@ func (a *api) read(ctx context.Context, address *url.URL, into any) (reply, erro
 	}
 }
 
-// write makes one request, whatever comes of it.
+// write makes a request that is never repeated, except at the address to which a redirect says that its subject has moved.
 func (a *api) write(ctx context.Context, method string, address *url.URL, payload, into any) (reply, error) {
 	body, err := json.Marshal(payload)
 	if err != nil {
 		return reply{}, err
 	}
-	r, err := a.exchange(ctx, method, address, body)
-	if err != nil {
-		return r, err
+	for redirects := 0; ; redirects++ {
+		r, err := a.exchange(ctx, method, address, body)
+		if err != nil {
+			return r, err
+		}
+		if !r.isMove() || redirects == maxRedirects {
+			return r, a.decode(r, into)
+		}
+		address, err = a.follow(r, r.header.Get("Location"))
+		if err != nil {
+			return r, err
+		}
 	}
-	return r, a.decode(r, into)
 }
 
 // follow resolves an address that a reply gave.
@@ -103,7 +115,9 @@ func (a *api) follow(r reply, link string) (*url.URL, error) {
 }
 
 func (a *api) exchange(ctx context.Context, method string, address *url.URL, body []byte) (reply, error) {
-	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
+	var connected atomic.Bool
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	request, err := http.NewRequestWithContext(traced, method, address.String(), bytes.NewReader(body))
 	if err != nil {
 		return reply{}, a.unreachable(ctx, err)
 	}
@@ -114,7 +128,7 @@ func (a *api) exchange(ctx context.Context, method string, address *url.URL, bod
 	client := http.Client{Timeout: a.client.Timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if err != nil {
-		return reply{}, a.unreachable(ctx, err)
+		return reply{unsent: !connected.Load()}, a.unreachable(ctx, err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	content, err := io.ReadAll(io.LimitReader(response.Body, maxReply+1))
@@ -167,6 +181,12 @@ func (a *api) pages(first string, read func(cursor string) (next string, err err
 }
 
 func (r reply) isRedirect() bool { return r.status/100 == 3 && r.header.Get("Location") != "" }
+
+// isMove reports whether a reply is a redirect that leaves the request undone. A 302 or 303 may point at its result.
+func (r reply) isMove() bool {
+	moves := []int{http.StatusMovedPermanently, http.StatusTemporaryRedirect, http.StatusPermanentRedirect}
+	return r.isRedirect() && slices.Contains(moves, r.status)
+}
 
 // nextLink returns the target of the Link header's rel="next", or "".
 func (r reply) nextLink() string {

@@ -288,7 +288,7 @@ func TestOnlyARefusalMeansThatNothingWasStored(t *testing.T) {
 }
 
 func TestCommentLimits(t *testing.T) {
-	client := serve(t, routes{"/": inTurn(says(429, ``, "Retry-After", "0"), says(307, ``, "Location", "/moved"), says(201, `{}`))})
+	client := serve(t, routes{"/": inTurn(says(429, ``, "Retry-After", "0"), says(303, ``, "Location", "/moved"), says(201, `{}`))})
 	for source, limit := range map[Source]int{"github:o/r#7": 65536, "jira:UP-1": 32767} {
 		if err := client.CheckComment(t.Context(), source, strings.Repeat("é", limit)); err != nil {
 			t.Error(err)
@@ -299,6 +299,64 @@ func TestCommentLimits(t *testing.T) {
 	for _, notRetried := range []string{"rate limit", "redirect"} {
 		_, err := client.Comment(t.Context(), "github:o/r#7", "Done")
 		wantTrouble(t, err, notRetried, false)
+	}
+}
+
+// propose opens a pull request on o/r, for the branch flow/A of a repository.
+func propose(t *testing.T, handlers routes, from string) (string, error) {
+	t.Helper()
+	forge, err := serve(t, handlers).Forge(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := Proposal{From: forge.Repository(t.Context(), from), Into: forge.Repository(t.Context(), "o/r"), Branch: "flow/A", Base: "main"}
+	return forge.Open(t.Context(), p, "T", "B")
+}
+
+func TestTheHeadOfAPullRequest(t *testing.T) {
+	for from, want := range map[string]string{
+		"me/r": "me:flow/A ", "o/copy": "o:flow/A o/copy", "former/name": "flow/A ", "renamed/fork": "you:flow/A ",
+	} {
+		var sent map[string]string
+		_, err := propose(t, routes{
+			"GET /repos/former/name":  says(301, ``, "Location", "/repositories/1"),
+			"GET /repositories/1":     says(200, `{"full_name":"o/r"}`),
+			"GET /repos/renamed/fork": says(301, ``, "Location", "/repositories/2"),
+			"GET /repositories/2":     says(200, `{"full_name":"you/fork"}`),
+			"GET /repos/o/r/pulls":    says(200, `[]`),
+			"POST /repos/o/r/pulls":   says(307, ``, "Location", "/moved"),
+			"POST /moved":             says(301, ``, "Location", "/repositories/1/pulls"),
+			"POST /repositories/1/pulls": func(w http.ResponseWriter, r *http.Request) {
+				_ = json.NewDecoder(r.Body).Decode(&sent)
+				says(201, `{"html_url":"new"}`)(w, r)
+			},
+		}, from)
+		if got := sent["head"] + " " + sent["head_repo"]; err != nil || got != want {
+			t.Errorf("from %s: the head is %q, and the error %v", from, got, err)
+		}
+	}
+}
+
+func TestAWriteIsNotRedirectedToAnotherOrigin(t *testing.T) {
+	other := serve(t, routes{"/": func(http.ResponseWriter, *http.Request) { t.Error("the other server was asked") }})
+	for words, redirect := range map[string]http.HandlerFunc{
+		"does not follow": says(307, ``, "Location", other.GitHubURL),
+		"outside http://": func(w http.ResponseWriter, r *http.Request) { says(307, ``, "Location", "https://"+r.Host)(w, r) },
+		"redirect (307":   says(307, ``, "Location", "/again"),
+	} {
+		_, err := propose(t, routes{"GET /repos/o/r/pulls": says(200, `[]`), "POST /": redirect}, "o/r")
+		wantTrouble(t, err, words, false)
+		if !IsDeclined(err) {
+			t.Errorf("%v: it is taken for a request that may have been stored", err)
+		}
+	}
+}
+
+func TestAWriteWithoutAConnectionLeavesNothingBehind(t *testing.T) {
+	client := serve(t, routes{})
+	client.GitHubURL = strings.Replace(client.GitHubURL, "http:", "https:", 1) // the handshake fails
+	if _, err := client.Comment(t.Context(), "github:o/r#7", "Done"); !IsDeclined(err) {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -314,7 +372,7 @@ func TestOpenPullRequest(t *testing.T) {
 		"refused":          {none, says(422, `{"message":"Failed","errors":[{"message":"No commits"}]}`), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := serve(t, routes{
+			got, err := propose(t, routes{
 				"GET /repos/o/r/pulls": func(w http.ResponseWriter, r *http.Request) {
 					if r.URL.RawQuery != "head=o%3Aflow%2FA&state=open" {
 						t.Errorf("asked for %s", r.URL)
@@ -328,7 +386,7 @@ func TestOpenPullRequest(t *testing.T) {
 					}
 					c.create(w, r)
 				},
-			}).OpenPullRequest(t.Context(), "o/r", "flow/A", "main", "T", "B")
+			}, "o/r")
 			if c.want == "" {
 				wantTrouble(t, err, "No commits", true)
 			} else if err != nil || got != c.want {
@@ -340,13 +398,13 @@ func TestOpenPullRequest(t *testing.T) {
 
 func TestAnOpenPullRequestGetsTheNewBody(t *testing.T) {
 	var sent map[string]string
-	got, err := serve(t, routes{
+	got, err := propose(t, routes{
 		"GET /repos/o/r/pulls": says(200, `[{"number":7,"html_url":"old","body":"earlier"}]`),
 		"PATCH /repos/o/r/pulls/7": func(w http.ResponseWriter, r *http.Request) {
 			_ = json.NewDecoder(r.Body).Decode(&sent)
 			says(200, `{}`)(w, r)
 		},
-	}).OpenPullRequest(t.Context(), "o/r", "flow/A", "main", "T", "B")
+	}, "o/r")
 	if err != nil || got != "old" || fmt.Sprint(sent) != "map[body:B]" {
 		t.Errorf("got %q, %v, and sent %v", got, err, sent)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,26 +32,36 @@ func (c Client) Comment(ctx context.Context, source Source, text string) (url st
 	return service.comment(ctx, ref, c.redacted(text))
 }
 
-// IsDeclined reports whether Comment failed in a way that surely left nothing behind. After any other error, the
-// comment may have been stored.
+// IsDeclined reports whether a write failed in a way that surely left nothing behind. After any other error, it may have been stored.
 func IsDeclined(err error) bool {
-	_, ok := errors.AsType[declinedError](err)
+	ended, ok := errors.AsType[endedError](err)
+	return ok && ended.declined
+}
+
+// HasEnded reports whether the tracker is done with a write that failed. If not, it may yet store it.
+func HasEnded(err error) bool {
+	_, ok := errors.AsType[endedError](err)
 	return ok
 }
 
-type declinedError struct{ refusal error }
+// endedError is the failure of a write that the tracker is no longer at work on.
+type endedError struct {
+	cause    error
+	declined bool
+}
 
-func (e declinedError) Error() string { return e.refusal.Error() }
+func (e endedError) Error() string { return e.cause.Error() }
 
-func (e declinedError) Unwrap() error { return e.refusal }
+func (e endedError) Unwrap() error { return e.cause }
 
-// declined marks the error of a write if the reply shows that the tracker turned it down.
-func (r reply) declined(err error) error {
-	_, isRefusal := errors.AsType[*problem.Error](err)
-	if isRefusal && r.status/100 == 4 && r.status != http.StatusRequestTimeout {
-		return declinedError{err}
+// ended marks the error of a write with what the reply shows of its outcome.
+func (r reply) ended(err error) error {
+	// A gateway gives these when it has tired of waiting for the tracker.
+	timeOuts := []int{http.StatusRequestTimeout, http.StatusBadGateway, http.StatusGatewayTimeout}
+	if err == nil || r.status == 0 && !r.unsent || slices.Contains(timeOuts, r.status) {
+		return err
 	}
-	return err
+	return endedError{cause: err, declined: r.unsent || r.isMove() || r.status/100 == 4}
 }
 
 // FindComment looks for a comment that Comment made of text. It keeps looking

@@ -19,16 +19,24 @@ func ReadFile(name string, content []byte) (Batch, error) {
 	if fault != nil {
 		return Batch{}, badFile(fault.Hint, "%s: %s", name, fault.Message)
 	}
+	return batchOf(rows), nil
+}
+
+func batchOf(rows []fileRow) Batch {
 	var batch Batch
+	var taken []*fileRow
 	titles := titleCount{}
-	for _, row := range rows {
-		if ticket, why := row.ticket(titles); why != "" {
-			batch.Rejects = append(batch.Rejects, Reject{Where: row.where, Why: why})
-		} else {
-			batch.Tickets = append(batch.Tickets, ticket)
+	for i := range rows {
+		ticket, why := rows[i].ticket(titles)
+		switch {
+		case why == "":
+			batch.Tickets, taken = append(batch.Tickets, ticket), append(taken, &rows[i])
+		case !rows[i].isShelved:
+			batch.Rejects = append(batch.Rejects, Reject{Where: rows[i].where, Why: why})
 		}
 	}
-	return batch, nil
+	linkTickets(batch.Tickets, taken)
+	return batch
 }
 
 func readRows(name string, content []byte) ([]fileRow, *problem.Error) {

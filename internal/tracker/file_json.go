@@ -12,14 +12,8 @@ import (
 	"flow/internal/problem"
 )
 
-var (
-	// listNames are the members under which a document keeps its tickets.
-	listNames = synonyms{"issues", "tickets", "tasks", "items", "nodes", "results", "data"}
-	// sureListNames are those that a ticket would not use for a list of its own.
-	sureListNames = synonyms{"issues", "tickets"}
-	// nestedNames are the members that stand for an object, such as a label or a priority.
-	nestedNames = synonyms{"name", "title", "value", "nodes"}
-)
+// nestedNames are the members that stand for an object, such as a label or a priority.
+var nestedNames = synonyms{"name", "title", "value", "nodes"}
 
 // jsonMembers is an object by its folded names.
 type jsonMembers map[string]json.RawMessage
@@ -44,7 +38,11 @@ func readJSON(saved string) ([]fileRow, *problem.Error) {
 		}
 		start := int(decoder.InputOffset()) - len(value)
 		line += strings.Count(saved[end:start], "\n")
-		rows = append(rows, jsonRows(value, line, end == 0)...)
+		more, fault := jsonRows(value, line, end == 0)
+		if fault != nil {
+			return nil, fault
+		}
+		rows = append(rows, more...)
 		line, end = line+strings.Count(string(value), "\n"), start+len(value)
 	}
 }
@@ -78,17 +76,22 @@ func readJSONLines(saved string) (rows []fileRow) {
 			continue
 		} else if err := json.Unmarshal([]byte(line), &value); err != nil {
 			rows = append(rows, fileRow{where: fmt.Sprint("line ", i+1), fault: "it is not valid JSON: " + err.Error()})
+		} else if more, fault := jsonRows(value, i+1, false); fault != nil {
+			rows = append(rows, fileRow{where: fmt.Sprint("line ", i+1), fault: fault.Message})
 		} else {
-			rows = append(rows, jsonRows(value, i+1, false)...)
+			rows = append(rows, more...)
 		}
 	}
 	return rows
 }
 
-func jsonRows(value json.RawMessage, line int, isFirst bool) (rows []fileRow) {
-	items, isList := ticketList(value)
+func jsonRows(value json.RawMessage, line int, isFirst bool) (rows []fileRow, _ *problem.Error) {
+	items, isList, fault := ticketList(value)
+	if fault != nil {
+		return nil, fault
+	}
 	if !isList {
-		return []fileRow{jsonRow(value, fmt.Sprint("line ", line))}
+		return []fileRow{jsonRow(value, fmt.Sprint("line ", line))}, nil
 	}
 	for i, item := range items {
 		where := fmt.Sprint("item ", i+1)
@@ -97,26 +100,10 @@ func jsonRows(value json.RawMessage, line int, isFirst bool) (rows []fileRow) {
 		}
 		rows = append(rows, jsonRow(item, where))
 	}
-	return rows
-}
-
-// ticketList returns the items of an array, or of the one that a wrapper holds.
-// An object with a title is a ticket, unless it has issues or tickets.
-func ticketList(value json.RawMessage) (items []json.RawMessage, isList bool) {
-	if value[0] == '[' {
-		err := json.Unmarshal(value, &items)
-		return items, err == nil
+	if len(rows) > 0 && rows[0].has("idlist") {
+		addBoardLists(rows, membersOf(value))
 	}
-	members, names := membersOf(value), listNames
-	if titleNames.among(slices.Collect(maps.Keys(members))) {
-		names = sureListNames
-	}
-	for _, name := range names {
-		if inner := members[name]; len(inner) > 0 && inner[0] == '[' {
-			return ticketList(inner)
-		}
-	}
-	return nil, false
+	return rows, nil
 }
 
 // membersOf returns nil for a value that is no object.
@@ -150,7 +137,14 @@ func jsonRow(value json.RawMessage, where string) fileRow {
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		value := members[name]
 		row.add(name, "")
-		if !isTicketPart(name) {
+		switch {
+		case isStateName(name):
+			row.addState(name, value)
+			continue
+		case isLinkName(name):
+			row.addLinks(name, value)
+			continue
+		case !isTicketPart(name):
 			for _, text := range furtherTexts(name, value, 0) {
 				row.add(name, text)
 			}
@@ -188,8 +182,7 @@ func jsonTexts(value json.RawMessage, depth int) (texts []string, ok bool) {
 		err := json.Unmarshal(value, &text)
 		return []string{text}, err == nil
 	case '[':
-		items, _ := ticketList(value)
-		for _, item := range items {
+		for _, item := range itemsOf(value) {
 			more, ok := jsonTexts(item, depth+1)
 			if !ok {
 				return nil, false

@@ -19,8 +19,7 @@ func furtherTexts(name string, value json.RawMessage, depth int) (texts []string
 	case '"':
 		texts, _ = jsonTexts(value, 0)
 	case '[':
-		items, _ := ticketList(value)
-		for _, item := range items {
+		for _, item := range itemsOf(value) {
 			texts = append(texts, furtherTexts(name, item, depth+1)...)
 		}
 	case '{':

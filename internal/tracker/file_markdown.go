@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	source "github.com/yuin/goldmark/text"
 	"go.yaml.in/yaml/v3"
 
@@ -14,6 +14,12 @@ import (
 )
 
 const frontMatterHint = "Write it as name: value lines between two lines of ---, with quotes around a value that holds ': '."
+
+// The parsers of Markdown and YAML take far more time and memory than the size of a text that is nested or repeats itself.
+const (
+	headingWithin  = 16 << 10 // bytes at the start of a file
+	maxFrontMatter = 256 << 10
+)
 
 func startsAsMarkdown(start string) bool {
 	first := trimBlank(upTo(start, "\n"))
@@ -64,7 +70,11 @@ func cutFrontMatter(saved string) (matter, body string, _ *problem.Error) {
 
 func frontMatterRow(matter string) (fileRow, *problem.Error) {
 	row := fileRow{where: "line 1"}
-	var document yaml.Node // not a map, in which 007 would become a number
+	if len(matter) > maxFrontMatter {
+		return row, badFile("Put the ticket's text below it.", "its front matter is over %d KiB", maxFrontMatter>>10)
+	}
+	room := 2 * maxFrontMatter // for what aliases repeat
+	var document yaml.Node     // not a map, in which 007 would become a number
 	if err := yaml.Unmarshal([]byte(matter), &document); err != nil {
 		return row, badFile(frontMatterHint, "its front matter is not valid: %v", err)
 	} else if len(document.Content) == 0 {
@@ -80,6 +90,9 @@ func frontMatterRow(matter string) (fileRow, *problem.Error) {
 			items, add = value.Content, row.add
 		}
 		for _, item := range items {
+			if room -= 1 + len(item.Value); room < 0 {
+				return row, badFile("Use fewer of them.", "its front matter is too large once its aliases are expanded")
+			}
 			if item.Kind != yaml.ScalarNode && isTicketPart(name) {
 				row.where, row.fault = fmt.Sprint("line ", item.Line), fmt.Sprintf("its %s is not text", name)
 			} else if item.Tag != "!!null" {
@@ -100,13 +113,17 @@ func asTyped(scalar *yaml.Node) string {
 
 // firstHeading returns a heading's words, the text after it, and whether nothing comes before it.
 func firstHeading(body string) (heading, rest string, leads bool) {
-	content := []byte(body)
-	for node := goldmark.DefaultParser().Parse(source.NewReader(content)).FirstChild(); node != nil; node = node.NextSibling() {
+	content := []byte(body[:min(len(body), headingWithin)])
+	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
+	for node := blocks.Parse(source.NewReader(content)).FirstChild(); node != nil; node = node.NextSibling() {
 		if node.Kind() != ast.KindHeading || node.Lines().Len() == 0 {
 			continue
 		}
 		first, last := node.Lines().At(0), node.Lines().At(node.Lines().Len()-1)
 		_, rest, _ = strings.Cut(body[last.Start:], "\n")
+		if len(body)-len(rest) > len(content) { // only a part of it was read
+			break
+		}
 		if before := strings.TrimRight(body[:first.Start], " \t"); !strings.HasSuffix(before, "#") {
 			_, rest, _ = strings.Cut(rest, "\n") // the underline
 		}

@@ -10,12 +10,12 @@ import (
 type synonyms []string
 
 var (
-	titleNames    = synonyms{"title", "summary", "subject", "issuetitle", "tasktitle", "taskname", "name", "zusammenfassung", "titel", "titre", "résumé", "título", "resumen"}
-	keyNames      = synonyms{"issuekey", "key", "ticketkey", "identifier", "number", "issuenumber", "ticketnumber", "id", "ticketid", "taskid", "issueid", "vorgangsschlüssel", "schlüssel"}
-	bodyNames     = synonyms{"description", "body", "details", "desc", "text", "content", "notes", "beschreibung", "descripción"}
+	titleNames    = synonyms{"title", "summary", "subject", "issuetitle", "tasktitle", "taskname", "cardname", "name", "zusammenfassung", "titel", "titre", "résumé", "título", "resumen"}
+	keyNames      = synonyms{"issuekey", "key", "ticketkey", "identifier", "number", "issuenumber", "ticketnumber", "id", "ticketid", "taskid", "issueid", "cardid", "vorgangsschlüssel", "schlüssel"}
+	bodyNames     = synonyms{"description", "body", "details", "desc", "text", "content", "notes", "carddescription", "beschreibung", "descripción"}
 	criteriaNames = synonyms{"acceptancecriteria", "customfieldacceptancecriteria"}
 	labelNames    = synonyms{"labels", "label", "tags", "tag", "stichwörter"}
-	priorityNames = synonyms{"priority", "prio", "priorität", "priorité", "prioridad"}
+	priorityNames = synonyms{"prioritylabel", "priority", "prio", "priorität", "priorité", "prioridad"}
 	urlNames      = synonyms{"htmlurl", "url", "issueurl", "weburl", "link"}
 
 	ticketParts = []synonyms{titleNames, keyNames, bodyNames, criteriaNames, labelNames, priorityNames, urlNames}
@@ -46,6 +46,9 @@ type fileRow struct {
 	values  map[string][]string // by folded name; a blank value leaves only its name
 	written map[string]string   // each folded name as the file spells it
 	fromGH  bool                // its number is a GitHub issue's
+
+	fileName  string // in a folder of tickets
+	isShelved bool   // it is in a folder of closed tickets, so a fault in it does not matter
 }
 
 func (r *fileRow) add(name, value string) {
@@ -96,6 +99,15 @@ func (r *fileRow) all(names synonyms) []string {
 	return nil
 }
 
+// every returns the values under all the names.
+func (r *fileRow) every(names synonyms) []string {
+	var values []string
+	for _, name := range names {
+		values = append(values, r.values[name]...)
+	}
+	return values
+}
+
 func (r *fileRow) first(names synonyms) string {
 	if values := r.all(names); len(values) > 0 {
 		return values[0]
@@ -112,6 +124,7 @@ func (r *fileRow) ticket(titles titleCount) (_ Ticket, why string) {
 		Labels:   slices.Compact(slices.Sorted(slices.Values(r.all(labelNames)))),
 		Priority: r.first(priorityNames),
 		Where:    r.where,
+		Closed:   r.isClosed(),
 	}
 	switch {
 	case r.fault != "":

@@ -51,13 +51,16 @@ func readsAsProse(value string) bool {
 // text returns the row's description, and then each further field of text under a heading.
 func (r *fileRow) text() string {
 	parts := slices.Clone(r.all(bodyNames))
-	if criteria := r.first(criteriaNames); criteria != "" {
-		parts = append(parts, "## Acceptance criteria", criteria)
+	criteria := r.all(criteriaNames)
+	if len(criteria) > 1 { // a list of strings
+		parts = append(parts, "## Acceptance criteria", "- "+strings.Join(criteria, "\n- "))
+	} else if len(criteria) == 1 {
+		parts = append(parts, "## Acceptance criteria", criteria[0])
 	}
 	title := r.first(titleNames)
 	for _, name := range slices.Sorted(maps.Keys(r.written)) {
 		further := slices.DeleteFunc(slices.Clone(r.values[name]), func(value string) bool {
-			return value == title || !isText(name, value) || slices.Contains(parts, value)
+			return value == title || !isText(name, value) || slices.Contains(parts, value) || slices.Contains(criteria, value)
 		})
 		if len(further) > 0 {
 			parts = append(parts, "## "+heading(r.written[name]))

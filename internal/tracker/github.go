@@ -239,7 +239,7 @@ func (g githubService) requireToken() error {
 func (g githubService) comment(ctx context.Context, ref reference, markdown string) (string, error) {
 	var posted githubComment
 	r, err := g.write(ctx, http.MethodPost, g.at(githubPath(ref)+"/comments", nil), map[string]string{"body": markdown}, &posted)
-	return posted.URL, r.declined(g.missing(r, string(ref.source), err))
+	return posted.URL, r.ended(g.missing(r, string(ref.source), err))
 }
 
 func (g githubService) findComment(ctx context.Context, ref reference, markdown string) (address string, found bool, err error) {

@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -9,79 +10,191 @@ import (
 	"strings"
 )
 
-type pullRequest struct {
-	Number int    `json:"number"`
-	URL    string `json:"html_url"`
-	Body   string `json:"body"`
-}
+// Forge is the part of GitHub that holds repositories and pull requests.
+type Forge struct{ service githubService }
 
-// CheckPullRequest finds what would stop OpenPullRequest, as far as that takes no request.
-func (c Client) CheckPullRequest(ctx context.Context, repository string) error {
-	_, err := c.forge(ctx, repository)
-	return err
-}
-
-func (c Client) forge(ctx context.Context, repository string) (githubService, error) {
-	if !isRepository(repository) {
-		return githubService{}, badRequest(fmt.Sprintf("%q is not a GitHub repository", repository), "Name it as OWNER/REPO.")
-	}
+// Forge logs in to GitHub, if there is a token. It makes no request.
+func (c Client) Forge(ctx context.Context) (Forge, error) {
 	a, err := c.endpoint(&github)
 	if err != nil {
-		return githubService{}, err
+		return Forge{}, err
 	}
-	g, err := loginToGitHub(ctx, a)
-	if err != nil {
-		return g, err
-	}
-	return g, g.requireToken()
+	service, err := loginToGitHub(ctx, a)
+	return Forge{service}, err
 }
 
-// OpenPullRequest returns the address of the open pull request for head, with this body. It opens
-// one if there is none. The repository is owner/repo, and head is a branch or owner:branch.
-func (c Client) OpenPullRequest(ctx context.Context, repository, head, base, title, body string) (string, error) {
-	g, err := c.forge(ctx, repository)
+// RequireToken returns an error if nothing could be written for want of a token.
+func (f Forge) RequireToken() error { return f.service.requireToken() }
+
+// Repository is a repository on the forge.
+type Repository struct {
+	Name       string // OWNER/REPO, as this clone knows it
+	Current    string // the same, after any renaming or transfer
+	IsArchived bool
+	IsNoFork   bool // the forge says so
+}
+
+// Is reports whether two names lead to one repository.
+func (r Repository) Is(other Repository) bool { return strings.EqualFold(r.Current, other.Current) }
+
+func (r Repository) owner() string {
+	owner, _, _ := strings.Cut(r.Current, "/")
+	return owner
+}
+
+// Repository returns what the forge tells of OWNER/REPO. If it tells nothing, that is the name alone:
+// a token need not be able to read a fork, and a later request will name any other fault.
+func (f Forge) Repository(ctx context.Context, name string) Repository {
+	repository := Repository{Name: name, Current: name}
+	if !isRepository(name) {
+		return repository
+	}
+	var told struct {
+		FullName string `json:"full_name"`
+		Archived bool
+		Fork     *bool
+	}
+	r, err := f.service.read(ctx, f.service.at("repos/"+name, nil), &told)
+	if err != nil {
+		return repository
+	}
+	if r.moved && isRepository(told.FullName) {
+		repository.Current = told.FullName
+	}
+	repository.IsArchived = told.Archived
+	repository.IsNoFork = told.Fork != nil && !*told.Fork
+	return repository
+}
+
+// Proposal says which branch a pull request is to merge into which.
+type Proposal struct {
+	From, Into   Repository
+	Branch, Base string
+}
+
+// label names the branch as a pull request from a fork must.
+func (p Proposal) label() string { return p.From.owner() + ":" + p.Branch }
+
+// path returns that of a part of the repository that the pull request is for.
+func (p Proposal) path(part string) string { return "repos/" + p.Into.Name + "/" + part }
+
+// escaped returns a branch's name as a part of a path.
+func escaped(branch string) string { return strings.ReplaceAll(url.PathEscape(branch), "%2F", "/") }
+
+// LacksBase reports whether the forge says that the base branch does not exist. In doubt, it exists.
+func (f Forge) LacksBase(ctx context.Context, p Proposal) bool {
+	r, _ := f.service.read(ctx, f.service.at(p.path("branches/"+escaped(p.Base)), nil), &struct{}{})
+	var told struct{ Message string } // which alone tells this 404 from that of a token without access
+	return r.status == http.StatusNotFound && json.Unmarshal(r.body, &told) == nil && told.Message == "Branch not found"
+}
+
+// CountLacking returns how many commits of a commit's history the base lacks, and whether the forge has said so.
+func (f Forge) CountLacking(ctx context.Context, p Proposal, commit string) (lacking int, isKnown bool) {
+	var told struct {
+		AheadBy *int `json:"ahead_by"`
+	}
+	address := f.service.at(p.path("compare/"+escaped(p.Base)+"..."+commit), url.Values{"per_page": {"1"}})
+	if _, err := f.service.read(ctx, address, &told); err != nil || told.AheadBy == nil {
+		return 0, false
+	}
+	return *told.AheadBy, true
+}
+
+// PullRequest is a pull request and its text.
+type PullRequest struct {
+	Number int
+	URL    string `json:"html_url"`
+	Body   string
+}
+
+// Standing is what has become of a pull request.
+type Standing struct {
+	Number     int
+	State      string
+	Merged     bool
+	Head, Base struct{ Ref, SHA string }
+}
+
+// IsOpen reports whether the pull request may yet be merged.
+func (s Standing) IsOpen() bool { return s.State == "open" }
+
+// StandingOf looks up the pull request that has this web page.
+func (f Forge) StandingOf(ctx context.Context, page string) (Standing, error) {
+	address, err := url.Parse(page)
+	if err != nil {
+		return Standing{}, fmt.Errorf("read the pull request's address: %w", err)
+	}
+	ref, ok := parseGitHubPage(address)
+	if !ok {
+		return Standing{}, f.service.failure(f.service.checkAddress(), "%q is not the address of a pull request", page)
+	}
+	var found Standing
+	r, err := f.service.read(ctx, f.service.at("repos/"+ref.project+"/pulls/"+ref.issue, nil), &found)
+	if err != nil {
+		return Standing{}, f.service.missing(r, string(ref.source), err)
+	}
+	if !found.IsOpen() && found.State != "closed" {
+		return Standing{}, f.service.unexpected()
+	}
+	return found, nil
+}
+
+// FindOpen returns the open pull request of a proposal's branch, or nil.
+func (f Forge) FindOpen(ctx context.Context, p Proposal) (*PullRequest, error) {
+	if !isRepository(p.Into.Name) {
+		return nil, badRequest(fmt.Sprintf("%q is not a GitHub repository", p.Into.Name), "Name it as OWNER/REPO.")
+	}
+	var open []PullRequest
+	filter := url.Values{"state": {"open"}, "head": {p.label()}} // without an owner, it would be ignored
+	r, err := f.service.read(ctx, f.service.at(p.path("pulls"), filter), &open)
+	if err != nil {
+		return nil, f.service.missing(r, "github:"+p.Into.Name, err)
+	}
+	if len(open) == 0 {
+		return nil, nil
+	}
+	return &open[0], nil
+}
+
+// Open returns the address of the proposal's open pull request, with this body. It opens one if there is none.
+func (f Forge) Open(ctx context.Context, p Proposal, title, body string) (string, error) {
+	g := f.service
+	title, body = g.client.redacted(title), g.client.redacted(body)
+	open, err := f.FindOpen(ctx, p)
 	if err != nil {
 		return "", err
 	}
-	title, body = c.redacted(title), c.redacted(body)
-	if open, err := g.findPullRequest(ctx, repository, head); err != nil {
-		return "", err
-	} else if open != nil {
-		return open.URL, g.reword(ctx, repository, open, body)
+	if open != nil {
+		return open.URL, f.reword(ctx, p, open, body)
 	}
-	var opened pullRequest
-	r, err := g.write(ctx, http.MethodPost, g.at("repos/"+repository+"/pulls", nil), map[string]string{"head": head, "base": base, "title": title, "body": body}, &opened)
+	request := map[string]string{"head": p.Branch, "base": p.Base, "title": title, "body": body}
+	if !p.From.Is(p.Into) {
+		request["head"] = p.label()
+		if strings.EqualFold(p.From.owner(), p.Into.owner()) { // the owner does not tell the two apart
+			request["head_repo"] = p.From.Current
+		}
+	}
+	var opened PullRequest
+	r, err := g.write(ctx, http.MethodPost, g.at(p.path("pulls"), nil), request, &opened)
 	if r.status == http.StatusUnprocessableEntity { // it may have been opened meanwhile
-		if open, _ := g.findPullRequest(ctx, repository, head); open != nil {
-			return open.URL, g.reword(ctx, repository, open, body)
+		if open, _ := f.FindOpen(ctx, p); open != nil {
+			return open.URL, f.reword(ctx, p, open, body)
 		}
 	}
 	if err == nil && opened.URL == "" {
 		return "", g.unexpected()
 	}
-	return opened.URL, g.missing(r, "github:"+repository, err)
+	return opened.URL, r.ended(g.missing(r, "github:"+p.Into.Name, err))
 }
 
 // reword keeps a pull request from vouching for work that its branch has moved on from.
-func (g githubService) reword(ctx context.Context, repository string, open *pullRequest, body string) error {
+func (f Forge) reword(ctx context.Context, p Proposal, open *PullRequest, body string) error {
 	if open.Body == body {
 		return nil
 	}
-	r, err := g.write(ctx, http.MethodPatch, g.at(fmt.Sprintf("repos/%s/pulls/%d", repository, open.Number), nil), map[string]string{"body": body}, &pullRequest{})
-	return g.missing(r, "github:"+repository, err)
-}
-
-// findPullRequest returns nil if none is open.
-func (g githubService) findPullRequest(ctx context.Context, repository, head string) (*pullRequest, error) {
-	if owner, _, _ := strings.Cut(repository, "/"); !strings.Contains(head, ":") {
-		head = owner + ":" + head // without an owner, the filter is ignored
-	}
-	var open []pullRequest
-	r, err := g.read(ctx, g.at("repos/"+repository+"/pulls", url.Values{"state": {"open"}, "head": {head}}), &open)
-	if err != nil || len(open) == 0 {
-		return nil, g.missing(r, "github:"+repository, err)
-	}
-	return &open[0], nil
+	address := f.service.at(p.path(fmt.Sprintf("pulls/%d", open.Number)), nil)
+	r, err := f.service.write(ctx, http.MethodPatch, address, map[string]string{"body": body}, &PullRequest{})
+	return f.service.missing(r, "github:"+p.Into.Name, err)
 }
 
 // RepositoryOf returns owner/repo from the URL of a git remote: https, ssh, or

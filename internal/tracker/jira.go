@@ -191,7 +191,7 @@ func (j jiraService) comment(ctx context.Context, ref reference, markdown string
 	var posted jiraComment
 	r, err := j.write(ctx, http.MethodPost, j.at(jiraRoot+"issue/"+ref.issue+"/comment", nil), map[string]adfNode{"body": adfOf(markdown)}, &posted)
 	if err != nil {
-		return "", r.declined(j.explain(ctx, r, ref, err))
+		return "", r.ended(j.explain(ctx, r, ref, err))
 	}
 	return j.commentPage(ref, posted), nil
 }

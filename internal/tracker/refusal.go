@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -82,14 +83,14 @@ func (a *api) complaint(r reply) string {
 		ErrorMessages []string
 		Errors        json.RawMessage
 	}
-	var byField map[string]string          // Jira's errors
-	var details []struct{ Message string } // GitHub's
-	_ = json.Unmarshal(r.body, &said)      // whatever fits is used
+	var byField map[string]string                       // Jira's errors
+	var details []struct{ Message, Field, Code string } // GitHub's
+	_ = json.Unmarshal(r.body, &said)                   // whatever fits is used
 	_ = json.Unmarshal(said.Errors, &byField)
 	_ = json.Unmarshal(said.Errors, &details)
 	words := slices.Concat([]string{said.Message}, said.ErrorMessages, slices.Sorted(maps.Values(byField)))
 	for _, detail := range details {
-		words = append(words, detail.Message)
+		words = append(words, cmp.Or(detail.Message, strings.TrimSpace(detail.Field+" "+detail.Code)))
 	}
 	if words = slices.DeleteFunc(words, func(s string) bool { return s == "" }); len(words) == 0 {
 		return ""

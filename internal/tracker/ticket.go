@@ -36,6 +36,10 @@ type Ticket struct {
 	Labels   []string
 	Priority string // the tracker's own word, or ""
 	Where    string // such as "row 12", for messages
+
+	Closed     bool   // its file says that it is done, or will not be done
+	After      []Link // what it waits for
+	TellsOrder bool   // its file has dependencies, so a link that After lacks is gone
 }
 
 // MaxText is the most that a ticket's text may hold, in bytes. It is far above real use.
@@ -56,8 +60,9 @@ type Reject struct {
 
 // Batch is what one source gave.
 type Batch struct {
-	Tickets []Ticket
-	Rejects []Reject
+	Tickets    []Ticket
+	Rejects    []Reject
+	PassedOver []string // the files of a folder that lack the front matter which its tickets have
 }
 
 // badRequest returns the error for a fault in what the user gave, and not in the tracker or the network.

@@ -25,6 +25,9 @@ func (s Screen) Audit(report *status.AuditReport) {
 		if step.By != "" {
 			who += s.paint(faint, ", asked by "+text.Line(string(step.By)))
 		}
+		if step.Signer != "" {
+			who += s.paint(faint, ", signed by "+text.Line(step.Signer))
+		}
 		s.line("%3d  %s  %s  %s  %s", step.Line, s.paint(faint, s.clock(step.Time)),
 			pad(s.paint(toneOf(step.Event), string(step.Event)), eventWidth), pad(string(step.Kind), natureWidth), who)
 	}

@@ -126,7 +126,7 @@ func (s Screen) setback(title string, task *ledger.Task, setback *ledger.Setback
 // Agenda lists what needs a person, and then the best ready task.
 func (s Screen) Agenda(agenda status.Agenda) {
 	errand := func(label string, errand status.AgendaItem) {
-		s.line("%s %s: %s\n%s", label, s.paint(strong, string(errand.ID)), text.Shorten(text.Line(errand.Title), 100), text.Indent(errand.Next.String(), "  "))
+		s.line("%s %s: %s\n%s", label, s.paint(strong, string(errand.ID)), text.ShortenTitle(text.Line(errand.Title), 100), text.Indent(errand.Next.String(), "  "))
 	}
 	for _, waiting := range agenda.NeedsPerson {
 		errand(s.paint(caution, "Needs a person:"), waiting)

@@ -41,6 +41,9 @@ func (s Screen) HookReport(report *hooks.Report) {
 	if len(report.Off) > 0 {
 		s.line("  Off in the config: %s", strings.Join(report.Off, ", "))
 	}
+	if missing := report.NoServer; missing != nil {
+		s.hookNotes([]string{"Note that " + missing.Problem + "; " + missing.Remedy + "."})
+	}
 	s.hookNotes(report.Notes)
 }
 

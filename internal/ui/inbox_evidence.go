@@ -14,6 +14,11 @@ import (
 
 // evidenceBody shows the head of a task's report: the verdict, what changed and what to look at.
 func (s Screen) evidenceBody(page *inbox.Page) {
+	s.evidenceSummary(page)
+	s.changedLines(page.Change)
+}
+
+func (s Screen) evidenceSummary(page *inbox.Page) {
 	evidence := page.Evidence
 	verdict := s.paint(caution, string(evidence.Verdict))
 	if evidence.Verdict.Passes() {
@@ -43,9 +48,6 @@ func (s Screen) evidenceBody(page *inbox.Page) {
 	if !page.HasFailedReview() {
 		s.reviews(evidence.Reviews)
 	}
-	if added, deleted := page.Change.Lines(); added+deleted <= shortDiff {
-		s.changedLines(page.Change)
-	}
 }
 
 // shortDiff is the most changed lines that a page shows without being asked.
@@ -63,7 +65,11 @@ func occasionOf(page *inbox.Page) string {
 	return text.Line(page.Summary) + "."
 }
 
+// changedLines shows a change, if it is short.
 func (s Screen) changedLines(change *diff.Diff) {
+	if added, deleted := change.Lines(); added+deleted > shortDiff {
+		return
+	}
 	for _, file := range change.Files {
 		if file.Patch != "" {
 			s.part(strong, quotePath(file.Path))

@@ -47,6 +47,17 @@ func (s Screen) inboxPage(page *inbox.Page) {
 	}
 }
 
+// ReviewPage draws a task's evidence as the inbox does, for a question that follows it. Nothing pages it, so the verdict comes last.
+func (s Screen) ReviewPage(page *inbox.Page) {
+	s.Width = cmp.Or(s.Width, pipeWidth)
+	s.changedLines(page.Change)
+	s.line("")
+	s.pageTitle(page)
+	s.evidenceSummary(page)
+	s.line("")
+	s.wrapped("", fmt.Sprintf("For more, run `flow diff %s` or `flow report %[1]s`.", page.Task))
+}
+
 func (s Screen) pageTitle(page *inbox.Page) {
 	s.wrapped("", s.paint(strong, string(page.Task)+": "+text.Line(page.Title)))
 }

@@ -28,7 +28,7 @@ func (s Screen) Grouping(report *intake.Grouping) {
 	list := func(heading string, items []intake.GroupItem) {
 		s.line("%s (%d)", heading, len(items))
 		for _, item := range items {
-			s.line("  %s %s", pad(item.ID, 8), text.Shorten(text.Line(item.Title), 100))
+			s.line("  %s %s", pad(item.ID, 8), text.ShortenTitle(text.Line(item.Title), 100))
 		}
 	}
 	for _, group := range report.Groups {

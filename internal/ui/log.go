@@ -19,6 +19,14 @@ func (s Screen) Log(events []ledger.Event) {
 	for _, event := range events {
 		s.line("%s  %s  %s  %s  %s  %s",
 			s.paint(faint, s.clock(event.Time)), pad(string(event.Task), taskWidth), pad(string(event.State), len("contracted")),
-			pad(s.paint(toneOf(event.Name), string(event.Name)), nameWidth), pad(text.Line(string(event.Actor)), actorWidth), text.Line(event.Summary))
+			pad(s.paint(toneOf(event.Name), string(event.Name)), nameWidth), pad(text.Line(string(event.Actor)), actorWidth), text.Line(summaryOf(event)))
 	}
+}
+
+// summaryOf adds to the summary of an agent's run whether it was confined.
+func summaryOf(event ledger.Event) string {
+	if run, _ := ledger.AgentOf(event.Detail); run.Remark() != "" {
+		return event.Summary + " (" + run.Remark() + ")"
+	}
+	return event.Summary
 }

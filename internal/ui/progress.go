@@ -10,6 +10,7 @@ import (
 
 	"flow/contract"
 	"flow/internal/gate"
+	"flow/internal/host"
 	"flow/internal/text"
 	"flow/ledger"
 )
@@ -72,7 +73,7 @@ func (p *Progress) drawUntil(done <-chan struct{}, step gate.Step, logPath strin
 }
 
 func (s Screen) liveLine(frame int, step gate.Step, logPath string, started time.Time) string {
-	latest := text.Line(cmp.Or(text.LastLine(text.Tail(logPath)), step.Command))
+	latest := text.Line(cmp.Or(host.LastWords(text.Tail(logPath)), step.Command))
 	if step.HeldBack {
 		latest = contract.HeldCommand
 	}

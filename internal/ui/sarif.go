@@ -1,9 +1,11 @@
 package ui
 
 import (
+	"cmp"
 	"net/url"
 
 	"flow/hygiene"
+	"flow/internal/project"
 )
 
 // SARIFLog is a SARIF 2.1.0 document, as far as code scanning services read one.
@@ -37,7 +39,7 @@ type sarifResult struct {
 	Rule         hygiene.RuleName  `json:"ruleId"`
 	Level        hygiene.Severity  `json:"level"`
 	Message      sarifText         `json:"message"`
-	Locations    []sarifLocation   `json:"locations,omitempty"`
+	Locations    []sarifLocation   `json:"locations"`
 	Fingerprints map[string]string `json:"partialFingerprints"`
 }
 
@@ -65,12 +67,11 @@ func SARIF(report hygiene.Report, version string) SARIFLog {
 			Rule: finding.Rule, Level: finding.Severity, Message: sarifText{finding.Message + ". " + finding.Remedy},
 			Fingerprints: map[string]string{"flow/v1": finding.Fingerprint},
 		}
-		if finding.Path != "" {
-			var location sarifLocation
-			location.Physical.Artifact.URI = (&url.URL{Path: finding.Path}).String()
-			location.Physical.Region.Line = max(1, finding.Line)
-			result.Locations = []sarifLocation{location}
-		}
+		// Code scanning refuses a result without a location, so one that is about no file points at flow's config.
+		var location sarifLocation
+		location.Physical.Artifact.URI = (&url.URL{Path: cmp.Or(finding.Path, project.ConfigFile)}).String()
+		location.Physical.Region.Line = max(1, finding.Line)
+		result.Locations = []sarifLocation{location}
 		run.Results = append(run.Results, result)
 	}
 	return SARIFLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}

@@ -57,7 +57,13 @@ func (s Screen) line(format string, args ...any) {
 
 // fit cuts a line to the terminal's width.
 func (s Screen) fit(line string) string {
-	return ansi.Truncate(line, cmp.Or(s.Width, pipeWidth), "…")
+	width := cmp.Or(s.Width, pipeWidth)
+	if ansi.StringWidth(line) <= width {
+		return line
+	}
+	// A part of a number, such as #12 of #1234, would refer to something else.
+	kept := strings.TrimRight(ansi.Strip(ansi.Truncate(line, width-1, "")), "0123456789")
+	return ansi.Truncate(line, ansi.StringWidth(kept)+1, "…")
 }
 
 func pad(cell string, width int) string {

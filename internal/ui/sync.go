@@ -49,6 +49,9 @@ func (s Screen) Sync(report *sync.Report, succeeded bool) {
 			s.line("  your %s is kept in %s", text.Line(kept.File), text.Line(kept.Copy))
 		}
 	}
+	if len(report.InDoubt) > 0 {
+		s.line("No signer stands behind some decisions of %s. They count once one has run: flow sign ID", text.List(report.InDoubt))
+	}
 	if len(report.Unapproved) > 0 {
 		s.line("No command of %s runs here until a person has run: flow approve ID", text.List(report.Unapproved))
 	}

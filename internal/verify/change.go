@@ -57,7 +57,11 @@ func CurrentChange(ctx context.Context, t *task.Session, frozen terms.Terms) (Ch
 	if err != nil {
 		return Change{}, err
 	}
-	return change.withWork(ctx, t.Project.Main.Checkout, work)
+	change, err = change.withWork(ctx, t.Project.Main.Checkout, work)
+	if err != nil {
+		return Change{}, err
+	}
+	return change, t.Worktree().Checkout().RefusePlainText(ctx, change.Files.Paths()) // the author may have committed some
 }
 
 // ChangeOf sets work against the base as that is now.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"flow/internal/config"
+	"flow/internal/detect"
 	"flow/internal/gate"
 	"flow/internal/git"
 	"flow/internal/problem"
@@ -53,7 +53,7 @@ func Again(
 	if err != nil {
 		return gate.Report{}, err
 	}
-	return (&run{session: t, change: change}).inCleanCheckout(ctx, occasion, commit, append(firstSetup(t), checks...))
+	return (&run{session: t, change: change}).inCleanCheckout(ctx, occasion, commit, append(firstSetup(ctx, t), checks...))
 }
 
 // answeredByCleanRun returns checks that need run no command, since each has passed on a tree
@@ -96,13 +96,17 @@ func cleanCheckOf(pass *Pass) ledger.Check {
 
 // firstSetup returns the set-up that `flow init` would propose, if the config has none because
 // the project needed none before this task. No task can change the config.
-func firstSetup(t *task.Session) []gate.Step {
+func firstSetup(ctx context.Context, t *task.Session) []gate.Step {
 	settings := t.Project.Config
 	if settings.Worktrees.Setup != "" {
 		return nil
 	}
-	command := config.Propose(os.DirFS(t.Record.Worktree)).Setup
-	if command == "" || command == config.Propose(os.DirFS(t.Project.Main.Dir)).Setup {
+	proposedIn := func(dir string) string {
+		found, _ := detect.Unignored(ctx, t.Project.Main.At(dir)) // the gates then run without one
+		return found.Setup
+	}
+	command := proposedIn(t.Record.Worktree)
+	if command == "" || command == proposedIn(t.Project.Main.Dir) {
 		return nil
 	}
 	return []gate.Step{{Name: "setup", Kind: ledger.PreparationCheck, Command: command, Timeout: settings.CheckTimeout}}
@@ -144,7 +148,7 @@ func (r *run) inCleanCheckout(ctx context.Context, occasion string, commit git.H
 		if err := clean.CheckOut(ctx, commit); err != nil {
 			return err
 		}
-		clean.Runner.Within(clean.Runner.Place).Run(ctx, gate.Battery{Steps: append(firstSetup(t), buildChecks(t.Project.Config)...)})
+		clean.Runner.Within(clean.Runner.Place).Run(ctx, gate.Battery{Steps: append(firstSetup(ctx, t), buildChecks(t.Project.Config)...)})
 		return ctx.Err()
 	}
 	for i, planned := range checks {

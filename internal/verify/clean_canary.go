@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
-	"flow/hygiene"
 	"flow/internal/canary"
 	"flow/internal/config"
 	"flow/internal/git"
@@ -28,9 +26,6 @@ const maxUnits = 5
 type canaries struct {
 	testGates []config.Gate
 	units     []canary.Unit // that the task changed, and that the gates could take from elsewhere
-	entries   []git.Entry   // the tree's regular files
-	tree      canary.Tree
-	scripts   []string // that the config calls; nil until they are needed
 }
 
 // chooseUnits finds the units to break. Only a file that the base has too can be taken from another checkout.
@@ -50,21 +45,12 @@ func (c *cleanRun) chooseUnits(ctx context.Context) error {
 	if len(c.testGates) == 0 || len(edited) == 0 {
 		return nil
 	}
-	entries, err := p.Main.Files(ctx, change.Tree)
-	if err != nil {
-		return fmt.Errorf("list the files: %w", err)
+	if err := c.list(ctx); err != nil {
+		return err
 	}
-	c.entries = slices.DeleteFunc(entries, func(entry git.Entry) bool { return entry.Mode == git.Symlink || entry.Mode == git.Submodule })
-	for _, entry := range c.entries {
-		c.tree = append(c.tree, entry.Path)
-	}
-	slices.Sort(c.tree)
 	for _, file := range edited {
 		unit := c.tree.UnitOf(file)
-		isPlain := slices.ContainsFunc(c.testGates, func(configured config.Gate) bool {
-			return canary.Command{Line: configured.Run, Dir: configured.Dir, PythonPath: p.Config.Env["PYTHONPATH"]}.SurelyLoadsHere(unit)
-		})
-		if !isPlain && !slices.Contains(c.units, unit) {
+		if !c.isSurelyLoaded(unit, c.testGates) && !slices.Contains(c.units, unit) {
 			c.units = append(c.units, unit)
 		}
 	}
@@ -78,24 +64,6 @@ func seemsToRunTests(configured config.Gate) bool {
 		configured.Role == "" && slices.ContainsFunc([]string{"test", "rspec", "jest", "mocha"}, mentions)
 	isLinter := configured.Role == "" && slices.Contains([]string{"lint", "typecheck"}, strings.Split(configured.Name, "-")[0])
 	return isMeant && !isLinter && testrun.MightRunTests(configured.Run)
-}
-
-// isSource leaves out the scripts that the gates and the set-up call, since those are always the checkout's own.
-func (c *cleanRun) isSource(file string) bool {
-	return canary.IsSource(file) && !slices.Contains(c.calledScripts(), file)
-}
-
-func (c *cleanRun) calledScripts() []string {
-	if c.scripts == nil {
-		settings := c.run.session.Project.Config
-		c.scripts = append([]string{}, testrun.Scripts(settings.Worktrees.Setup)...)
-		for _, configured := range settings.Gates {
-			for _, script := range testrun.Scripts(configured.Run) {
-				c.scripts = append(c.scripts, path.Join(configured.Dir, script))
-			}
-		}
-	}
-	return c.scripts
 }
 
 // tryCanaries breaks one unit after another.
@@ -222,41 +190,6 @@ func (c *cleanRun) evidenceOfAnotherCopy(ctx context.Context, unit canary.Unit) 
 		return "", err
 	}
 	return "all of this checkout's source broken on purpose", nil
-}
-
-// importersOf returns the tests that import a unit.
-func (c *cleanRun) importersOf(ctx context.Context, unit canary.Unit) ([]string, error) {
-	entries, blobs, err := c.read(ctx, func(file string) bool { return unit.IsTestedBy(file) || file == unit.Manifest() })
-	if err != nil {
-		return nil, err
-	}
-	var manifest []byte
-	if at := slices.IndexFunc(entries, func(entry git.Entry) bool { return entry.Path == unit.Manifest() }); at >= 0 {
-		manifest = blobs[entries[at].Hash].Content
-	}
-	imports := c.tree.Importer(unit, manifest)
-	var importers []string
-	for _, entry := range entries {
-		if entry.Path != unit.Manifest() && imports(blobs[entry.Hash].Content) {
-			importers = append(importers, entry.Path)
-		}
-	}
-	return importers, nil
-}
-
-func (c *cleanRun) read(ctx context.Context, wanted func(file string) bool) ([]git.Entry, map[git.Hash]git.Blob, error) {
-	entries := slices.DeleteFunc(slices.Clone(c.entries), func(entry git.Entry) bool { return !wanted(entry.Path) })
-	blobs, err := c.run.session.Project.Main.Blobs(ctx, entries, hygiene.MaxFileSize)
-	if err != nil {
-		return nil, nil, fmt.Errorf("read the source: %w", err)
-	}
-	return entries, blobs, nil
-}
-
-// breakFiles returns the task's tree with some files broken.
-func (c *cleanRun) breakFiles(ctx context.Context, wanted func(file string) bool) (git.Hash, error) {
-	entries := slices.DeleteFunc(slices.Clone(c.entries), func(entry git.Entry) bool { return !wanted(entry.Path) })
-	return c.rewrite(ctx, entries, canary.Break)
 }
 
 func (c *cleanRun) testsNoticeFiles(ctx context.Context, what string, wanted func(file string) bool) (bool, error) {

@@ -91,7 +91,7 @@ func (c *cleanRun) tryClean(ctx context.Context, hidden searchpath.Installs) (*c
 	if err != nil {
 		return nil, err
 	}
-	checks := c.checksToRepeat()
+	checks := c.checksToRepeat(ctx)
 	results, err := c.runAfresh(ctx, c.cleanTree, hidden, checks)
 	if err != nil {
 		return nil, err
@@ -117,7 +117,7 @@ func (c *cleanRun) tryClean(ctx context.Context, hidden searchpath.Installs) (*c
 }
 
 // checksToRepeat returns the commands that have passed in the worktree, less those that must run only once.
-func (c *cleanRun) checksToRepeat() []gate.Step {
+func (c *cleanRun) checksToRepeat(ctx context.Context) []gate.Step {
 	t, change := c.run.session, c.run.change
 	checks := gateChecks(t.Project.Config, change.concerns)
 	for _, requirement := range change.Terms.Contract.Requirements {
@@ -130,7 +130,7 @@ func (c *cleanRun) checksToRepeat() []gate.Step {
 	for i, planned := range checks {
 		checks[i] = c.run.asInWorktree(planned)
 	}
-	return append(firstSetup(t), checks...)
+	return append(firstSetup(ctx, t), checks...)
 }
 
 // runAfresh sets a tree up from nothing and runs checks on it. A set-up that is at fault is the only result.

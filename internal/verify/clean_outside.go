@@ -94,31 +94,3 @@ func (c *cleanRun) withoutOutsidePaths(ctx context.Context, empty string) (git.H
 		})
 	})
 }
-
-// rewrite returns the task's tree with the content of some of its files edited.
-func (c *cleanRun) rewrite(ctx context.Context, entries []git.Entry, edit func(file string, content []byte) []byte) (git.Hash, error) {
-	if len(entries) == 0 {
-		return c.run.change.Tree, nil
-	}
-	main := c.run.session.Project.Main
-	blobs, err := main.Blobs(ctx, entries, hygiene.MaxFileSize)
-	if err != nil {
-		return "", fmt.Errorf("read the source: %w", err)
-	}
-	contents := make([][]byte, len(entries))
-	for i, entry := range entries {
-		contents[i] = edit(entry.Path, blobs[entry.Hash].Content)
-	}
-	hashes, err := main.StoreAll(ctx, contents)
-	if err != nil {
-		return "", fmt.Errorf("store the edited files: %w", err)
-	}
-	for i := range entries {
-		entries[i].Hash = hashes[i]
-	}
-	tree, err := main.Amend(ctx, c.run.change.Tree, nil, entries)
-	if err != nil {
-		return "", fmt.Errorf("make a tree with the edited files: %w", err)
-	}
-	return tree, nil
-}

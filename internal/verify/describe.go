@@ -35,6 +35,7 @@ func EvidenceOf(ctx context.Context, p *project.Project, record *ledger.Record, 
 		work.WhyNoChange = problem.Explain(err).Message
 	default:
 		work.Change, work.WhyNoChange = describeChange(p, record, found), ""
+		work.Binding = BindingOf(p.Config, &record.Task, found.Tree)
 	}
 	return report.EvidenceOf(record, work), nil
 }

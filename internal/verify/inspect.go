@@ -65,6 +65,19 @@ func Inspect(ctx context.Context, world project.World, baseRevision, headRevisio
 	return hygiene.Check(diff, hygiene.Options{Severities: settings.Hygiene.Rules, Redactor: redactor}), nil
 }
 
+// InspectCommit is Inspect for a project whose config is the one to go by.
+func InspectCommit(ctx context.Context, p *project.Project, fork, head git.Hash) (hygiene.Report, error) {
+	change, err := Change{Fork: fork}.withWork(ctx, p.Main.Checkout, Work{Head: head, Tree: head})
+	if err != nil {
+		return hygiene.Report{}, err
+	}
+	diff, err := readDiff(ctx, p.Main.Checkout, change)
+	if err != nil {
+		return hygiene.Report{}, err
+	}
+	return hygiene.Check(diff, hygiene.Options{Severities: p.Config.Hygiene.Rules, Redactor: p.Redactor("")}), nil
+}
+
 // openToInspect returns the repository around the command's folder. A bare one will do
 // unless the working tree is to be judged, and is returned as a checkout alone.
 func openToInspect(ctx context.Context, world project.World, needsWorkingTree bool) (*git.Repo, git.Checkout, error) {

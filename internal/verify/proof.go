@@ -24,6 +24,8 @@ type proof struct {
 	mixed    []string // the changed files that hold tests which cannot be parted from their code
 
 	changesExpectations bool // as hygiene has found
+	hygiene             hygiene.Report
+	basePassed          bool // whatever passed on the base is shown to pass still
 
 	trees       *trees
 	base        *baseResults
@@ -41,7 +43,9 @@ func (p *proof) run(ctx context.Context, trees *trees, log io.Writer) (gate.Resu
 			p.logf("before the work, %s fails %s", requirement.ID, requirement.Red.Describe())
 		}
 	}
-	parts := []func(context.Context) error{p.oldTestsOnNewCode, p.oldScriptsOnNewCode, p.redTestsOnNewCode, p.newTestsOnOldCode}
+	parts := []func(context.Context) error{
+		p.oldTestsOnNewCode, p.confirmRewordings, p.oldScriptsOnNewCode, p.redTestsOnNewCode, p.newTestsOnOldCode,
+	}
 	for _, part := range parts {
 		if err := part(ctx); err != nil {
 			return gate.Result{}, err

@@ -67,6 +67,7 @@ func TestAPassIsNotReusedOverCommitsThatFailHygiene(t *testing.T) {
 	f := developed(t, lint)
 	f.verify("")
 	f.Commit(f.worktree, "Name no task") // the tree stays
+	f.Git(f.worktree, "tag", "shared")   // so flow cannot complete the message
 	wantChecks(t, f.verify(problem.Failed).Checks, "lint:passed R1:passed hygiene:failed proof:not_run")
 }
 

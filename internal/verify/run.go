@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"flow/hygiene"
 	"flow/internal/gate"
 	"flow/internal/git"
 	"flow/internal/project"
@@ -24,11 +25,13 @@ type run struct {
 	fresh      bool        // no recorded pass may stand in for a check
 	trial      bool        // the run is not recorded
 	checkpoint bool        // the work is unfinished, so only some steps apply
+	outside    bool        // it is an Outside run, which believes no recorded result
 
 	runner  *gate.Runner   // nil until the steps are planned, since a step may add ports to its environment
 	trees   *trees         // nil until then too
 	base    *baseResults   // likewise
 	source  *testSource    // nil until a test of the base is missing
+	hygiene hygiene.Report // empty until that check has run
 	results []ledger.Check // of the checks that have ended so far
 	asking  bool           // one of them has a finding that its author stands by
 }

@@ -126,6 +126,7 @@ func ExplainStale(id ledger.TaskID, why string) *problem.Error {
 type Staleness struct {
 	Reason    string
 	ReturnsTo sm.State // where the task's next step will send it
+	InDoubt   bool     // it goes nowhere until a signer has vouched for its decisions
 }
 
 // StalenessOf tells what VerifiedWork would find, for a command that only reads.
@@ -133,6 +134,9 @@ type Staleness struct {
 func StalenessOf(ctx context.Context, p *project.Project, owner *ledger.Task) (Staleness, error) {
 	if err := p.Ledger.MatchTrace(ctx, owner.ID); err != nil {
 		return Staleness{}, err
+	}
+	if doubted, err := doubtOf(ctx, p, owner); doubted.InDoubt || err != nil {
+		return doubted, err
 	}
 	if owner.ContractSHA == "" || owner.State == sm.Closed {
 		return Staleness{}, nil
@@ -155,6 +159,22 @@ func StalenessOf(ctx context.Context, p *project.Project, owner *ledger.Task) (S
 		return Staleness{}, nil
 	}
 	return Staleness{Reason: "the verdict is stale: " + why, ReturnsTo: sm.Developing}, nil
+}
+
+// doubtOf tells of a verdict that may rest on a decision which no signer stands behind.
+func doubtOf(ctx context.Context, p *project.Project, owner *ledger.Task) (Staleness, error) {
+	if owner.Verdict == nil && !p.HasSignersFile() {
+		return Staleness{}, nil
+	}
+	record, err := p.Load(owner.ID)
+	if err != nil {
+		return Staleness{}, err
+	}
+	doubts, err := p.Doubts(ctx, record)
+	if len(doubts) == 0 {
+		return Staleness{}, err
+	}
+	return Staleness{Reason: fmt.Sprintf("line %d of its log: %s", doubts[0].Line, doubts[0].Cause), InDoubt: true}, nil
 }
 
 // describeLapse says why a task's verdict no longer holds, or returns "". It changes nothing, not even git's objects.

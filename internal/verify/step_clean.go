@@ -21,7 +21,7 @@ import (
 var cleanStep = step{name: ledger.CleanCheck, kind: ledger.BuiltInCheck, occasional: true, plan: planClean, findings: cleanFindings}
 
 func planClean(ctx context.Context, r *run) []gate.Step {
-	c := &cleanRun{run: r}
+	c := &cleanRun{run: r, sourceTree: sourceTree{project: r.session.Project, hash: r.change.Tree}}
 	err := c.look(ctx)
 	if err == nil && len(c.doubts) == 0 && len(c.units) == 0 {
 		return nil
@@ -42,7 +42,7 @@ func cleanFindings(_ context.Context, _ *task.Session, change Change) ([]ledger.
 // uncleanPass is the finding for work that passes in its worktree alone.
 func uncleanPass(change Change) ledger.Finding {
 	message := "the pass rests on something that the task's files do not hold"
-	return gate.NewFinding("unclean-pass", hygiene.Error, "", message, string(change.Tree))
+	return gate.NewFinding("unclean-pass", hygiene.Error, "", message, change.Binding.Tree)
 }
 
 // blindTests is the finding for gates that do not run the checkout's code. It is about the gates, and not the work.
@@ -56,6 +56,7 @@ type cleanRun struct {
 	run *run
 	surroundings
 	canaries
+	sourceTree
 
 	scratch     *workspace.Scratch // nil until a check needs it
 	cleanTree   git.Hash           // the task's, as the clean checkout has it

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 
 	"flow/hygiene"
 	"flow/internal/gate"
+	"flow/internal/git"
 	"flow/internal/problem"
 	"flow/internal/task"
 	"flow/internal/terms"
@@ -31,6 +33,7 @@ func planHygiene(_ context.Context, r *run) []gate.Step {
 		if err != nil {
 			return gate.Result{}, err
 		}
+		r.hygiene = report
 		_, err = io.WriteString(log, describeHygiene(report))
 		return hygieneResult(t.ID, report), err
 	})
@@ -65,9 +68,16 @@ func checkHygiene(ctx context.Context, t *task.Session, change Change, coverage 
 	if err != nil {
 		return hygiene.Report{}, err
 	}
+	completed, err := completedMessages(ctx, t, change)
+	if err != nil {
+		return hygiene.Report{}, err
+	}
+	for i, commit := range diff.Commits {
+		diff.Commits[i].Message = cmp.Or(completed[git.Hash(commit.ID)], commit.Message)
+	}
 	judged := hygieneTask(t.Record, change.Terms)
 	judged.Coverage = coverage
-	report := hygiene.Check(diff, hygiene.Options{Task: judged, Severities: t.Project.Config.Hygiene.Rules, Redactor: t.Redactor()})
+	report := hygiene.Check(diff, hygiene.Options{Task: judged, Severities: verdictSeverities(t.Project.Config), Redactor: t.Redactor()})
 	return withCheckFilesInScope(report, diff, change.Work), nil
 }
 

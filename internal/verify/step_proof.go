@@ -28,6 +28,7 @@ func planProof(_ context.Context, r *run) []gate.Step {
 			return gate.Result{}, err
 		}
 		p.base, p.changesExpectations = r.base, r.changesExpectations()
+		p.hygiene, p.basePassed = r.hygiene, r.hasPassed(baseStep)
 		result, err := p.run(ctx, r.trees, log)
 		result.Runs = r.trees.takeRuns()
 		return result, err

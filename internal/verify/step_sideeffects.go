@@ -28,6 +28,9 @@ func planSideEffects(_ context.Context, r *run) []gate.Step {
 		}
 		check := requirementCheck(t, requirement, r.change.Binding)
 		check.Warnings = scriptChanges(requirement, r.change)
+		if r.outside {
+			check.Judge = func(context.Context, io.Writer) (gate.Result, error) { return r.judgeByRecord(requirement), nil }
+		}
 		if check.Judge != nil {
 			waiting = slices.Insert(waiting, 0, check)
 			continue
@@ -70,6 +73,19 @@ func (r *run) recordStart(ctx context.Context, requirement contract.Check) error
 	started := ledger.SideEffectStarted{Requirement: string(requirement.ID), Binding: r.change.Binding}
 	summary := fmt.Sprintf("%s on tree %s", requirement.ID, r.change.Tree.Short())
 	return t.Append(ctx, t.DecisionOf(sm.Verifier, summary, started))
+}
+
+// judgeByRecord stands in for a check in a run that may have no side effects. The record's pass is no pass of this run.
+func (r *run) judgeByRecord(requirement contract.Check) gate.Result {
+	history := &r.session.Record.History
+	approved := history.IsApprovedAnywhere(terms.ApprovalOf(requirement))
+	if approved && history.HasPassed(ledger.RequirementCheck, string(requirement.ID), r.change.Binding) {
+		return gate.Result{Status: ledger.NotShown, Summary: "it has side effects, so it was not run; only the ledger says that it passed on this tree"}
+	}
+	return gate.Result{
+		Status: ledger.Waiting, Summary: "it has side effects, and the ledger has no approved pass of it on this tree",
+		NextAction: fmt.Sprintf("A person runs `flow approve %s %s`, and then: flow verify %[1]s", r.session.ID, text.ShellWord(string(requirement.ID))),
+	}
 }
 
 func passedAlready(context.Context, io.Writer) (gate.Result, error) {

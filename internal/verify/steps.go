@@ -25,11 +25,13 @@ var steps = []step{
 	obligationsStep,
 	baseStep,
 	cleanStep,
+	redStep,
 	proofStep,
 	heldStep,
 	examStep,
 	mutationStep,
 	specialCaseStep,
+	servicesStep,
 	sideEffectsStep,
 }
 

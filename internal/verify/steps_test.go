@@ -75,7 +75,7 @@ func TestNoStepSharesItsNameWithAGate(t *testing.T) {
 		names = append(names, strings.ToLower(check.Name))
 	}
 	for _, name := range allowed {
-		if name != "stack" && !slices.Contains(names, "flow:"+name) { // the task has no stack
+		if name != "stack" && name != "services" && !slices.Contains(names, "flow:"+name) { // the task has no stack
 			t.Errorf("flow:%s is not among %v", name, names)
 		}
 	}

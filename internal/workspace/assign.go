@@ -132,7 +132,7 @@ func wantedPorts(ctx context.Context, p *project.Project, owner *ledger.Task) []
 	if len(mentioned) == 0 {
 		return names
 	}
-	if !HasCompose(ctx, p, p.Main.Dir) && !HasCompose(ctx, p, owner.Worktree) {
+	if !HasCompose(ctx, p, p.Source().Dir) && !HasCompose(ctx, p, owner.Worktree) {
 		return names
 	}
 	for _, name := range mentioned {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 
 	"flow/internal/config"
 	"flow/internal/gate"
@@ -15,10 +16,11 @@ import (
 	"flow/ledger"
 )
 
-// The names of the checks that make a stack ready.
+// The names of the checks that make a stack ready, and of the one that looks at it afterwards.
 const (
-	StackCheck   = "stack"
-	PrepareCheck = "prepare"
+	StackCheck    = "stack"
+	PrepareCheck  = "prepare"
+	ServicesCheck = "services"
 )
 
 // stackOf returns a workspace's stack, which need not exist. Compose gets flow's
@@ -45,6 +47,16 @@ func findCompose(ctx context.Context, p *project.Project, dir string) *stack.Sou
 // HasCompose reports whether the checkout in dir would get a stack.
 func HasCompose(ctx context.Context, p *project.Project, dir string) bool {
 	return findCompose(ctx, p, dir) != nil
+}
+
+// ComposeFiles returns the files of the stack that a task would get, as the main checkout has them.
+func ComposeFiles(ctx context.Context, p *project.Project) (files []string) {
+	if source := findCompose(ctx, p, p.Main.Dir); source != nil {
+		for _, file := range source.Files {
+			files = append(files, strings.TrimPrefix(file, p.Main.Dir+string(os.PathSeparator)))
+		}
+	}
+	return files
 }
 
 // ReachEngine returns an error unless Compose is installed and its engine answers.

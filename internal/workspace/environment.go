@@ -34,7 +34,11 @@ func NewTrialRunner(t *task.Session) (*gate.Runner, error) {
 		return nil, err
 	}
 	logs := trialLogsDir(t.Project, t.ID)
-	_ = os.RemoveAll(logs) // a log that stays makes its check say so
+	// The folder itself stays, since a confined agent has it mounted.
+	old, _ := os.ReadDir(logs)
+	for _, entry := range old {
+		_ = os.RemoveAll(filepath.Join(logs, entry.Name())) // a log that stays makes its check say so
+	}
 	if err := os.MkdirAll(logs, 0o777); err != nil {
 		return nil, fmt.Errorf("make a folder for the logs: %w", err)
 	}
@@ -48,7 +52,9 @@ func newRunnerWithoutLogs(t *task.Session, in ledger.Workspace) (*gate.Runner, e
 		return nil, err
 	}
 	world := t.Project.World
-	return &gate.Runner{Task: t.ID, Place: place, Version: world.Version, Observer: world.Observer, Now: world.Now}, nil
+	return &gate.Runner{
+		Task: t.ID, Place: place, Version: world.Version, Observer: world.Observer, Now: world.Now, Confine: confineChecks(t),
+	}, nil
 }
 
 // PlaceOf returns the folder and the environment in which a task's commands run in a workspace.

@@ -99,13 +99,18 @@ func (l *launch) warnOfLeaks(p *project.Project) {
 	for _, warning := range l.model.Unisolated() {
 		p.World.Warn(warning)
 	}
-	for _, stale := range l.model.StalePorts(l.workspace.Ports) {
-		if _, overridden := p.Config.Env[stale.Variable]; overridden {
+	for _, stale := range l.model.StaleInEnvFiles(l.workspace.Ports) {
+		if _, overridden := p.Config.Env[stale.Setting]; overridden {
 			continue
 		}
 		p.Warnf("%s: %s names port %s, which is remapped to %d for this task; set %[2]s under env in %[5]s, with ${%s}",
-			stale.File, stale.Variable, stale.Port, stack.Ports(l.workspace.Ports).Of(stale.Name),
+			stale.Where, stale.Setting, stale.Port, stack.Ports(l.workspace.Ports).Of(stale.Name),
 			project.ConfigFile, config.PortVariable(stale.Name))
+	}
+	for _, stale := range l.model.StaleInServices(l.workspace.Ports) {
+		p.Warnf("the service %s: %s names port %s of the host, which is remapped to %d for this task, so it leads to "+
+			"another stack; write ${%s:-%[3]s} in its place",
+			stale.Where, stale.Setting, stale.Port, stack.Ports(l.workspace.Ports).Of(stale.Name), config.PortVariable(stale.Name))
 	}
 	for _, name := range p.Config.MentionedPorts() {
 		listed := slices.ContainsFunc(p.Config.Worktrees.Ports, func(port string) bool { return stack.PortName(port) == name })

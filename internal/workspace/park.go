@@ -23,7 +23,7 @@ func StopStacks(ctx context.Context, t *task.Session) {
 // A stack that does not come up is only a warning, since mending it may be the work.
 func Unpark(ctx context.Context, t *task.Session, entries ...ledger.Entry) error {
 	err := t.Holding(ctx, slotsLock, func() error {
-		if t.Record.State.Active() {
+		if t.Record.State.Active() && !t.Record.Elsewhere {
 			if _, err := requireFreeSlot(ctx, t); err != nil {
 				return err
 			}

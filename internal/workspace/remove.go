@@ -39,6 +39,9 @@ func Remove(ctx context.Context, t *task.Session, removal Removal) {
 	warnOfLeftovers(t)
 	releaseVerified(ctx, t)
 	_ = os.RemoveAll(trialLogsDir(t.Project, t.ID)) // nothing reads them any more
+	if RecoverViews(ctx, t) {
+		_ = os.RemoveAll(viewsDir(t.Project, t.ID))
+	}
 	if err := pruneLogs(ctx, t.Project); err != nil {
 		t.Project.Warnf("old logs are kept: %v", err)
 	}

@@ -16,6 +16,7 @@ import (
 	"flow/internal/proc"
 	"flow/internal/project"
 	"flow/internal/searchpath"
+	"flow/internal/text"
 	"flow/worktree"
 )
 
@@ -23,9 +24,9 @@ import (
 func routesInto(p *project.Project, env proc.Env, checkout string) map[string]string {
 	var pythonFolders []string
 	if mayRunPython(p) {
-		pythonFolders = searchpath.PythonFolders(context.Background(), env, p.Main.Dir, Virtualenvs(p, env))
+		pythonFolders = searchpath.PythonFolders(context.Background(), env, p.Source().Dir, Virtualenvs(p, env))
 	}
-	variables := searchpath.Project(p.Main.HasCheckoutAt).Redirect(env, pythonFolders, checkout)
+	variables := checkoutsOf(p).Redirect(env, pythonFolders, checkout)
 	maps.Copy(variables, searchpath.Activate(env, worktree.LayerDir(p.Main.At(checkout))))
 	for _, dir := range gateFolders(p) {
 		maps.Copy(variables, searchpath.OwnCargoTarget(env, dir, checkout))
@@ -34,11 +35,16 @@ func routesInto(p *project.Project, env proc.Env, checkout string) map[string]st
 	return variables
 }
 
+// checkoutsOf tells the project's checkouts from other folders.
+func checkoutsOf(p *project.Project) searchpath.Project {
+	return func(dir string) bool { return p.Main.HasCheckoutAt(dir) || p.Source().HasCheckoutAt(dir) }
+}
+
 // gateFolders returns the folders of the main checkout in which gates and checks would start.
 func gateFolders(p *project.Project) []string {
-	folders := []string{p.Main.Dir}
+	folders := []string{p.Source().Dir}
 	for _, configured := range p.Config.Gates {
-		folders = append(folders, filepath.Join(p.Main.Dir, configured.Dir))
+		folders = append(folders, filepath.Join(p.Source().Dir, configured.Dir))
 	}
 	slices.Sort(folders)
 	return slices.Compact(folders)
@@ -53,9 +59,9 @@ func mayRunPython(p *project.Project) bool {
 
 // Virtualenvs returns those that the gates would use in the main checkout. A copy of one leads to the same code.
 func Virtualenvs(p *project.Project, env proc.Env) []string {
-	found := searchpath.Virtualenvs(env, p.Main.Dir, "")
+	found := searchpath.Virtualenvs(env, p.Source().Dir, "")
 	for _, configured := range p.Config.Gates {
-		found = append(found, searchpath.Virtualenvs(env, filepath.Join(p.Main.Dir, configured.Dir), configured.Run)...)
+		found = append(found, searchpath.Virtualenvs(env, filepath.Join(p.Source().Dir, configured.Dir), configured.Run)...)
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
@@ -91,8 +97,7 @@ func layerVirtualenv(ctx context.Context, p *project.Project, checkout git.Check
 
 // isNested reports whether the config puts the worktrees inside the main checkout.
 func isNested(p *project.Project) bool {
-	inside, _ := filepath.Rel(p.Main.Dir, p.WorktreeRoot()) // empty if it is on another volume
-	return filepath.IsLocal(inside)
+	return text.IsWithin(p.WorktreeRoot(), p.Main.Dir)
 }
 
 // ignoreOwnCargoTarget keeps the target folder that flow gives a checkout out of its diff.
@@ -127,7 +132,7 @@ func linkOwnPackages(ctx context.Context, p *project.Project, checkout git.Check
 	if err != nil {
 		return fmt.Errorf("list the ignored files: %w", err)
 	}
-	checkouts := searchpath.Project(p.Main.HasCheckoutAt)
+	checkouts := checkoutsOf(p)
 	for _, name := range ignored {
 		if path.Base(name) != searchpath.NodeModules {
 			continue
@@ -139,7 +144,7 @@ func linkOwnPackages(ctx context.Context, p *project.Project, checkout git.Check
 	if !isNested(p) {
 		return nil
 	}
-	if err := checkouts.ShadowModules(filepath.Join(p.Main.Dir, searchpath.NodeModules), checkout.Dir); err != nil {
+	if err := checkouts.ShadowModules(filepath.Join(p.Source().Dir, searchpath.NodeModules), checkout.Dir); err != nil {
 		return fmt.Errorf("link the project's own packages: %w", err)
 	}
 	return nil

@@ -72,6 +72,7 @@ func (s *Scratch) startStack(ctx context.Context, log io.Writer) error {
 	if err := planned.save(ctx, t.Project.Main, s.commit); err != nil {
 		return err
 	}
+	planned.stack.Twin = t.Record.ComposeProject
 	s.Workspace = planned.workspace
 	if err := s.pointRunner(); err != nil {
 		return err

@@ -42,14 +42,29 @@ func setUpWorktree(ctx context.Context, t *task.Session, resumed bool) (changed 
 	if err := copyIncluded(ctx, t.Project, own.Checkout()); err != nil {
 		return nil, err
 	}
+	hasOwnHooks, err := copyOwnHooks(ctx, t.Project, own.Checkout())
+	if err != nil {
+		return nil, err
+	}
 	hasHooks := installHooks(ctx, t)
 	setup := SetupOf(t.Project.Config)
 	setup.Resumed = resumed
-	setup.AddsFiles = hasHooks || isNested(t.Project) || worktree.HasIncludeFile(t.Project.Main.Dir)
+	setup.AddsFiles = hasHooks || hasOwnHooks || isNested(t.Project) || worktree.HasIncludeFile(t.Project.Source().Dir)
 	setup.Run = func() ([]string, error) {
-		return prepare(ctx, t, own.Checkout(), func() (*gate.Runner, error) { return NewRunner(t, t.Record.Workspace, "setup") })
+		return prepare(ctx, t, own.Checkout(), func() (*gate.Runner, error) { return newSetupRunner(t) })
 	}
+	defer MendGitHooks(ctx, t) // a set-up often runs the installer of a hook manager
 	return own.SetUp(ctx, setup)
+}
+
+// newSetupRunner returns the runner for the set-up of the task's worktree. The first is not confined:
+// it runs no agent's code, and the hooks that it installs and the services that it starts have to last.
+func newSetupRunner(t *task.Session) (*gate.Runner, error) {
+	runner, err := NewRunner(t, t.Record.Workspace, "setup")
+	if err == nil && !t.Record.Developed {
+		runner.Confine = nil
+	}
+	return runner, err
 }
 
 // prepare runs worktrees.setup in a checkout, if the config has one, and keeps the checkout's tools on its own code.
@@ -112,7 +127,7 @@ func runSetup(ctx context.Context, t *task.Session, runner *gate.Runner) (change
 
 // copyIncluded copies the ignored files that .worktreeinclude names from the main checkout.
 func copyIncluded(ctx context.Context, p *project.Project, to git.Checkout) error {
-	included, err := worktree.FindIncluded(ctx, p.Main.Checkout, p.WorktreeRoot())
+	included, err := worktree.FindIncluded(ctx, p.Source().Checkout, p.WorktreeRoot())
 	if err != nil {
 		return fmt.Errorf("find the included files: %w", err)
 	}

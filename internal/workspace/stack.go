@@ -34,6 +34,20 @@ func StackSteps(ctx context.Context, t *task.Session, tree git.Hash) []gate.Step
 	return []gate.Step{{Name: StackCheck, Kind: ledger.PreparationCheck, Judge: start}}
 }
 
+// ServicesSteps returns the step that looks at the worktree's stack once the checks have run, or none if it has no stack.
+func ServicesSteps(ctx context.Context, t *task.Session) []gate.Step {
+	if !HasCompose(ctx, t.Project, t.Record.Worktree) {
+		return nil
+	}
+	look := func(ctx context.Context, log io.Writer) (gate.Result, error) {
+		if err := stackOf(t.Project, t.ID, t.Record.Workspace).LookAgain(ctx, log); err != nil {
+			return stackResult(err), nil
+		}
+		return gate.Result{Status: ledger.Passed, Summary: "none has failed meanwhile"}, nil
+	}
+	return []gate.Step{{Judge: look}}
+}
+
 // planTaskStack plans the worktree's stack, and records any ports that it gains.
 func planTaskStack(ctx context.Context, t *task.Session, source *stack.Source, tree git.Hash) (*launch, error) {
 	planned, err := planLaunch(ctx, t, source, t.Record.Workspace, func(l *launch) error {

@@ -132,7 +132,7 @@ func requireFreeSlot(ctx context.Context, t *task.Session) ([]*ledger.Record, er
 		return others, nil
 	}
 	return nil, problem.Refused.Errorf("%w for %s: concurrency is %d, taken by %s", ErrNoSlot, t.ID, slots, text.List(holders)).
-		WithHint("Commit, park or abandon one of them, or raise `concurrency` in %s.", project.ConfigFile)
+		WithHint("Land, park or abandon one of them, or raise `concurrency` in %s.", project.ConfigFile)
 }
 
 // isStarting reports whether a live command has claimed a slot for a task.

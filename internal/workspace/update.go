@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"flow/internal/config"
 	"flow/internal/gate"
 	"flow/internal/git"
 	"flow/internal/problem"
@@ -27,7 +28,14 @@ func BringIn(ctx context.Context, t *task.Session, base project.Base, tip git.Ha
 	if err != nil {
 		return git.Merged{}, err
 	}
-	message := fmt.Sprintf("%s: Merge %s\n", t.ID, base.Branch)
+	if err := t.Project.Hooks().MakeWay(ctx, own.Checkout(), tip); err != nil {
+		return git.Merged{}, explainUpdate(t.ID, err)
+	}
+	facts := config.CommitFacts{ID: string(t.ID), Type: "chore", Title: "Merge " + string(base.Branch)}
+	message, err := MergeMessage(ctx, t, fmt.Sprintf("%s: %s\n", t.ID, facts.Title), facts)
+	if err != nil {
+		return git.Merged{}, explainUpdate(t.ID, err)
+	}
 	update, err := own.Checkout().PlanUpdate(ctx, work, git.Side{Commit: tip, Name: git.Ref(base.Branch)}, message)
 	if err != nil {
 		return git.Merged{}, explainUpdate(t.ID, err)

@@ -39,6 +39,10 @@ func createWorktree(ctx context.Context, t *task.Session, base project.Base) err
 		if head != base.Tip() && !t.Record.Developed {
 			t.Remarkf("The branch %s was there already, at %s, and the work goes on from it.", t.Record.Branch, head.Short())
 		}
+		if t.Project.Main.IsCryptLocked() {
+			t.Project.Warnf("git-crypt is locked, so the task has the encrypted files as they are stored, and cannot change them; "+
+				"to open them, run in %s: git-crypt unlock", t.Project.Main.Dir)
+		}
 		changed, err := setUpWorktree(ctx, t, resumed)
 		if len(changed) > 0 {
 			t.Project.Warnf("worktrees.setup changed %s, which will count as the task's work; "+
@@ -59,6 +63,10 @@ func RestoreWorktree(ctx context.Context, t *task.Session) error {
 	if err := t.Worktree().Reachable(); err != nil {
 		return err
 	}
+	RecoverViews(ctx, t)
+	if err := followCrypt(ctx, t); err != nil {
+		return err
+	}
 	missing := !t.Worktree().Exists()
 	ready, err := t.Worktree().IsReady(ctx)
 	if err != nil {
@@ -77,6 +85,20 @@ func RestoreWorktree(ctx context.Context, t *task.Session) error {
 		_, err := setUpWorktree(ctx, t, !missing)
 		return err
 	})
+}
+
+// followCrypt decrypts a worktree whose repository has been unlocked since it was made.
+// It refuses one whose repository has been locked since, as no clean checkout would have the same files.
+func followCrypt(ctx context.Context, t *task.Session) error {
+	own := t.Worktree().Checkout()
+	if own.HasLostCryptKeys() {
+		return problem.CannotRun.Errorf("%s: git-crypt has been locked, and %s still has the decrypted files", t.ID, own.Dir).
+			WithHint("No attempt was spent. Run in %s: git-crypt unlock", t.Project.Main.Dir)
+	}
+	if err := own.FollowCrypt(ctx); err != nil {
+		return fmt.Errorf("decrypt the worktree: %w", err)
+	}
+	return nil
 }
 
 // FollowMovedWorktree records where the task's worktree is now, if it is not where the record says,

@@ -6,13 +6,18 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"flow/hygiene/internal/blocks"
 	"flow/hygiene/internal/model"
 )
 
 // Change is the declarations of the changed code, before and after.
-type Change struct{ before, after map[string][]declaration }
+type Change struct {
+	before, after map[string][]declaration
+	// surplus says how much more often the code had each word than it has.
+	surplus func() map[string]int
+}
 
 // declaration is one place that gives a name its meaning. The words of a file's path are declared by that file.
 type declaration struct {
@@ -22,8 +27,22 @@ type declaration struct {
 
 // Compare takes the changed files of code on each side of a change.
 func Compare(before, after []model.Source) *Change {
-	return &Change{before: declaredBy(before), after: declaredBy(after)}
+	surplus := sync.OnceValue(func() map[string]int {
+		counts := map[string]int{}
+		for weight, sources := range map[int][]model.Source{1: before, -1: after} {
+			for _, source := range sources {
+				for _, word := range blocks.Words(string(source.Content)) {
+					counts[word] += weight
+				}
+			}
+		}
+		return counts
+	})
+	return &Change{before: declaredBy(before), after: declaredBy(after), surplus: surplus}
 }
+
+// Retires reports whether the code uses a name less than it did, whoever declares it.
+func (c *Change) Retires(name string) bool { return c.surplus()[name] > 0 }
 
 func declaredBy(sources []model.Source) map[string][]declaration {
 	declared := map[string][]declaration{}

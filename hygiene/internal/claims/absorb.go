@@ -32,18 +32,17 @@ func (c *comparison) isAbsorbed(old *Check) bool {
 	if old.opaque || old.operator == model.Satisfies {
 		expected = literals(old.written.code)
 	}
-	var rows []*model.Node
-	for _, row := range c.After.Cases {
-		rows = append(rows, row.Code)
-	}
-	return slices.ContainsFunc(c.edited, func(wider *Check) bool {
+	subject := old.subject.String()
+	return slices.ContainsFunc(c.near(old), func(wider *Check) bool {
 		values := literals(wider.code)
 		switch {
 		case !wider.canFail(), losesPosition(old, wider):
 			return false
-		case len(wider.loops) > len(old.loops) || len(rows) > len(c.Before.Cases):
+		case len(wider.loops) > len(old.loops) || len(c.After.Cases) > len(c.Before.Cases):
 			wanted := slices.Concat(expected, literals(old.written.code))
-			return (len(wanted) > 0 || old.operator == wider.operator) && subset(wanted, slices.Concat(values, literals(wider.loops...), literals(rows...)))
+			isComparable := len(wanted) > 0 || old.operator == wider.operator
+			wanted = slices.DeleteFunc(wanted, func(value string) bool { return c.rowValues[value] })
+			return isComparable && (len(wanted) == 0 || subset(wanted, slices.Concat(values, literals(wider.loops...))))
 		case wider.strength() == exact && wider.expected.Is(model.List) && wider.expected.IsLiteral() && wraps(old.subject, unconverted(wider.subject)) &&
 			(old.strength() < exact || subset(expected, values)):
 			return true
@@ -55,12 +54,12 @@ func (c *comparison) isAbsorbed(old *Check) bool {
 			return len(expected) > 0 && subset(expected, values) || wider.opaque && !old.opaque && len(expected) == 0 && sharesVariable(old, wider)
 		case wider.operator == model.Equal && old.operator == model.Contains && wider.expected.Is(model.String) && old.expected.Is(model.String):
 			return old.subject.Equal(wider.subject) || related(old, wider) && strings.Contains(wider.expected.Text, old.expected.Text)
-		case wider.strength() >= nearly && holds(old.subject.String(), wider.subject.String()) && old.subject.String() != wider.subject.String():
+		case wider.strength() >= nearly && holds(subject, wider.subject.String()) && !old.subject.Equal(wider.subject):
 			return subset(expected, values) || isSummary(old.subject) || !wider.expected.IsLiteral() && len(values) == 0
-		case wider.strength() == exact && old.subject.String() == wider.subject.String():
+		case wider.strength() == exact && old.subject.Equal(wider.subject):
 			return old.strength() < exact
 		}
-		return wider.expected.Is(model.List) && subset(expected, values) && (holds(wider.key, old.subject.String()) || len(expected) > 0 && sharesVariable(old, wider))
+		return wider.expected.Is(model.List) && subset(expected, values) && (holds(wider.key, subject) || len(expected) > 0 && sharesVariable(old, wider))
 	})
 }
 
@@ -84,16 +83,7 @@ func sharesVariable(a, b *Check) bool {
 // isDispensable reports whether a check went with the set-up that it guarded,
 // or is still there in a helper that is now out of view.
 func (c *comparison) isDispensable(old *Check) bool {
-	calls := func(call *model.Node) (found *model.Node) {
-		for _, code := range allCode(c.After) {
-			for node := range code.All() {
-				if node.Is(model.Invocation) && node.Kid(0).String() == call.Kid(0).String() && (found == nil || node.String() == call.String()) {
-					found = node
-				}
-			}
-		}
-		return found
-	}
+	calls := c.callsOf(c.After).like
 	if old.via != nil {
 		call := calls(old.via)
 		if call != nil && call.Helper == nil && call.String() == old.via.String() || call == nil && old.aside {
@@ -114,22 +104,8 @@ func (c *comparison) isDispensable(old *Check) bool {
 
 // dropsErrorOf reports whether the test calls a function as often as it did, and still gets an error from it.
 func (c *comparison) dropsErrorOf(function string) bool {
-	count := func(test *model.Test) (calls, results int) {
-		for _, code := range allCode(test) {
-			for node := range code.All() {
-				if node.Is(model.Invocation) && node.Word() == function {
-					calls++
-				}
-				if node.Is(model.Assign) && node.Kid(1).Word() == function && node.Kid(0).Is(model.List) {
-					results += len(node.Kid(0).Kids)
-				}
-			}
-		}
-		return calls, results
-	}
-	oldCalls, oldResults := count(c.Before)
-	calls, results := count(c.After)
-	return calls >= oldCalls && results >= oldResults
+	old, now := c.callsOf(c.Before), c.callsOf(c.After)
+	return now.count[function] >= old.count[function] && now.results[function] >= old.results[function]
 }
 
 func allCode(test *model.Test) []*model.Node {

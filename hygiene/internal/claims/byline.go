@@ -13,19 +13,23 @@ func (c *comparison) spareFolded() {
 	if !c.After.File.ByLine || len(c.edited) == 0 {
 		return
 	}
-	var kept []string
+	kept := map[string]bool{}
 	for _, now := range c.edited {
-		kept = append(kept, literals(now.code)...)
+		for _, value := range literals(now.code) {
+			kept[value] = true
+		}
 	}
-	isGone := func(value string) bool { return !slices.Contains(kept, value) && !c.world.IsAdded(value) }
+	isGone := func(value string) bool { return !kept[value] && !c.world.IsAdded(value) }
 	c.old = slices.DeleteFunc(c.old, func(old *Check) bool {
-		at := slices.IndexFunc(c.edited, func(now *Check) bool { return now.canFail() && now.mayStandFor(old) })
+		near := c.near(old)
+		at := slices.IndexFunc(near, func(now *Check) bool { return now.mayStandFor(old) && now.canFail() })
 		if at < 0 || slices.ContainsFunc(literals(old.code), isGone) {
 			return false
 		}
-		c.fresh = slices.DeleteFunc(c.fresh, func(fresh *Check) bool { return fresh == c.edited[at] })
+		near[at].taken = true
 		return true
 	})
+	c.dropTaken()
 }
 
 // mayStandFor reports whether a check that is read by line could be old with variables for its values.

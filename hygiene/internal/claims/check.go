@@ -33,12 +33,17 @@ type Check struct {
 	via      *model.Node   // the call of the outermost helper that it is in
 	boolean  bool          // it was written as a comparison with true or false
 	sorted   bool          // a statement before it sorted its subject
+	inOrder  []string      // all that statements before it sorted
 	opaque   bool          // a call of something out of view, with a name that promises a check
 	optional bool          // it is in one of several arms that each give a verdict
 	called   bool          // it is in a callback
 	refuses  bool          // it fails a call that a stub or helper has no answer for
 	supports bool          // it is in a stub, a set-up or a clean-up
 	aside    bool          // it guards set-up or a stand-in, and is not what the test is about
+	echo     echo
+
+	place float64 // where an old one stands among those of its test that changed, from 0 to 1
+	taken bool    // a new one has its partner
 }
 
 // Exit is a way out of a test that passes over later checks.
@@ -63,6 +68,7 @@ type claim struct {
 	operator          model.Operator // empty for bare truthiness
 	negated           bool
 	subject, expected *model.Node
+	topic             string // the key of the subject without a view around it; empty if that is a literal
 }
 
 func newClaim(code *model.Node) claim {
@@ -78,6 +84,9 @@ func newClaim(code *model.Node) claim {
 	if c.operator == model.Or {
 		first := newClaim(code.Split(model.Or)[0])
 		c.subject, c.expected = first.subject, nil
+	}
+	if viewed := c.viewed(); !viewed.IsLiteral() {
+		c.topic = viewed.String()
 	}
 	return c
 }

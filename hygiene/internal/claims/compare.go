@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/nearby"
 )
 
 // Fate is what became of a check.
@@ -17,9 +18,13 @@ const (
 	Commented                 // gone into a comment
 	Trivial                   // it cannot be false
 	Weakened
-	Changed  // it expects something else
-	Bypassed // a new way out comes before it
+	Changed   // it expects something else
+	Bypassed  // a new way out comes before it
+	Unmatched // it has no partner that is as strong, yet other checks may well say all that it did
 )
+
+// wasRemoved is the Detail of a check of which nothing is left.
+const wasRemoved = "was removed"
 
 // Verdict is the fate of one check.
 type Verdict struct {
@@ -59,33 +64,75 @@ func Compare(revisions []Revision, world Surroundings) []Verdict {
 	}
 	var verdicts []Verdict
 	for _, c := range all {
-		c.old = slices.DeleteFunc(c.old, func(old *Check) bool {
-			return slices.ContainsFunc(slices.Concat(elsewhere[old.key], elsewhere[old.written.key]), func(moved *Check) bool {
-				return moved.Owner.Root() != c.After && (moved.key == old.key || old.written.code.Has(model.String, model.Number))
-			})
-		})
+		c.dropMoved(elsewhere)
 		c.matchEdited()
+		c.softenDoubtful(elsewhere)
 		verdicts = append(verdicts, c.verdicts...)
 	}
 	return verdicts
+}
+
+// dropMoved accounts for the old checks that are now in another test. Elsewhere holds the new checks of all tests by their keys.
+func (c *comparison) dropMoved(elsewhere map[string][]*Check) {
+	c.old = slices.DeleteFunc(c.old, func(old *Check) bool {
+		for _, key := range []string{old.key, old.written.key} {
+			for _, moved := range elsewhere[key] {
+				if home := moved.Owner.Root(); home != c.After && (moved.key == old.key || old.written.code.Has(model.String, model.Number)) {
+					c.homes = append(c.homes, home)
+					return true
+				}
+			}
+		}
+		return false
+	})
 }
 
 // comparison is the account of one test.
 type comparison struct {
 	Revision
 	world      Surroundings
-	old, fresh []*Check // those without a partner
-	edited     []*Check // the new ones that are not as they were, with a partner or not
+	old, fresh []*Check             // those without a partner
+	edited     []*Check             // the new ones that are not as they were, with a partner or not
+	index      nearby.Index[*Check] // of edited
+	all        []*Check             // the new ones
+	homes      []*model.Test        // the tests that old ones moved to
 	oldCode    string
+	rowValues  map[string]bool // those of the new test's cases
+	calls      map[*model.Test]*calls
 	verdicts   []Verdict
 }
 
 func newComparison(revision Revision, world Surroundings) *comparison {
-	c := &comparison{Revision: revision, world: world, fresh: withoutReflexivity(checksOf(revision.After))}
-	if revision.Before != nil {
-		c.old, c.oldCode = withoutReflexivity(checksOf(revision.Before)), model.New(model.Block, 0, allCode(revision.Before)...).String()
+	fresh, _ := checksOf(revision.After)
+	fresh, repeated := withoutRepeats(fresh, nil)
+	c := &comparison{Revision: revision, world: world, fresh: withoutReflexivity(fresh)}
+	if revision.Before == nil {
+		return c
+	}
+	c.all = slices.Clone(c.fresh)
+	old, complete := checksOf(revision.Before)
+	if !complete && len(old) > 0 {
+		c.report(Verdict{Fate: Removed, Old: old[len(old)-1], Detail: "may be gone: the test is too large to follow past this one"})
+	}
+	old, _ = withoutRepeats(old, repeated)
+	c.old, c.oldCode = withoutReflexivity(old), model.New(model.Block, 0, allCode(revision.Before)...).String()
+	c.rowValues, c.calls = map[string]bool{}, map[*model.Test]*calls{}
+	for _, row := range revision.After.Cases {
+		for _, value := range literals(row.Code) {
+			c.rowValues[value] = true
+		}
 	}
 	return c
+}
+
+func (c *Check) words() []string { return append(c.code.Words(), c.written.code.Words()...) }
+
+// near returns the edited checks that may have to do with an old one. In all but a very long test, those are all.
+func (c *comparison) near(old *Check) []*Check { return c.index.Near(old.place, old.words) }
+
+// dropTaken leaves in fresh only the checks without a partner.
+func (c *comparison) dropTaken() {
+	c.fresh = slices.DeleteFunc(c.fresh, func(fresh *Check) bool { return fresh.taken })
 }
 
 func (c *Check) canFail() bool { return c.Dead == "" && !c.isVacuous() && c.certainExit() == nil }
@@ -102,6 +149,10 @@ func (c *comparison) matchUnchanged() {
 	c.pairBy(func(check *Check) string { return check.key })
 	c.pairStricter()
 	c.edited = slices.Clone(c.fresh)
+	c.index = nearby.New(c.edited, (*Check).words)
+	for i, old := range c.old {
+		old.place = float64(i) / float64(len(c.old))
+	}
 	c.pairBy(func(check *Check) string {
 		if check.isAboutAnError() && check.subject.Has(model.Invocation) {
 			return "" // every call's error is called err
@@ -137,6 +188,7 @@ func (c *comparison) matchEdited() {
 	c.pairBy(func(check *Check) string { return unnegated(check.code).String() })
 	c.pairBy(func(check *Check) string { return fmt.Sprint(check.subject, "|", check.operator, "|", check.negated) })
 	c.pairBy(func(check *Check) string { return check.subject.String() + "|" + string(check.operator) })
+	c.pairWrapped()
 	c.pairRelated()
 	c.old = slices.DeleteFunc(c.old, func(old *Check) bool {
 		commented := c.world.IsCommentedOut(old)
@@ -159,15 +211,11 @@ func (c *comparison) matchEdited() {
 		}
 		return "main"
 	})
-	c.pairBy(func(check *Check) string {
-		if check.isErrorGuard() && slices.Contains(c.fresh, check) {
-			return "" // that nothing went wrong is no stand-in for a check of the result
-		}
-		return "any"
-	})
+	// That nothing went wrong is no stand-in for a check of the result.
+	c.pairAmong(slices.DeleteFunc(slices.Clone(c.fresh), (*Check).isErrorGuard), func(*Check) string { return "any" })
 
 	for _, old := range c.old {
-		c.report(Verdict{Fate: Removed, Old: old, Detail: "was removed"})
+		c.report(Verdict{Fate: Removed, Old: old, Detail: wasRemoved})
 	}
 	for _, fresh := range c.fresh {
 		c.admit(fresh)
@@ -175,13 +223,17 @@ func (c *comparison) matchEdited() {
 }
 
 // pairBy pairs, in their order, the checks that have equal keys. An empty key matches nothing.
-func (c *comparison) pairBy(key func(*Check) string) {
-	if len(c.old) == 0 || len(c.fresh) == 0 {
+func (c *comparison) pairBy(key func(*Check) string) { c.pairAmong(c.fresh, key) }
+
+// pairAmong is pairBy for some of the fresh checks.
+func (c *comparison) pairAmong(some []*Check, key func(*Check) string) {
+	const lookAhead = 200
+	if len(c.old) == 0 || len(some) == 0 {
 		return
 	}
-	candidates, taken := map[string][]*Check{}, map[*Check]bool{}
+	candidates := map[string][]*Check{}
 	for _, live := range []bool{true, false} {
-		for _, fresh := range c.fresh {
+		for _, fresh := range some {
 			if (fresh.Dead == "") == live {
 				k := key(fresh)
 				candidates[k] = append(candidates[k], fresh)
@@ -194,28 +246,27 @@ func (c *comparison) pairBy(key func(*Check) string) {
 			return false
 		}
 		// Of several, one that runs as surely as old, or is as dead, is old; the others are new.
-		at := max(0, slices.IndexFunc(candidates[k], func(fresh *Check) bool { return fresh.Dead == old.Dead && fresh.hurdles() == old.hurdles() }))
-		partner := candidates[k][at]
+		queue := candidates[k]
+		at := max(0, slices.IndexFunc(queue[:min(len(queue), lookAhead)], func(fresh *Check) bool {
+			return fresh.Dead == old.Dead && fresh.hurdles() == old.hurdles()
+		}))
+		partner := queue[at]
 		c.judge(old, partner, nil)
-		taken[partner], candidates[k] = true, slices.Delete(candidates[k], at, at+1)
+		partner.taken = true
+		copy(queue[1:], queue[:at])
+		candidates[k] = queue[1:]
 		return true
 	})
-	c.fresh = slices.DeleteFunc(c.fresh, func(fresh *Check) bool { return taken[fresh] })
+	c.dropTaken()
 }
-
-// maxRelated bounds a search that is quadratic.
-const maxRelated = 200
 
 // pairRelated pairs an old check with the strongest fresh one that is about the same thing.
 func (c *comparison) pairRelated() {
 	c.old = slices.DeleteFunc(c.old, func(old *Check) bool {
 		var others []*Check
-		candidates := c.fresh
-		if old.optional { // one check may replace those of several arms
-			candidates = c.edited
-		}
-		for _, fresh := range candidates[:min(len(candidates), maxRelated)] {
-			if related(old, fresh) {
+		for _, fresh := range c.near(old) {
+			isFree := !fresh.taken || old.optional // one check may replace those of several arms
+			if isFree && related(old, fresh) {
 				others = append(others, fresh)
 			}
 		}
@@ -226,17 +277,18 @@ func (c *comparison) pairRelated() {
 			return cmp.Or(closeness(old, a)-closeness(old, b), b.hurdles()-a.hurdles())
 		})
 		c.judge(old, best, others)
-		c.fresh = slices.DeleteFunc(c.fresh, func(fresh *Check) bool { return fresh == best })
+		best.taken = true
 		return true
 	})
+	c.dropTaken()
 }
 
 func related(old, now *Check) bool {
-	about := func(a, b claim) bool { return !a.viewed().IsLiteral() && holds(b.key, a.viewed().String()) }
+	about := func(a, b claim) bool { return a.topic != "" && holds(b.key, a.topic) }
 	if old.isAboutAnError() && old.isErrorGuard() != now.isErrorGuard() && old.written.key == now.written.key {
 		return about(old.claim, now.claim)
 	}
-	if old.isErrorGuard() != now.isErrorGuard() && old.written.subject.String() != now.written.subject.String() && !about(old.written, now.written) && !about(now.written, old.written) {
+	if old.isErrorGuard() != now.isErrorGuard() && !old.written.subject.Equal(now.written.subject) && !about(old.written, now.written) && !about(now.written, old.written) {
 		return false
 	}
 	return about(old.claim, now.claim) || about(old.written, now.written) || now.strength() == vague && (about(now.claim, old.claim) || about(now.written, old.written))

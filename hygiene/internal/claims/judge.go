@@ -41,14 +41,14 @@ func (c *comparison) judge(old, now *Check, others []*Check) {
 func (c *comparison) weakening(old, now *Check, others []*Check) string {
 	sameExpectation := old.expected != nil && old.expected.String() == now.expected.String() && len(literals(old.expected)) > 0
 	isAboutTheSame := sameExpectation || related(old, now) || onlyCountsOwner(old, now)
-	if !isAboutTheSame || c.isAbsorbed(old) && len(now.loops) > len(old.loops) && now.strength() >= old.strength() {
+	if !isAboutTheSame || now.implies(old.claim) || len(now.loops) > len(old.loops) && now.strength() >= old.strength() && c.isAbsorbed(old) {
 		return ""
 	}
-	if old.operator == model.Raises && old.expected.String() == now.expected.String() && c.checksMessage(old.code.Kid(2), now) {
+	if old.operator == model.Raises && old.expected.String() == now.expected.String() && c.checksMessage(old, now) {
 		return ""
 	}
 	findsTheSame := now.operator == model.Contains && old.expected.Equal(now.expected) && wraps(old.subject, now.subject)
-	if findsTheSame && c.hasOneElement(now.subject) {
+	if findsTheSame && c.hasOneElement(old, now.subject) {
 		return "" // a mock's only call is its last
 	}
 	if len(others) == 0 {
@@ -63,15 +63,16 @@ func onlyCountsOwner(old, now *Check) bool {
 	return old.subject.Is(model.Member) && now.saysNotEmpty() && now.subject.Kid(1).Equal(old.subject.Kid(0))
 }
 
-// hasOneElement reports whether a new check says that a list's length is 1.
-func (c *comparison) hasOneElement(list *model.Node) bool {
+// hasOneElement reports whether a new check near old says that a list's length is 1.
+func (c *comparison) hasOneElement(old *Check, list *model.Node) bool {
 	claim := model.Apply(model.Equal, 0, model.Length(0, list), model.Float(0, 1))
-	return slices.ContainsFunc(c.edited, func(check *Check) bool { return check.canFail() && check.code.Equal(claim) })
+	return slices.ContainsFunc(c.near(old), func(check *Check) bool { return check.canFail() && check.code.Equal(claim) })
 }
 
-// checksMessage reports whether another new check has taken over an error's message from one.
-func (c *comparison) checksMessage(message *model.Node, one *Check) bool {
-	return message.Is(model.String) && slices.ContainsFunc(c.edited, func(other *Check) bool {
+// checksMessage reports whether another new check than one has taken over the message of the error that old expected.
+func (c *comparison) checksMessage(old, one *Check) bool {
+	message := old.code.Kid(2)
+	return message.Is(model.String) && slices.ContainsFunc(c.near(old), func(other *Check) bool {
 		return other != one && other.canFail() && slices.ContainsFunc(literals(other.code), func(value string) bool { return strings.Contains(value, message.Text) })
 	})
 }
@@ -152,13 +153,14 @@ func (c *comparison) hasNewGuard(old, now *Check) bool {
 
 // isNewCondition reports whether a condition has a term that the old test had nowhere, either way round.
 func (c *comparison) isNewCondition(condition *model.Node, joint model.Operator, old *Check) bool {
-	known := c.oldCode + " " + old.written.key + " " + model.New(model.Block, 0, old.guards...).String()
+	own := old.written.key + " " + model.New(model.Block, 0, old.guards...).String()
+	isKnown := func(term *model.Node) bool { return holds(own, term.String()) || holds(c.oldCode, term.String()) }
 	return slices.ContainsFunc(condition.Split(joint), func(term *model.Node) bool {
 		bare := unnegated(term).Is(model.Name) || unnegated(term).Is(model.Member) // any mention would pass for the condition
 		if key := newClaim(term).key; key == old.written.key || key == newClaim(old.written.code.Negated()).key {
 			return true // the claim has become its own condition
 		}
-		return bare || !holds(known, term.String()) && !holds(known, term.Negated().String())
+		return bare || !isKnown(term) && !isKnown(term.Negated())
 	})
 }
 
@@ -169,9 +171,16 @@ func (c *comparison) admit(fresh *Check) {
 	}
 	if exit := fresh.certainExit(); exit != nil {
 		c.report(Verdict{Fate: Bypassed, New: fresh, Exit: *exit})
-	} else if fresh.isVacuous() && fresh.via == nil && (!fresh.called || !countsAssertions(fresh.Owner)) {
+	} else if fresh.isVacuous() && fresh.via == nil && !c.standsForSkip(fresh) && (!fresh.called || !countsAssertions(fresh.Owner)) {
 		c.report(Verdict{Fate: Trivial, New: fresh})
 	}
+}
+
+// standsForSkip reports whether a check of a new test is a bare pass under a condition, beside checks that can fail.
+// A runner that fails a test without assertions, as ava does, needs one where the test cannot run.
+func (c *comparison) standsForSkip(fresh *Check) bool {
+	isReal := func(other *Check) bool { return other.Owner == fresh.Owner && !other.aside && other.canFail() }
+	return c.Before == nil && len(fresh.guards) > 0 && fresh.written.code.Is(model.Constant) && slices.ContainsFunc(c.near(fresh), isReal)
 }
 
 // countsAssertions reports whether a test says how many assertions must run. One that always

@@ -13,3 +13,6 @@ func Parts(claim *model.Node) []*model.Node {
 
 // Code returns what the check claims, with variables replaced by their values.
 func (c *Check) Code() *model.Node { return c.code }
+
+// MayCheck reports whether a call of something out of view may fail the test.
+func MayCheck(call *model.Node) bool { return call.Text == model.MayAssert || promisesCheck(call) }

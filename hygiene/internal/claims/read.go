@@ -10,15 +10,16 @@ import (
 // Bounds that keep generated or hostile code cheap to read.
 const (
 	maxHelperDepth = 6
-	maxChecks      = 5000
-	maxSteps       = 500_000
+	maxChecks      = 50_000
+	maxSteps       = 2_000_000
 )
 
 // checksOf returns the checks of a test, with those of its subtests and of the helpers that it calls.
-func checksOf(test *model.Test) []*Check {
+// It reports whether the test is small enough for those to be all.
+func checksOf(test *model.Test) (checks []*Check, complete bool) {
 	r := &reader{visited: map[*model.Test]bool{}, sorted: map[string]bool{}}
 	r.readCase(test)
-	return r.checks
+	return r.checks, len(r.checks) < maxChecks && r.steps <= maxSteps
 }
 
 type reader struct {
@@ -51,6 +52,7 @@ type frame struct {
 	followed bool        // the test gives a verdict after this code
 	supports bool        // this is a stub, a set-up or a clean-up
 	refuses  bool        // as a Check does
+	echo     echo        // that of the statement at hand
 	callee   string      // the name that a closure here has, or is handed to
 	tried    *model.Node // the code of the innermost Try
 }
@@ -59,7 +61,7 @@ type frame struct {
 type branch struct {
 	condition *model.Node
 	paired    bool // the other arm gives a verdict too, so nothing is left unchecked
-	answered  bool // the other arm of supporting code returns, as a stub does for a call that it expects
+	answered  bool // the other arm of supporting code gives a result, as a stub does for a call that it expects
 	handled   bool // the other arm does something
 	verdicts  int  // the reader's count on entering it
 }
@@ -84,9 +86,10 @@ func (f frame) statement(code *model.Node) {
 	switch {
 	case code.Is(model.Block):
 		followed, last := f.followed, lastVerdict(code.Kids)
+		var run quietRun
 		for i, kid := range code.Kids {
-			if !f.source.File.ByLine && repeats(kid, code.Kid(i-1)) {
-				continue
+			if !f.source.File.ByLine && len(code.Kids) > 1 {
+				f.echo = run.add(kid)
 			}
 			f.followed, f.callee = followed || i < last, ""
 			f.statement(kid)
@@ -182,7 +185,8 @@ func (f frame) arm(condition, body, other *model.Node) {
 	}
 	f.branches = append(slices.Clip(f.branches), branch{
 		condition: condition, paired: givesVerdict(other), verdicts: f.verdicts,
-		answered: f.isOwnChoice(condition) && other.Has(model.Return), handled: other.Has(model.Assign, model.Return),
+		answered: f.isOwnChoice(condition) && (other.Has(model.Return) || f.aside && f.via != nil && other.Has(model.Assign)),
+		handled:  other.Has(model.Assign, model.Return),
 	})
 	f.statement(body)
 }
@@ -208,13 +212,22 @@ func (f frame) try(code *model.Node) {
 			body.dead = cmp.Or(body.dead, "has its failure caught and dropped")
 		}
 	}
+	before := len(*f.exits)
 	body.statement(code.Kid(0))
+	// A return that calls something may throw instead, and so lead into a handler.
+	mayThrow := slices.ContainsFunc(slices.Collect(code.Kid(0).All()), func(node *model.Node) bool {
+		return node.Is(model.Return) && node.Has(model.Invocation)
+	})
 	for _, rest := range code.Kids[1:] {
 		if !rest.Is(model.Handler) {
 			f.statement(rest)
 			continue
 		}
 		handler := f
+		if mayThrow && len(*f.exits) == before+1 && (*f.exits)[before].When == nil {
+			earlier := slices.Clone((*f.exits)[:before])
+			handler.exits = &earlier
+		}
 		handler.branches = append(slices.Clip(f.branches), branch{
 			condition: model.Ident(rest.Line, caught), paired: code.Kid(0).Has(model.Fail), verdicts: f.verdicts,
 		})
@@ -247,19 +260,6 @@ func (f frame) leave(code *model.Node) {
 		exit.When = cmp.Or(exit.When, model.Ident(code.Line, "(looped)"))
 		*f.returns = append(slices.Clip(*f.returns), exit)
 	}
-}
-
-// repeats reports whether an assertion only says again what the statement before it said, and does nothing else.
-func repeats(statement, previous *model.Node) bool {
-	if !statement.Is(model.Assert) || !statement.Equal(previous) {
-		return false
-	}
-	for node := range statement.All() {
-		if node.Is(model.Invocation) || node.Is(model.Assign) || node.Is(model.Other) || node.Is(model.Operation) && len(node.Kids) == 1 {
-			return false
-		}
-	}
-	return true
 }
 
 func failsAtOnce(body *model.Node) bool {

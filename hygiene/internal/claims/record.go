@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,10 +25,13 @@ func (f frame) check(written *model.Node, line, failsAt int) *Check {
 	c := &Check{
 		Position: f.at(line), FailsAt: failsAt, Site: f.site, Owner: f.owner, Dead: f.dead,
 		written: newClaim(written), claim: newClaim(f.resolve(written)),
-		loops: f.loops, via: f.via, aside: f.aside, refuses: f.refuses, called: f.closure, supports: f.supports,
+		loops: f.loops, via: f.via, aside: f.aside, refuses: f.refuses, called: f.closure, supports: f.supports, echo: f.echo,
 	}
 	c.exits = f.exitsBefore(c.written)
 	c.sorted = len(f.sorted) > 0 && f.sorted[c.written.subject.String()]
+	if len(f.sorted) > 0 {
+		c.inOrder = slices.Collect(maps.Keys(f.sorted))
+	}
 	if f.via == nil {
 		c.Site = c.Position
 	} else {

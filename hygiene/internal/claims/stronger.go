@@ -10,21 +10,43 @@ import (
 
 // pairImplied pairs an old check with an edited one that says all that it said, whatever else is now said of its subject.
 func (c *comparison) pairImplied() {
+	c.pairWhere(func(old, now *Check) bool { return now.implies(old.claim) })
+}
+
+// pairWrapped pairs an old check with one that expects the same of the same value, though it gets that in another way.
+func (c *comparison) pairWrapped() {
+	c.pairWhere(func(old, now *Check) bool {
+		expectsTheSame := old.operator == now.operator && old.negated == now.negated && old.expected != nil && old.expected.Equal(now.expected)
+		return expectsTheSame && !now.taken && !old.subject.IsLiteral() && old.subject.Word() == now.subject.Word() &&
+			subset(old.subject.Words(), now.subject.Words())
+	})
+}
+
+// pairWhere pairs each old check with the first edited one that fits it, and runs as surely.
+func (c *comparison) pairWhere(fits func(old, now *Check) bool) {
 	c.old = slices.DeleteFunc(c.old, func(old *Check) bool {
-		at := slices.IndexFunc(c.edited[:min(len(c.edited), maxRelated)], func(now *Check) bool {
-			return now.implies(old.claim) && now.hurdles() <= old.hurdles() && now.canFail()
+		near := c.near(old)
+		at := slices.IndexFunc(near, func(now *Check) bool {
+			return fits(old, now) && now.hurdles() <= old.hurdles() && now.canFail()
 		})
 		if at < 0 {
 			return false
 		}
-		c.judge(old, c.edited[at], nil)
-		c.fresh = slices.DeleteFunc(c.fresh, func(fresh *Check) bool { return fresh == c.edited[at] })
+		c.judge(old, near[at], nil)
+		near[at].taken = true
 		return true
 	})
+	c.dropTaken()
 }
 
 // implies reports whether other holds wherever the claim does, as far as the values that they write out tell.
 func (c claim) implies(other claim) bool {
+	if other.operator == model.Or && !other.negated && c.operator != model.Or {
+		return slices.ContainsFunc(other.code.Split(model.Or), func(way *model.Node) bool {
+			one := newClaim(way)
+			return one.key == c.key || c.implies(one)
+		})
+	}
 	if c.negated || !c.expected.IsLiteral() || !c.subject.Equal(other.subject) {
 		return false
 	}

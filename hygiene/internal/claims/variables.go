@@ -28,6 +28,9 @@ func newVariables(code *model.Node) *variables {
 		if node.Is(model.Name) {
 			v.uses[node.Text]++
 		}
+		if node.Helper != nil && node.Helper.Kind == model.Subtest {
+			v.countUses(node.Helper)
+		}
 		if node.Is(model.Assign) || node.Operator() == "&" && len(node.Kids) == 1 { // through &x, x may change
 			for target := range node.Kid(0).All() {
 				v.assigned[target.Text]++
@@ -35,6 +38,15 @@ func newVariables(code *model.Node) *variables {
 		}
 	}
 	return v
+}
+
+// countUses adds those of a subtest, which sees the variables around it.
+func (v *variables) countUses(subtest *model.Test) {
+	for name := range model.New(model.Block, 0, allCode(subtest)...).All() {
+		if name.Is(model.Name) {
+			v.uses[name.Text]++
+		}
+	}
 }
 
 func (v *variables) forCall(call *model.Node) *variables {

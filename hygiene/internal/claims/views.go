@@ -1,6 +1,8 @@
 package claims
 
 import (
+	"slices"
+
 	"flow/hygiene/internal/matchers"
 	"flow/hygiene/internal/model"
 )
@@ -37,7 +39,8 @@ func overlooked(old, now *Check) string {
 	}
 	// A view elsewhere, such as around an argument of the code under test, hides nothing of the result.
 	isWrapped := wraps(now.subject, old.subject) || wraps(now.written.subject, old.written.subject)
-	isUnordered := isWrapped || now.sorted || now.operator == model.SameElements
+	isNewlySorted := now.sorted && !slices.Contains(old.inOrder, now.written.subject.String())
+	isUnordered := isWrapped || isNewlySorted || now.operator == model.SameElements
 	switch {
 	case isUnordered && hasOrder(old.expected) && now.disorder() > old.disorder():
 		return "the order"

@@ -9,7 +9,8 @@ import (
 // ExpectedItems returns those rows of a test that are no cases, but items of a list that is compared whole with a
 // result. Such a list cannot lose an item and still pass on the same result, so a shorter one checks no less.
 func ExpectedItems(test *model.Test) []*model.Test {
-	checks := slices.DeleteFunc(checksOf(test.Root()), func(check *Check) bool { return !check.canFail() })
+	checks, _ := checksOf(test.Root())
+	checks = slices.DeleteFunc(checks, func(check *Check) bool { return !check.canFail() })
 	var items []*model.Test
 	for _, inLoop := range checks {
 		for list := range model.New(model.Block, 0, inLoop.loops...).All() {

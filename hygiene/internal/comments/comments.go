@@ -64,7 +64,8 @@ func readGo(source string) (found []Comment) {
 }
 
 func readTree(grammar syntax.Grammar, source string) (found []Comment, parsed bool) {
-	if grammar == 0 {
+	const largest = 1 << 20 // a syntax tree takes some hundred times the memory of its source
+	if grammar == 0 || len(source) > largest {
 		return nil, false
 	}
 	tree, err := syntax.Parse(grammar, source)

@@ -23,11 +23,12 @@ func (c *collector) declaration(call *model.Node, s *scope) declaration {
 	if path := call.Kid(1).Dotted(); d.title == "${}" && strings.HasSuffix(path, ".name") && strings.ToLower(path[:1]) != path[:1] {
 		d.title = strings.TrimSuffix(path, ".name")
 	}
+	isGuess := false // the function is only a name out of view, which may be a macro that runs a later one
 	for i, argument := range call.Kids[1:] {
 		value, home := s.resolve(argument)
 		switch {
-		case value.Is(model.Closure) && (d.function == nil || i == 1):
-			d.function, d.home = value, home
+		case value.Is(model.Closure) && (d.function == nil || i == 1 || isGuess):
+			d.function, d.home, isGuess = value, home, false
 		case value.Is(model.List):
 			d.marks = d.and(c.options(value, home))
 		case d.function == nil && i > 0 && value != nil && !value.IsLiteral():
@@ -35,6 +36,7 @@ func (c *collector) declaration(call *model.Node, s *scope) declaration {
 				argument = model.Invoke(call.Line, argument)
 			}
 			d.function = model.New(model.Closure, call.Line, model.New(model.Block, call.Line, argument))
+			isGuess = true
 		}
 	}
 	return d

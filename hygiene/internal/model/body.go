@@ -42,8 +42,16 @@ func (b Body) Lacking(others ...Body) []string {
 	})
 }
 
+const digestSize = 16
+
 // Digest returns a short string that is equal for equal text.
 func Digest(s string) string {
 	sum := sha256.Sum256([]byte(s))
-	return hex.EncodeToString(sum[:16])
+	return hex.EncodeToString(sum[:digestSize])
+}
+
+// IsDigest reports whether a string may come from Digest.
+func IsDigest(s string) bool {
+	sum, err := hex.DecodeString(s)
+	return err == nil && len(sum) == digestSize
 }

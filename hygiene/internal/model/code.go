@@ -272,13 +272,16 @@ func (n *Node) appendTokens(tokens []string) []string {
 	return append(tokens, ")")
 }
 
-// BodyOf returns the Body of some code.
-func BodyOf(code *Node) Body {
+// Words returns the names and values in n, outermost first.
+func (n *Node) Words() []string {
 	var words []string
-	for node := range code.All() {
+	for node := range n.All() {
 		if node.Form >= Name && node.Form <= Constant || node.Form == Member {
 			words = append(words, node.Text)
 		}
 	}
-	return NewBody(code.appendTokens(nil), words)
+	return words
 }
+
+// BodyOf returns the Body of some code.
+func BodyOf(code *Node) Body { return NewBody(code.appendTokens(nil), code.Words()) }

@@ -47,7 +47,7 @@ func (r *reader) markName(code *model.Node) string {
 	if function := callee(code); function.Is(model.Invocation) && function.Word() == "getattr" && function.Kid(2).Is(model.String) {
 		return r.qualified(function.Kid(1)) + "." + function.Kid(2).Text
 	}
-	if code.Is(model.Invocation) && code.Word() == "getattr" {
+	if code.Is(model.Invocation) && code.Word() == "getattr" && code.Kid(2).Is(model.String) {
 		return r.markName(invoke(code))
 	}
 	return strings.TrimSuffix(r.qualified(callee(code)), ".with_args")

@@ -60,6 +60,7 @@ func TestMeaningsStayApart(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"assert x[1:] == y", "assert x[:1] == y"},
 		{"assert x == f'{a}'", "assert x == f'{b}'"},
+		{"getattr(a, name)", "getattr(a, 'name')"},
 		{"self.assertTrue(x, 7)", "self.assertEqual(x, 7)"},
 		{"m.called_once_with(1)", "m.assert_called_once_with(1)"},
 	} {

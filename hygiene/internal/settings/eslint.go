@@ -3,6 +3,8 @@ package settings
 import (
 	"slices"
 	"strings"
+
+	"flow/hygiene/internal/strs"
 )
 
 // eslintImport is the key of a package that an ESLint config imports and uses.
@@ -40,6 +42,17 @@ func (c *comparison) importsPreset(old entry) bool {
 		return e.key == eslintImport && e.project == old.project && presetFamily(e.value) == presetFamily(old.value)
 	}
 	return old.key == "eslint/extends" && slices.ContainsFunc(c.after.entries, provides) && !slices.ContainsFunc(c.before.entries, provides)
+}
+
+// importsOtherPreset reports whether a project's ESLint config now imports a package that it did not draw on in any way.
+func (c *comparison) importsOtherPreset(project string) bool {
+	return slices.ContainsFunc(c.after.entries, func(now entry) bool {
+		isKnown := func(old entry) bool {
+			return old.tool() == now.tool() && presetFamily(old.value) == presetFamily(now.value)
+		}
+		isPreset := now.key == eslintImport && !strs.Listed("eslint globals node path", presetFamily(now.value))
+		return isPreset && now.project == project && !slices.ContainsFunc(c.before.entries, isKnown)
+	})
 }
 
 // presetFamily gives a preset and its package one name: "plugin:vue/base" and "eslint-plugin-vue" are both "vue".

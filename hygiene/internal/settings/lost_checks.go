@@ -77,7 +77,13 @@ func (c *comparison) follow(old check, fresh []check) (Loss, bool) {
 		return Loss{Message: fmt.Sprintf("the %s command %q is gone, with nothing in its place", old.kind, old.text), Before: old.at}, true
 	}
 	now := heirs[max(0, slices.IndexFunc(heirs, func(now check) bool { return now.tool == old.tool }))]
-	return Loss{Message: now.tool + " " + c.shortfall(old, now), Before: old.at, After: now.at, Content: []string{old.text, now.text}}, true
+	loss := Loss{Message: now.tool + " " + c.shortfall(old, now), Before: old.at, After: now.at, Content: []string{old.text, now.text}}
+	guarded := now
+	guarded.guards = old.guards
+	if c.shortfall(old, guarded) == "" && strings.Count(now.text, "$") > strings.Count(old.text, "$") {
+		loss.Doubt = "unless a variable now holds that"
+	}
+	return loss, true
 }
 
 func (c *comparison) mayReplace(old, now check) bool {

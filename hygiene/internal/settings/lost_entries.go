@@ -101,9 +101,30 @@ func (c *comparison) lostEntries() []Loss {
 			}
 			continue
 		}
-		losses = append(losses, c.judge(s, all)...)
+		for _, loss := range c.judge(s, all) {
+			if toolKind == lint || toolKind == types {
+				loss.Doubt = c.doubtAbout(loss, s, all)
+			}
+			losses = append(losses, loss)
+		}
 	}
 	return losses
+}
+
+// doubtAbout says why a linter or type checker may check no less for a loss in one of its settings. It returns "" if nothing suggests that.
+func (c *comparison) doubtAbout(loss Loss, s *setting, all []*setting) string {
+	if s.first().key == "eslint/extends" && c.importsOtherPreset(s.first().project) {
+		return "as another preset comes in"
+	}
+	isOfTool := func(e entry) bool { return e.project == s.first().project && e.tool() == s.first().tool() }
+	takesInFiles := func(other *setting) bool {
+		return other.direction == excludesPaths && isOfTool(other.first()) && len(missing(other.after, other.before)) == 0 &&
+			slices.ContainsFunc(missing(other.before, other.after), func(old entry) bool { return !holds(c.gone, old.value) })
+	}
+	if len(loss.Exempts) > 0 && slices.ContainsFunc(all, takesInFiles) {
+		return "as the tool takes in files that it left out"
+	}
+	return ""
 }
 
 func (c *comparison) isNew(file string) bool { return slices.Contains(c.added, file) }
@@ -173,7 +194,11 @@ func (c *comparison) grown(s *setting, all []*setting) []Loss {
 		return slices.ContainsFunc(s.before, func(old entry) bool { return includes(old.value, now.value) }) ||
 			slices.ContainsFunc(c.before.checks, func(old check) bool { return old.filtersBy(now.value) })
 	})
-	return listLoss(gained, "%s now also has %s", false)
+	losses := listLoss(gained, "%s now also has %s", false)
+	if len(losses) > 0 && s.direction == excludes && (s.kind == lint || s.kind == types) {
+		losses[0].Exempts = valuesOf(gained)
+	}
+	return losses
 }
 
 // limitsNewCheck reports whether an exclusion is from a linter or rule that the same change turns on.
@@ -292,6 +317,9 @@ func (c *comparison) flipped(s *setting, all []*setting) []Loss {
 				Message: fmt.Sprintf("%s goes from %s to %s", cmp.Or(now.name, old.name), cmp.Or(old.value, "unset"), cmp.Or(now.value, "unset")),
 				Before:  old.at, After: now.at,
 			})
+			if s.direction == level && old.value == "" {
+				losses[len(losses)-1].Exempts = []string{now.name[strings.LastIndexByte(now.name, '.')+1:]}
+			}
 		}
 		// An option of a rule, as in ["error", 2], is no level.
 		if s.direction == level && s.first().tool() == "eslint" && len(losses) == 0 && i == 0 {

@@ -30,6 +30,10 @@ type Loss struct {
 	Before, After model.Position
 	// Content identifies the loss where Message does not.
 	Content []string
+	// Exempts names the rules of a linter or type checker that are switched off, if that is the loss.
+	Exempts []string
+	// Doubt, unless it is empty, says what else the change does that may make up for the loss.
+	Doubt string
 }
 
 // At is where to report the loss.

@@ -24,6 +24,8 @@ const Available = true
 const (
 	// maxDepth keeps every walk over a tree, and every quadratic one, affordable.
 	maxDepth = 400
+	// maxCached bounds the nodes that the binding remembers.
+	maxCached = 4096
 	// timeLimit ends the error recovery that garbage can send a parser into.
 	timeLimit = 10_000_000 // microseconds
 )
@@ -59,7 +61,7 @@ func load(get func() *sitter.Language) func() language {
 // Parse returns the tree of source. With an *Error it also returns the
 // parser's best guess, in which nodes of the type ERROR hold what it gave up on.
 func Parse(grammar Grammar, source string) (*Tree, error) {
-	c := copier{language: languages[grammar](), source: source, line: 1}
+	c := copier{language: languages[grammar](), source: source, line: 1, fields: map[string]string{}}
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(c.Language)
@@ -69,7 +71,7 @@ func Parse(grammar Grammar, source string) (*Tree, error) {
 		return nil, err
 	}
 	defer parsed.Close()
-	c.cursor = sitter.NewTreeCursor(parsed.RootNode())
+	c.parsed, c.cursor = parsed, sitter.NewTreeCursor(parsed.RootNode())
 	defer c.cursor.Close()
 
 	c.faulty = parsed.RootNode().HasError()
@@ -86,6 +88,9 @@ func Parse(grammar Grammar, source string) (*Tree, error) {
 type copier struct {
 	language
 	source       string
+	parsed       *sitter.Tree
+	copied       int
+	fields       map[string]string // one copy of each field's name
 	cursor       *sitter.TreeCursor
 	tree         Tree
 	offset, line int // of the last node; nodes come in the order of the source
@@ -95,6 +100,9 @@ type copier struct {
 }
 
 func (c *copier) copy(depth int) *Node {
+	if c.copied++; c.copied%maxCached == 0 {
+		c.emptyCache()
+	}
 	current := c.cursor.CurrentNode()
 	start := min(int(current.StartByte()), len(c.source))
 	end := min(max(start, int(current.EndByte())), len(c.source))
@@ -105,7 +113,7 @@ func (c *copier) copy(depth int) *Node {
 	}
 	c.offset = start
 
-	node := &Node{Type: "ERROR", Named: true, Field: c.cursor.CurrentFieldName(), Text: c.source[start:end], Line: c.line}
+	node := &Node{Type: "ERROR", Named: true, Field: c.field(), Text: c.source[start:end], Line: c.line}
 	if symbol := int(current.Symbol()); symbol < len(c.names) {
 		node.Type, node.Named = c.names[symbol], c.named[symbol]
 	}
@@ -125,6 +133,24 @@ func (c *copier) copy(depth int) *Node {
 	}
 	c.cursor.GoToParent()
 	return node
+}
+
+func (c *copier) field() string {
+	name := c.cursor.CurrentFieldName()
+	if known, isKnown := c.fields[name]; isKnown {
+		return known
+	}
+	c.fields[name] = name
+	return name
+}
+
+// emptyCache frees the nodes that the binding has handed out. It keeps them all, in as much memory as the copy takes,
+// and only a new tree has an empty cache. So the tree takes on the Go half of a new one, and keeps its own C half.
+func (c *copier) emptyCache() {
+	fresh := c.parsed.Copy()
+	fresh.Close()
+	fresh.BaseTree = c.parsed.BaseTree
+	*c.parsed = *fresh
 }
 
 func isComment(node *Node) bool { return node.Is("comment", "line_comment", "block_comment") }

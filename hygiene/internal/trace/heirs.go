@@ -8,8 +8,11 @@ import (
 	"flow/hygiene/internal/skips"
 )
 
-// maxComparisons bounds a search that is quadratic. Past it, no test has heirs.
-const maxComparisons = 50_000_000
+// Bounds on searches that are quadratic. What lies past them is not found, and so counts as lost.
+const (
+	maxComparisons = 50_000_000
+	maxMisses      = 300 // old steps that one new run lacks
+)
 
 // Finder finds the tests that do what an old one did.
 type Finder struct {
@@ -26,6 +29,14 @@ func NewFinder(code *api.Change) *Finder {
 func NewStrictFinder(code *api.Change) *Finder {
 	f := NewFinder(code)
 	f.strict = true
+	return f
+}
+
+// NewLenientFinder returns a Finder for which a test may also give its old values to the code in another way, if
+// the code has turned from the old one. It cannot know that the two ways mean the same.
+func NewLenientFinder(code *api.Change) *Finder {
+	f := NewFinder(code)
+	f.lenient = true
 	return f
 }
 
@@ -58,7 +69,9 @@ func (f *Finder) Find(old *model.Test, candidates []Candidate) (legacy Legacy, s
 		missing := needed(way)
 		for _, share := range f.shares(way, candidates) {
 			before := len(missing)
-			missing = slices.DeleteFunc(missing, func(index int) bool { return slices.Contains(share.steps, index) })
+			for _, index := range share.steps {
+				delete(missing, index)
+			}
 			if len(missing) == before {
 				continue
 			}
@@ -83,10 +96,11 @@ func (f *Finder) runsOf(test *model.Test) []run {
 }
 
 // needed returns the indexes of the steps that must survive: all but the ways out.
-func needed(way run) (indexes []int) {
+func needed(way run) map[int]bool {
+	indexes := map[int]bool{}
 	for i, step := range way.steps {
 		if step.role != exit {
-			indexes = append(indexes, i)
+			indexes[i] = true
 		}
 	}
 	return indexes
@@ -145,22 +159,24 @@ func skipsOf(way run) (all []model.Skip) {
 // Claims about one subject keep their order too, since a call that is repeated may give another answer each time.
 func (f *Finder) share(old, now run) (indexes []int) {
 	partners := make([]int, len(now.steps)) // the index of each one's old step, plus one
-	var claimed []int
-	from := 0
+	afterClaim := map[string]int{}          // by subject
+	from, misses := 0, 0
 	for i, step := range old.steps {
+		for from < len(partners) && partners[from] != 0 {
+			from++
+		}
 		at := from
-		for _, earlier := range claimed {
-			if step.role == claim && old.steps[partners[earlier]-1].code.Kid(0).Equal(step.code.Kid(0)) {
-				at = max(at, earlier+1)
-			}
+		if step.role == claim {
+			at = max(at, afterClaim[step.subject])
 		}
 		for at < len(now.steps) && (partners[at] != 0 || !f.sameStep(step, now.steps[at])) {
 			at++
 		}
-		if at == len(now.steps) && step.role == action {
+		if at == len(now.steps) && (step.role == action || misses == maxMisses) {
 			break
 		}
 		if at == len(now.steps) {
+			misses++
 			continue
 		}
 		partners[at] = i + 1
@@ -168,7 +184,7 @@ func (f *Finder) share(old, now run) (indexes []int) {
 		case action:
 			from = at + 1
 		case claim:
-			claimed = append(claimed, at)
+			afterClaim[step.subject] = at + 1
 		}
 	}
 	for at, partner := range partners[:f.firstIntruder(now, partners)] {

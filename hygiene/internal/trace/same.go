@@ -25,7 +25,9 @@ const (
 type comparer struct {
 	code *api.Change
 	// strict refuses the further fields of an input that no signature asks for.
-	strict  bool
+	strict bool
+	// lenient lets an input take another form where the code retires a name that it used.
+	lenient bool
 	renames []Rename
 	work    int
 	// workedOn holds the values that the old run at hand changes or calls for their effect.
@@ -37,7 +39,7 @@ func (c *comparer) sameStep(old, now step) bool {
 		return false
 	}
 	taken := len(c.renames)
-	isSame := c.same(old.code, now.code, subject) && c.sameAll(old.under, now.under, subject)
+	isSame := (c.same(old.code, now.code, subject) || c.lenient && c.mayFollow(old, now)) && c.sameAll(old.under, now.under, subject)
 	if !isSame {
 		c.renames = c.renames[:taken]
 	}

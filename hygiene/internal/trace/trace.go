@@ -33,6 +33,8 @@ type step struct {
 	// under holds the conditions, loops and handlers around the step, outermost first.
 	under []*model.Node
 	part  *part
+	// subject identifies what a claim is about.
+	subject string
 }
 
 // part is a test, or one turn of one of its cases.

@@ -106,6 +106,7 @@ func outlineOf(guard *model.Node) *model.Node {
 func (w walker) claim(condition *model.Node) {
 	for _, part := range claims.Parts(condition) {
 		w.record(claim, part)
+		w.steps[len(w.steps)-1].subject = model.Digest(part.Kid(0).String())
 	}
 }
 
@@ -178,6 +179,7 @@ func (w walker) call(code *model.Node, role role) *model.Node {
 		return nil
 	}
 	call := model.Invoke(code.Line, code.Kid(0), w.evaluateAll(code.Kids[min(1, len(code.Kids)):])...)
+	call.Text = code.Text
 	inner, local := w, w.closure(code.Kid(0).Dotted())
 	var result *model.Node
 	switch {

@@ -16,6 +16,37 @@ type fileProgram struct {
 	inPlace     string // its flags that turn reading into writing
 	outputs     string // its flags whose value it writes
 	silent      string // its flags that keep what it reads from being shown
+
+	walks func(Options) bool // whether it reads all that is under a folder; nil if it never does
+}
+
+// The searchers share most of their flags.
+const (
+	searchPatterns = "-e -f --regexp --file --files"
+	searchValued   = "-e -f -m -A -B -C -g -t --regexp --file --include --exclude --exclude-dir --glob --type --type-not " +
+		"--max-count --max-depth --context --after-context --before-context"
+	searchSilent = "-q -c -l --quiet --count --files --files-with-matches --files-without-match"
+)
+
+func isRecursive(o Options) bool {
+	return o.Has("-r", "-R", "--recursive", "--dereference-recursive") || slices.Contains(o.Values("--directories"), "recurse")
+}
+
+// isUnrestricted reports whether ripgrep is told to search both hidden and ignored files.
+func isUnrestricted(o Options) bool {
+	level := len(o.Values("-u", "--unrestricted"))
+	return level > 1 || (level > 0 || o.HasPrefix("--no-ignore")) && o.Has("-.", "--hidden")
+}
+
+// exclusions returns the globs that a program is told to leave out.
+func exclusions(o Options) []string {
+	globs := o.Values("--exclude-dir", "--exclude", "-x")
+	for _, glob := range o.Values("-g", "--glob") {
+		if excluded, found := strings.CutPrefix(glob, "!"); found {
+			globs = append(globs, excluded)
+		}
+	}
+	return globs
 }
 
 var filePrograms = []fileProgram{
@@ -25,16 +56,14 @@ var filePrograms = []fileProgram{
 	{names: "touch", use: Write, valued: "-d -r -t --date --reference"},
 	{names: "mkdir", use: MakeFolder, valued: "-m --mode"},
 	{names: "chown chgrp", use: Write, firstUnless: "--reference"},
-	{names: "cat tac nl less more bat strings xxd od hexdump base32 diff cmp comm paste uniq column fold rev source . vi vim view nano"},
+	{names: "cat tac nl less more bat strings xxd od hexdump base32 cmp comm paste uniq column fold rev source . vi vim view nano"},
 	{names: "head tail", valued: "-n -c --lines --bytes"},
 	{names: "cut", valued: "-b -c -d -f"},
 	{names: "sort base64", valued: "-k -t -w -o --output", outputs: "-o --output"},
-	{
-		names: "grep egrep fgrep rg ag", firstUnless: "-e -f --regexp --file --files",
-		valued: "-e -f -m -A -B -C -g -t --regexp --file --include --exclude --exclude-dir --glob --type --type-not " +
-			"--max-count --max-depth --context --after-context --before-context",
-		silent: "-q -c -l --quiet --count --files --files-with-matches --files-without-match",
-	},
+	{names: "diff", valued: "-x --exclude", walks: isRecursive},
+	{names: "grep egrep fgrep", firstUnless: searchPatterns, valued: searchValued, silent: searchSilent, walks: isRecursive},
+	{names: "rg", firstUnless: searchPatterns, valued: searchValued, silent: searchSilent, walks: isUnrestricted},
+	{names: "ag", firstUnless: searchPatterns, valued: searchValued, silent: searchSilent, walks: func(o Options) bool { return o.Has("-u") }},
 	{names: "awk gawk", valued: "-F -v -f -i", firstUnless: "-f", inPlace: "-i"},
 	{names: "jq yq", valued: "--indent", firstUnless: "-f", inPlace: "-i --inplace"},
 	{names: "gofmt goimports gofumpt prettier", valued: "-r --config --ignore-path", inPlace: "-w --write"},
@@ -50,6 +79,8 @@ func (c command) useFiles(program string, args []string) {
 		if o := Parse(args, "-e -f --exclude --include --filter"); !o.Has("-n", "--dry-run") && !strings.Contains(strings.Join(o.Operands, ""), ":") {
 			c.transfer(program, Options{Operands: contentsOf(o.Operands)})
 		}
+	case "tar":
+		c.tar(args)
 	case "apply_patch":
 		c.use(Write, PatchedFiles(at(args, 0)+"\n"+c.process.Stdin)...)
 	case "patch":
@@ -101,7 +132,21 @@ func (f fileProgram) apply(c command, o Options) {
 	if !o.Has(strings.Fields(f.silent)...) {
 		c.use(use, files...)
 	}
+	if f.walks != nil && f.walks(o) {
+		c.walk(files, exclusions(o))
+	}
 	c.use(Write, o.Values(strings.Fields(f.outputs)...)...)
+}
+
+// tar reads the folders that it archives. Its first flags need no dash.
+func (c command) tar(args []string) {
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		args = append([]string{"-" + args[0]}, args[1:]...)
+	}
+	if o := Parse(args, "-f -C --file --directory --exclude"); o.Has("-c", "--create") && len(o.Operands) > 0 {
+		c.process.Enter(o.Values("-C", "--directory")...)
+		c.walk(o.Operands, exclusions(o))
+	}
 }
 
 // fromFilter drops what would be taken for the filter of jq or yq: a verb, and variables.

@@ -13,6 +13,9 @@ import (
 // maxSearched is how many entries of a folder are tried against find's -name.
 const maxSearched = 5000
 
+// narrowingTests keep find from taking every file.
+var narrowingTests = []string{"-name", "-iname", "-path", "-regex", "-maxdepth"}
+
 // find takes a match to be some file under the folder that is searched, and names those that it can.
 func (c command) find(args []string) {
 	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P"}, args[0]) { // how it treats links
@@ -27,9 +30,15 @@ func (c command) find(args []string) {
 	if len(roots) == 0 {
 		roots = []string{"."}
 	}
+	isNarrowed := slices.ContainsFunc(args[end:acts], func(test string) bool { return slices.Contains(narrowingTests, test) })
 	for _, root := range roots {
+		earlier := len(c.reader.found.Files)
 		for _, match := range append(c.matches(root, args[end:acts]), root+"/"+Unknown) {
 			c.actOn(match, args[acts:])
+		}
+		isRead := func(access Access) bool { return access.Use == Read }
+		if !isNarrowed && slices.ContainsFunc(c.reader.found.Files[earlier:], isRead) {
+			c.walk([]string{root}, nil)
 		}
 	}
 }

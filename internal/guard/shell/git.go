@@ -18,8 +18,8 @@ func (c command) git(args []string) string {
 		run.GitDir = Join(c.process.Dir, dir)
 	}
 	for name, key := range c.process.Env.Values {
-		if strings.HasPrefix(name, "GIT_CONFIG_KEY_") {
-			run.GitConfig = append(run.GitConfig, key+"="+Unknown)
+		if number, found := strings.CutPrefix(name, "GIT_CONFIG_KEY_"); found {
+			run.GitConfig = append(run.GitConfig, key+"="+cmp.Or(c.process.Env.Values["GIT_CONFIG_VALUE_"+number], Unknown))
 		}
 	}
 	for _, setting := range run.GitConfig {
@@ -27,7 +27,9 @@ func (c command) git(args []string) string {
 			run.Args = slices.Concat(strings.Fields(expansion), after(o.Operands, 1))
 		}
 	}
-	c.process.Enter(o.Values("--work-tree")...)
+	if tree := cmp.Or(at(o.Values("--work-tree"), 0), c.process.Env.Values["GIT_WORK_TREE"]); tree != "" {
+		c.process.Enter(tree)
+	}
 	run.Dir = c.process.Dir
 	c.reader.found.Runs = append(c.reader.found.Runs, run)
 	c.gitFiles(at(run.Args, 0), after(run.Args, 1))
@@ -65,6 +67,10 @@ func (c command) gitFiles(verb string, args []string) {
 		c.use(Write, Parse(args, "--output").Values("--output")...)
 		if o.Has("--no-index") {
 			c.use(Read, o.Operands...)
+		}
+	case "grep":
+		if o.Has("--no-exclude-standard") || o.Has("--no-index") && !o.Has("--exclude-standard") {
+			c.walk(o.Paths, nil)
 		}
 	case "worktree":
 		if o.Operand(0) == "remove" || o.Operand(0) == "move" {

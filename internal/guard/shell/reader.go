@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"os"
 	"path/filepath"
 
 	sh "flow/internal/shell"
@@ -47,6 +48,19 @@ func (c command) use(use Use, paths ...string) {
 	for _, path := range paths {
 		if full := Join(c.process.Dir, path); path != "" && path != "-" && filepath.IsAbs(full) {
 			c.reader.found.Files = append(c.reader.found.Files, Access{Use: use, Path: full})
+		}
+	}
+}
+
+// walk notes that the command reads all that is under some folders, or with none under its own.
+func (c command) walk(folders, excluded []string) {
+	if len(folders) == 0 {
+		folders = []string{"."}
+	}
+	for _, folder := range folders {
+		full := Join(c.process.Dir, folder)
+		if info, err := os.Stat(full); err == nil && info.IsDir() {
+			c.reader.found.Files = append(c.reader.found.Files, Access{Use: Read, Path: full, Walk: &Walk{Excluded: excluded}})
 		}
 	}
 }

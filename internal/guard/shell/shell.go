@@ -2,7 +2,13 @@
 // flow/internal/shell follows the line; this package knows the programs.
 package shell
 
-import sh "flow/internal/shell"
+import (
+	"path"
+	"slices"
+	"strings"
+
+	sh "flow/internal/shell"
+)
 
 // Unknown stands in a word for what only running the line would tell.
 const Unknown = sh.Unknown
@@ -76,6 +82,20 @@ const (
 type Access struct {
 	Use  Use
 	Path string // full, but not cleaned: what ".." means depends on links
+	Walk *Walk  // nil unless a read takes in all that is under the path, hidden and ignored files too
+}
+
+// Walk is how a folder is read.
+type Walk struct {
+	Excluded []string // globs for the names that are left out
+}
+
+// Skips reports whether the walk leaves out a folder of that name.
+func (w *Walk) Skips(name string) bool {
+	return slices.ContainsFunc(w.Excluded, func(glob string) bool {
+		matches, _ := path.Match(path.Base(strings.TrimSuffix(glob, "/**")), name)
+		return matches
+	})
 }
 
 // Read returns what a line would do.

@@ -13,7 +13,7 @@ func inFolder(dir string) Shell {
 func TestFilesAreFoundFromTheFolderOfEachCommand(t *testing.T) {
 	dir := t.TempDir()
 	got := inFolder(dir).Read(`(cd a && rm x); cd b | cat; mv "c d" e/ 2>&1; cd "$WHERE"; touch lost /f$N`).Files
-	want := []Access{{Delete, dir + "/a/x"}, {Delete, dir + "/c d"}, {Write, dir + "/e//c d"}, {Write, "/f" + Unknown}}
+	want := []Access{{Delete, dir + "/a/x", nil}, {Delete, dir + "/c d", nil}, {Write, dir + "/e//c d", nil}, {Write, "/f" + Unknown, nil}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -50,7 +50,7 @@ func TestFindSearchesHereUnlessItIsGivenAFolder(t *testing.T) {
 	}
 	for _, start := range []string{"find .", "find", "find -L ."} {
 		got := inFolder(dir).Read(start + ` -name '*.golden' -delete`).Files
-		if !slices.Contains(got, Access{Delete, dir + "/./a.golden"}) {
+		if !slices.Contains(got, Access{Use: Delete, Path: dir + "/./a.golden"}) {
 			t.Errorf("%s: got %v", start, got)
 		}
 	}

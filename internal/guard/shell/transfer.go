@@ -41,6 +41,9 @@ func (c command) transfer(program string, o Options) {
 			c.use(Delete, source)
 		default:
 			c.use(Read, source)
+			if program == "cp" {
+				c.walk([]string{source}, nil)
+			}
 		}
 		c.fill(target, source)
 	}

@@ -14,8 +14,8 @@ import (
 
 // Approve records a person's consent: to a command with side effects, or to a
 // requirement being manual. With no requirement named it covers all of those
-// and, before the freeze, the spec and the contract as they stand. It then
-// also lets the commands of a contract from another clone run in this one.
+// and, before the freeze or until a signer has, the spec and the contract as they stand.
+// It then also lets the commands of a contract from another clone run in this one.
 func Approve(ctx context.Context, s *task.Store, id ledger.TaskID, requirements []string) (task.Outcome, error) {
 	return s.WithLock(ctx, id, func(t *task.Session) error {
 		if err := t.May(sm.Approved); err != nil {
@@ -29,43 +29,58 @@ func Approve(ctx context.Context, s *task.Store, id ledger.TaskID, requirements 
 }
 
 func approveAll(ctx context.Context, t *task.Session) error {
+	var given approvals
 	current, termsErr := currentTerms(ctx, t)
-
+	if termsErr == nil {
+		if err := given.addAll(ctx, t, current); err != nil {
+			return err
+		}
+	}
+	if len(given.approvals) > 0 { // first, since it is refused without a key
+		if err := given.record(ctx, t); err != nil {
+			return err
+		}
+	}
 	// Consent is given even to terms that have drifted or do not fit, since those can be mended and then run.
 	consented, err := terms.GiveConsent(t)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if termsErr != nil {
+	case termsErr != nil, consented, len(given.approvals) > 0:
 		return termsErr
 	}
+	return problem.Refused.Errorf("%s has nothing to approve", t.ID).
+		WithHint("Its contract is frozen, and no check in it has side effects.")
+}
 
-	var given approvals
+// addAll adds the checks that take an approval, and the terms as a whole if they are yet to be frozen or lack a signer.
+func (a *approvals) addAll(ctx context.Context, t *task.Session, current terms.Terms) error {
 	frozen := t.Record.ContractSHA != ""
-	if !frozen {
+	subject := "the spec and the contract"
+	if count := len(terms.InFolders(current.Files)); count > 0 {
+		subject += ", with " + text.Count(count, "check file")
+	}
+	if frozen {
+		signatures, err := t.Project.Signatures(ctx, t.Record)
+		if err != nil {
+			return err
+		}
+		if signatures.ContractLacksSigner {
+			a.add(subject, ledger.Approval{SHA256: t.Record.ContractSHA})
+		}
+	} else {
 		whole, err := current.Freeze()
 		if err != nil {
 			return err
 		}
-		subject := "the spec and the contract"
-		if count := len(terms.InFolders(current.Files)); count > 0 {
-			subject += ", with " + text.Count(count, "check file")
-		}
-		given.add(subject, ledger.Approval{SHA256: whole.Contract})
+		a.add(subject, ledger.Approval{SHA256: whole.Contract})
 	}
 	for _, check := range current.Contract.Requirements {
 		if check.SideEffects || check.Kind == contract.KindManual && !frozen {
-			given.addCheck(check)
+			a.addCheck(check)
 		}
 	}
-	switch {
-	case len(given.approvals) > 0:
-		return given.record(ctx, t)
-	case consented:
-		return nil
-	}
-	return problem.Refused.Errorf("%s has nothing to approve", t.ID).
-		WithHint("Its contract is frozen, and no check in it has side effects.")
+	return nil
 }
 
 func approveNamed(ctx context.Context, t *task.Session, names []string) error {

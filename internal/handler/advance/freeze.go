@@ -30,6 +30,9 @@ func freeze(ctx context.Context, t *task.Session) error {
 	if err := terms.MayFreeze(t, proposed); err != nil {
 		return err
 	}
+	if err := t.RequireKey(ctx); err != nil {
+		return err
+	}
 	baseline, err := verify.RedFirst(ctx, t, proposed)
 	if err != nil {
 		return err

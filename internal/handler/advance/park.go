@@ -22,6 +22,9 @@ func Park(ctx context.Context, s *task.Store, id ledger.TaskID, reason string) (
 		if err := t.May(sm.TaskParked); err != nil {
 			return err
 		}
+		if err := t.RequireKey(ctx); err != nil {
+			return err
+		}
 		if err := agentrun.End(ctx, t); err != nil {
 			return err
 		}

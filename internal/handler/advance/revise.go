@@ -13,6 +13,9 @@ import (
 // The rules on who may freeze apply as ever.
 func Revise(ctx context.Context, s *task.Store, id ledger.TaskID, amendment terms.Amendment) (task.Outcome, error) {
 	return s.WithLock(ctx, id, func(t *task.Session) error {
+		if err := t.RequireKey(ctx); err != nil {
+			return err
+		}
 		if err := terms.Redraft(ctx, t, amendment); err != nil {
 			return err
 		}

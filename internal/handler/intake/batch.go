@@ -19,8 +19,9 @@ const batchLock lock.Name = "intake"
 // Request asks for tickets from a tracker or a file.
 type Request struct {
 	tracker.Query
-	Content []byte // of the file, if From is one
-	ID      string // for a single ticket, in place of its own key
+	Content []byte         // of the file, if From is one
+	Folder  *tracker.Batch // what it holds, if From is a folder
+	ID      string         // for a single ticket, in place of its own key
 	Order   OrderChange
 	DryRun  bool
 	Tell    func(news string) // of progress
@@ -49,6 +50,23 @@ type Report struct {
 	DryRun  bool             `json:"dry_run"`
 	Tasks   []Imported       `json:"tasks"`
 	Rejects []tracker.Reject `json:"rejected"`
+
+	Closed     []Closed   `json:"closed"` // left out
+	Unlinked   []Unlinked `json:"unlinked"`
+	PassedOver []string   `json:"passed_over"` // files without front matter
+}
+
+// Closed is a ticket that its file calls done or dropped.
+type Closed struct {
+	Title    string         `json:"title"`
+	Source   tracker.Source `json:"source"`
+	OpenTask ledger.TaskID  `json:"open_task,omitempty"` // made while the ticket was open, and not closed since
+}
+
+// Unlinked is a dependency on something that is neither among the tickets nor a task.
+type Unlinked struct {
+	Ticket string `json:"ticket"`
+	After  string `json:"after"`
 }
 
 // IngestFrom makes a task of each ticket that has none, and notes those that have changed.
@@ -69,10 +87,13 @@ func IngestFrom(ctx context.Context, s *task.Store, request Request) (*Report, e
 	if err := checkGivenID(s.Project, request, len(batch.Tickets)); err != nil {
 		return nil, err
 	}
-	result := &Report{DryRun: request.DryRun, Tasks: []Imported{}, Rejects: append([]tracker.Reject{}, batch.Rejects...)}
+	result := &Report{
+		DryRun: request.DryRun, Tasks: []Imported{}, Rejects: append([]tracker.Reject{}, batch.Rejects...),
+		Closed: []Closed{}, Unlinked: []Unlinked{}, PassedOver: append([]string{}, batch.PassedOver...),
+	}
 	err = inBatch(ctx, s, request, func(into *ledger.Ledger) error {
-		im := &importer{project: s.Project, ledger: into, creator: creator, request: request}
-		return im.importAll(ctx, batch.Tickets, result)
+		im := &importer{project: s.Project, ledger: into, creator: creator, request: request, report: result}
+		return im.importAll(ctx, batch.Tickets)
 	})
 	switch {
 	case err != nil:
@@ -95,11 +116,18 @@ func fetch(ctx context.Context, p *project.Project, request Request) (tracker.Ba
 	if request.JQL != "" {
 		return tracker.Batch{}, problem.BadInput.Errorf("--jql is for --from jira, and %s is a file", request.From)
 	}
-	batch, err := tracker.ReadFile(request.From, request.Content)
+	batch, err := request.read()
 	batch.Tickets = slices.DeleteFunc(batch.Tickets, func(ticket tracker.Ticket) bool {
 		return !tracker.HasLabels(ticket.Labels, request.Labels...)
 	})
 	return batch, err
+}
+
+func (r Request) read() (tracker.Batch, error) {
+	if r.Folder != nil {
+		return *r.Folder, nil
+	}
+	return tracker.ReadFile(r.From, r.Content)
 }
 
 func checkGivenID(p *project.Project, request Request, tickets int) error {
@@ -126,6 +154,11 @@ func inBatch(ctx context.Context, s *task.Store, request Request, write func(*le
 		return err
 	}
 	defer release()
+	releaseOrder, err := s.Locks.Await(ctx, orderLock, func() { request.Tell("waiting for a change of the queue") })
+	if err != nil {
+		return err
+	}
+	defer releaseOrder()
 	if err := project.IgnoreLedger(s.Project.Main); err != nil {
 		return err
 	}

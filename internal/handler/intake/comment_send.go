@@ -18,8 +18,12 @@ import (
 	sm "flow/statemachine"
 )
 
-// settleTime is how long a tracker is given to store a comment whose request has timed out.
-const settleTime = 10 * time.Second
+const (
+	// settleTime is how long flow keeps looking for a comment whose request has just failed.
+	settleTime = 10 * time.Second
+	// unansweredTime is how long a tracker that never answered is taken to be at work on the request.
+	unansweredTime = 15 * time.Minute
+)
 
 // SendComment posts the draft as it stands, once confirm has shown it to a person. No text is posted twice.
 func SendComment(ctx context.Context, s *task.Store, id ledger.TaskID, confirm func(*Comment) bool) (*Comment, error) {
@@ -87,7 +91,8 @@ func send(ctx context.Context, t *task.Session, client tracker.Client, comment *
 	return t.Append(ctx, t.Decision(cmp.Or(comment.URL, comment.Target), sent))
 }
 
-// findEarlierTry marks the comment as sent if a request that got no answer has put it on the ticket.
+// findEarlierTry marks the comment as sent if a request that failed has put it on the ticket.
+// It returns an error while that request may still do so.
 func findEarlierTry(ctx context.Context, t *task.Session, client tracker.Client, comment *Comment) (err error) {
 	try := t.Record.History.CommentTry(comment.Text)
 	if try == nil || try.Detail.Outcome == ledger.Declined {
@@ -104,8 +109,15 @@ func findEarlierTry(ctx context.Context, t *task.Session, client tracker.Client,
 	}
 	if comment.Sent {
 		comment.Remarks = []string{"The earlier try had arrived, so nothing was posted again."}
+		return nil
 	}
-	return nil
+	lapses := try.Time.Add(client.Timeout + unansweredTime)
+	if try.Detail.Outcome == ledger.Faulted || t.Project.World.Now().After(lapses) {
+		return nil
+	}
+	return problem.CannotRun.Errorf("nothing was posted: an earlier try got no answer, and the tracker may still store it").
+		WithHint("It is not on the ticket yet. Send it again after %s, when flow posts it if it has not arrived.\n"+
+			"To post now, at the risk of having both, change the draft's text.", lapses.UTC().Format(time.RFC3339))
 }
 
 // post sends the comment. It records its intent first, since a request that gets no answer may arrive all the same.
@@ -124,12 +136,17 @@ func post(ctx context.Context, t *task.Session, client tracker.Client, comment *
 		return nil
 	}
 	trouble := problem.Explain(err)
-	if !tracker.IsDeclined(err) {
-		return trouble.WithHint("%s\nWhen you send it again, flow first looks whether it arrived.", trouble.Hint)
+	advice := "When you send it again, flow first looks whether it arrived."
+	switch {
+	case tracker.IsDeclined(err):
+		try.Outcome, advice = ledger.Declined, "Nothing was posted."
+	case tracker.HasEnded(err):
+		try.Outcome = ledger.Faulted
 	}
-	try.Outcome = ledger.Declined
-	if err := t.Append(ctx, t.Decision("declined by "+comment.Target, try)); err != nil {
-		return err
+	if try.Outcome != "" {
+		if err := t.Append(ctx, t.Decision(fmt.Sprintf("%s by %s", try.Outcome, comment.Target), try)); err != nil {
+			return err
+		}
 	}
-	return trouble.WithHint("%s\nNothing was posted.", trouble.Hint)
+	return trouble.WithHint("%s\n%s", trouble.Hint, advice)
 }

@@ -67,7 +67,7 @@ func (c OrderChange) applyTo(p *project.Project, id ledger.TaskID, order ledger.
 		if err != nil {
 			return nil, problem.BadInput.Errorf("--after: %w", err)
 		}
-		cycle, err := waitingChain(p, other, id, map[ledger.TaskID]bool{})
+		cycle, err := waitingChain(awaitedIn(p), other, id, map[ledger.TaskID]bool{})
 		if err != nil {
 			return nil, err
 		}
@@ -83,8 +83,21 @@ func (c OrderChange) applyTo(p *project.Project, id ledger.TaskID, order ledger.
 	return &order, nil
 }
 
+// awaitedOf returns the tasks that a task waits for.
+type awaitedOf func(ledger.TaskID) ([]ledger.TaskID, error)
+
+func awaitedIn(p *project.Project) awaitedOf {
+	return func(id ledger.TaskID) ([]ledger.TaskID, error) {
+		record, err := p.Load(id)
+		if err != nil {
+			return nil, err
+		}
+		return record.After, nil
+	}
+}
+
 // waitingChain returns the tasks through which one waits for the goal, both included, or nil if it does not.
-func waitingChain(p *project.Project, id, goal ledger.TaskID, seen map[ledger.TaskID]bool) ([]string, error) {
+func waitingChain(links awaitedOf, id, goal ledger.TaskID, seen map[ledger.TaskID]bool) ([]string, error) {
 	if id == goal {
 		return []string{string(id)}, nil
 	}
@@ -92,12 +105,12 @@ func waitingChain(p *project.Project, id, goal ledger.TaskID, seen map[ledger.Ta
 		return nil, nil
 	}
 	seen[id] = true
-	record, err := p.Load(id)
+	after, err := links(id)
 	if err != nil {
 		return nil, err
 	}
-	for _, awaited := range record.After {
-		chain, err := waitingChain(p, awaited, goal, seen)
+	for _, awaited := range after {
+		chain, err := waitingChain(links, awaited, goal, seen)
 		if err != nil {
 			return nil, err
 		}
@@ -118,10 +131,14 @@ func appendWithOrder(ctx context.Context, t *task.Session, change OrderChange, e
 		if err != nil {
 			return err
 		}
-		summary := "priority " + strconv.Itoa(int(order.Rank()))
-		if len(order.After) > 0 {
-			summary += ", after " + text.List(order.After)
-		}
-		return t.Append(ctx, append(entries, t.Decision(summary, ledger.Ordered{Order: order}))...)
+		return t.Append(ctx, append(entries, t.Decision(describeOrder(*order), ledger.Ordered{Order: order}))...)
 	})
+}
+
+func describeOrder(order ledger.Order) string {
+	summary := "priority " + strconv.Itoa(int(order.Rank()))
+	if len(order.After) > 0 {
+		summary += ", after " + text.List(order.After)
+	}
+	return summary
 }

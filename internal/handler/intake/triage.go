@@ -52,7 +52,7 @@ func AcceptSuggestion(ctx context.Context, s *task.Store, id ledger.TaskID, orde
 	})
 }
 
-// recordTriage appends a triage. A task whose next step is then its spec gets the template for that.
+// recordTriage appends a triage. A task whose next step is then its spec gets a start for that.
 func recordTriage(ctx context.Context, t *task.Session, order OrderChange, triage ledger.Entry) error {
 	if err := appendWithOrder(ctx, t, order, triage); err != nil {
 		return err
@@ -60,7 +60,11 @@ func recordTriage(ctx context.Context, t *task.Session, order OrderChange, triag
 	if t.Record.State != sm.Triaged {
 		return nil
 	}
-	return terms.StartSpec(t)
+	ticket, err := ticketText(t.Task())
+	if err != nil {
+		return err
+	}
+	return terms.StartSpec(t, ticket)
 }
 
 // Suggestion is a triage that nobody has accepted yet.

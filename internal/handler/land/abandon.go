@@ -18,11 +18,14 @@ func Abandon(ctx context.Context, s *task.Store, id ledger.TaskID, reason string
 	if err := task.RequireWords(reason, "--reason"); err != nil {
 		return task.Outcome{}, err
 	}
-	return s.WithLock(ctx, id, func(t *task.Session) error {
+	return s.DespiteDoubts().WithLock(ctx, id, func(t *task.Session) error {
 		if finished, err := ClearUp(ctx, t); finished || err != nil {
 			return err
 		}
 		if err := t.May(sm.TaskAbandoned); err != nil {
+			return err
+		}
+		if err := t.RequireKey(ctx); err != nil {
 			return err
 		}
 		if err := agentrun.End(ctx, t); err != nil {

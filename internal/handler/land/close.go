@@ -51,6 +51,9 @@ func Close(ctx context.Context, t *task.Session) error {
 	if err != nil {
 		return err
 	}
+	if closed.Resolution == ledger.Merged && t.Record.History.LastPullRequest != nil {
+		t.Remarkf("Its pull request is merged. Pull %s, if you have not, before other work builds on it.", base.Branch)
+	}
 	summary := verify.PassSummary(run.Checks, verified.Tree) + " in a clean checkout"
 	return recordClose(ctx, t, t.DecisionOf(sm.Verifier, summary, ledger.CloseVerified{GateRun: run}), closed, verified.Head)
 }
@@ -83,7 +86,14 @@ func closing(ctx context.Context, t *task.Session, verified verify.Work, base pr
 		return ledger.Closed{}, err
 	}
 	closed := ledger.Closed{Binding: verified.Binding, Commit: string(verified.Head), Resolution: ledger.Unmerged}
-	if fate.IsMerged() {
+	isMerged := fate.IsMerged()
+	if !isMerged {
+		isMerged, err = isMergedOnForge(ctx, t, verified.Head, base.Branch)
+		if err != nil {
+			return ledger.Closed{}, err
+		}
+	}
+	if isMerged {
 		closed.Resolution = ledger.Merged
 	}
 	err = t.Record.Allows(t.Decision("", closed))
@@ -96,7 +106,7 @@ func closing(ctx context.Context, t *task.Session, verified verify.Work, base pr
 	}
 	return ledger.Closed{}, problem.Refused.Errorf("%s: %s", t.ID, cause).WithHint(
 		"A person lands it with `flow land %s`, or closes the task unmerged with `flow advance %[1]s`. "+
-			"After a pull request, fetch first.", t.ID)
+			"After a merge elsewhere, fetch first.", t.ID)
 }
 
 // recordClose appends the event that leads to a close and the close itself, as one write.

@@ -121,28 +121,3 @@ func TestAbandonLosesNoWork(t *testing.T) {
 		t.Error("the worktree is still there")
 	}
 }
-
-func TestAPullRequestIsRefusedBeforeAnythingIsPushed(t *testing.T) {
-	t.Parallel()
-	f := taskIn(t, "", sm.Developing)
-	pushed := f.tip("main")
-	f.moveBase("other.txt", "other\n")
-	f.Git(f.Worktree, "merge", "--quiet", "main")
-	f.Advance(id, sm.Committed)
-	open := func(actor string) error {
-		_, err := land.OpenPullRequest(t.Context(), f.StoreAs(actor), id, land.Review{}, func(string, string) bool {
-			t.Error("it asked for confirmation")
-			return false
-		})
-		return err
-	}
-	f.want(open(agent), problem.Refused, "only a person", sm.Committed)
-	f.want(open(projecttest.Person), problem.BadInput, "no remote origin", sm.Committed)
-
-	f.Git(f.Dir, "remote", "add", "origin", t.TempDir())
-	f.Git(f.Dir, "update-ref", "refs/remotes/origin/main", pushed)
-	f.want(open(projecttest.Person), problem.BadInput, "names no repository", sm.Committed)
-
-	f.Configure("trackers: {github: {repository: owner/repo}}")
-	f.want(open(projecttest.Person), problem.Refused, "would carry 1 commit", sm.Committed)
-}

@@ -109,7 +109,13 @@ func (l *landing) combine(ctx context.Context) error {
 }
 
 func (l *landing) merge(ctx context.Context) (git.Hash, error) {
-	return l.main.CommitAsUser(ctx, l.resultTree, "Merge "+subjectOf(l.session)+"\n", l.base.Tip(), l.work.Head)
+	facts := workspace.CommitFacts(l.session)
+	usual, _ := ("Merge " + config.DefaultCommitTemplate).Fill(facts)
+	message, err := workspace.MergeMessage(ctx, l.session, usual+"\n", facts)
+	if err != nil {
+		return "", err
+	}
+	return l.main.CommitAsUser(ctx, l.resultTree, message, l.base.Tip(), l.work.Head)
 }
 
 // squash makes one commit, whose message has those of the task's own commits.
@@ -118,14 +124,15 @@ func (l *landing) squash(ctx context.Context) (git.Hash, error) {
 	if err != nil {
 		return "", err
 	}
-	subject := subjectOf(l.session)
-	paragraphs := []string{subject}
+	facts := workspace.CommitFacts(l.session)
+	flows := strings.TrimSpace(workspace.CommitMessage(l.session, facts))
+	var paragraphs []string
 	for _, commit := range commits {
-		if message := strings.TrimSpace(commit.Message); len(commit.Parents) == 1 && message != subject {
+		if message := strings.TrimSpace(commit.Message); len(commit.Parents) == 1 && message != flows {
 			paragraphs = append(paragraphs, message)
 		}
 	}
-	return l.main.CommitAsUser(ctx, l.resultTree, strings.Join(paragraphs, "\n\n")+"\n", l.base.Tip())
+	return l.main.CommitAsUser(ctx, l.resultTree, workspace.CommitMessage(l.session, facts, paragraphs...), l.base.Tip())
 }
 
 // rebase replays the task's commits on the base, and squashes them if that does not give the merged tree.

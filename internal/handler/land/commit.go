@@ -8,15 +8,13 @@ import (
 
 	"flow/internal/git"
 	"flow/internal/problem"
+	"flow/internal/project"
 	"flow/internal/task"
-	"flow/internal/text"
 	"flow/internal/verify"
 	"flow/internal/workspace"
 	"flow/ledger"
 	sm "flow/statemachine"
 )
-
-const maxSubjectLength = 100
 
 // Commit puts the reviewed tree on the task's branch.
 func Commit(ctx context.Context, t *task.Session) error {
@@ -34,23 +32,24 @@ func Commit(ctx context.Context, t *task.Session) error {
 	if err != nil {
 		return err
 	}
+	found := verified.Head
 	if committed != verified.Tree {
 		verified.Head, err = commitThroughHooks(ctx, t, verified.Tree)
 		if err != nil {
 			return err
 		}
-		// A hook may have reworded the commit.
+	}
+	verified.Head, err = verify.CompleteMessages(ctx, t, verified)
+	if err != nil {
+		return err
+	}
+	if verified.Head != found { // a hook may have reworded the commit
 		if err := verify.RecheckHygiene(ctx, t, verified); err != nil {
 			return err
 		}
 	}
 	summary := fmt.Sprintf("%s on %s", verified.Head.Short(), t.Record.Branch)
 	return t.Append(ctx, t.Decision(summary, ledger.WorkCommitted{Commit: string(verified.Head), Binding: verified.Binding}))
-}
-
-// subjectOf returns the first line of a task's commit. The title may have a secret that was not known at its intake.
-func subjectOf(t *task.Session) string {
-	return text.Shorten(fmt.Sprintf("%s: %s", t.ID, text.Line(t.Redactor().Text(t.Record.Title))), maxSubjectLength)
 }
 
 // commitThroughHooks commits the verified tree, and makes sure that the user's hooks left it as it was.
@@ -61,7 +60,10 @@ func commitThroughHooks(ctx context.Context, t *task.Session, tree git.Hash) (gi
 	if err := workspace.SaveStaged(ctx, t, t.Worktree()); err != nil {
 		return "", fmt.Errorf("save what is staged: %w", err)
 	}
-	commitErr := t.Worktree().Checkout().CommitTree(ctx, tree, subjectOf(t)+"\n")
+	if err := workspace.ReadyGitHooks(ctx, t); err != nil {
+		return "", err
+	}
+	commitErr := t.Worktree().Checkout().CommitTree(ctx, tree, workspace.CommitMessage(t, workspace.CommitFacts(t)))
 
 	// A hook that rewrites files often fails the commit too, and the stale verdict is the better explanation.
 	after, err := verify.VerifiedWork(ctx, t)
@@ -70,7 +72,8 @@ func commitThroughHooks(ctx context.Context, t *task.Session, tree git.Hash) (gi
 	}
 	if commitErr != nil {
 		return "", problem.CannotRun.Errorf("%s: %w", t.ID, commitErr).
-			WithHint("Nothing is lost. Remove the cause, then run: flow advance %s", t.ID)
+			WithHint("Nothing is lost. Remove the cause, then run: flow advance %s\n"+
+				"If a hook refuses the message, set commit.template in %s.", t.ID, project.ConfigFile)
 	}
 	committed, err := t.Project.TreeOf(ctx, after.Head)
 	if err != nil {

@@ -53,6 +53,9 @@ func takeStepsLeft(ctx context.Context, t *task.Session, given Review) error {
 			return err
 		}
 	}
+	if err := t.RequireKey(ctx); err != nil {
+		return err
+	}
 	// Whoever lands a committed task means that commit. If the files have changed since, only a new pass takes them in.
 	if t.Record.State == sm.Committed && !given.Pass {
 		return nil

@@ -62,7 +62,7 @@ func (f *fixture) hook(name, script string) {
 }
 
 func (f *fixture) land(actor string) (task.Outcome, error) {
-	return land.Land(f.t.Context(), f.StoreAs(actor), id)
+	return land.Finish(f.t.Context(), f.StoreAs(actor), id, land.Review{})
 }
 
 func (f *fixture) close(actor string) error {

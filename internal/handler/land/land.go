@@ -25,19 +25,13 @@ const landingLock lock.Name = "landing"
 // maxRounds bounds how often a landing starts over because something moved under it.
 const maxRounds = 3
 
-// Land combines a committed task with today's base, runs the gates and the
+// landCommitted combines a committed task with today's base, runs the gates and the
 // contract on the result, and only then moves the base and closes the task.
-func Land(ctx context.Context, s *task.Store, id ledger.TaskID) (task.Outcome, error) {
-	return s.WithLock(ctx, id, func(t *task.Session) error {
-		if finished, err := ClearUp(ctx, t); finished || err != nil {
-			return err
-		}
-		return landCommitted(ctx, t)
-	})
-}
-
 func landCommitted(ctx context.Context, t *task.Session) error {
 	if err := t.May(sm.WorkLanded); err != nil {
+		return err
+	}
+	if err := t.RequireKey(ctx); err != nil {
 		return err
 	}
 	release, err := t.Locks.Await(ctx, landingLock, func() { t.Project.Warnf("%s waits for another landing to end", t.ID) })

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -27,6 +28,13 @@ import (
 
 // maxWholeOutput is the size of the largest log that a reviewer gets whole.
 const maxWholeOutput = 32 << 10
+
+const (
+	// hopeless is how far over the limit a diff may be and still be read, since taking its secrets out can shorten it.
+	hopeless = 1 << 20
+	// namedFiles is how many of the largest files a refusal names.
+	namedFiles = 5
+)
 
 // Input is exactly what a reviewer would be sent.
 type Input struct {
@@ -104,13 +112,17 @@ func bundleFor(
 		Objections: record.Objections,
 	}
 	rendered := redactor.Document(bundle.String())
-	if limit := p.Config.Review.MaxBytes; len(rendered) > limit {
-		return "", problem.Refused.Errorf("%s: the review's bundle has %d bytes, and the limit is %d; the largest files are %s",
-			record.ID, len(rendered), limit, text.List(bundle.Largest(5)),
-		).WithHint("A bundle is never cut. Split the task, list generated files under review.omit, "+
-			"or raise review.max_bytes in %s.\n%s", project.ConfigFile, next.ReviewByHand(record.ID))
+	if len(rendered) > p.Config.Review.MaxBytes {
+		return "", refuseOversize(p, record.ID, strconv.Itoa(len(rendered)), bundle.Largest(namedFiles))
 	}
 	return rendered, nil
+}
+
+func refuseOversize(p *project.Project, id ledger.TaskID, size string, largest []string) error {
+	return problem.Refused.Errorf("%s: the review's bundle has %s bytes, and the limit is %d; the largest files are %s",
+		id, size, p.Config.Review.MaxBytes, text.List(largest),
+	).WithHint("A bundle is never cut. Split the task, list generated files under review.omit, "+
+		"or raise review.max_bytes in %s.\n%s", project.ConfigFile, next.ReviewByHand(id))
 }
 
 // checkFilesText returns the check files as one text, in which a binary file is only named.
@@ -135,7 +147,11 @@ func changedFiles(ctx context.Context, p *project.Project, owner *ledger.Task, b
 	}
 	isShown := func(path string) bool { return !review.Omits(p.Config.Review.Omit, path) }
 	isOmitted := func(change git.Change) bool { return !slices.ContainsFunc(git.Changes{change}.Paths(), isShown) }
-	patches, err := p.Main.Patches(ctx, slices.DeleteFunc(slices.Clone(changes), isOmitted))
+	patches, err := p.Main.Patches(ctx, slices.DeleteFunc(slices.Clone(changes), isOmitted), p.Config.Review.MaxBytes+hopeless)
+	if oversize, ok := errors.AsType[*git.OversizeError](err); ok {
+		size := fmt.Sprint("over ", p.Config.Review.MaxBytes+hopeless)
+		return nil, refuseOversize(p, owner.ID, size, oversize.Largest[:min(len(oversize.Largest), namedFiles)])
+	}
 	if large, ok := errors.AsType[*git.TooLargeError](err); ok {
 		return nil, problem.Refused.Errorf("%s: %w", owner.ID, large).WithHint("List it under review.omit in %s.", project.ConfigFile)
 	}

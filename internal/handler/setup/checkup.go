@@ -6,6 +6,7 @@ import (
 
 	"flow/internal/problem"
 	"flow/internal/text"
+	"flow/internal/verify"
 	"flow/ledger"
 )
 
@@ -32,6 +33,8 @@ type Checkup struct {
 	Repairs []ledger.Restoration `json:"repairs"`
 	Checks  []Diagnosis          `json:"checks"`
 	Faults  int                  `json:"faults"`
+
+	Gates []verify.GateTrial `json:"gates,omitempty"` // only from TryGates
 }
 
 // Verdict returns an error if there is a fault.

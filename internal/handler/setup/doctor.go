@@ -10,6 +10,7 @@ import (
 	"flow/internal/git"
 	"flow/internal/problem"
 	"flow/internal/project"
+	"flow/internal/signers"
 	"flow/internal/task"
 	"flow/internal/text"
 	"flow/ledger"
@@ -21,6 +22,7 @@ type doctor struct {
 	configErr    error // if it is set, the project has the default config
 	probeSession string
 	repaired     bool
+	signers      *signers.List // once checkSigning has found any
 }
 
 // examination checks one thing. An error that it returns is a fault in its area.
@@ -37,7 +39,9 @@ var examinations = []examination{
 	{area: "gates", run: (*doctor).checkGates, needsConfig: true},
 	{area: "compose", run: (*doctor).checkCompose, needsConfig: true},
 	{area: "agents", run: (*doctor).checkAgents, needsConfig: true},
+	{area: "confine", run: (*doctor).checkConfinement, needsConfig: true},
 	{area: "hooks", run: (*doctor).checkHooks, needsConfig: true},
+	{area: "signing", run: (*doctor).checkSigning, needsConfig: true},
 	{area: "ledger", run: (*doctor).checkLedger},
 	{area: "worktrees", run: (*doctor).checkWorkspaces, needsConfig: true},
 }
@@ -149,13 +153,16 @@ func (d *doctor) checkHooks(ctx context.Context, results area) error {
 		if len(probed.Faults) == 0 {
 			results.okf("%s: the hooks answer as they should", name)
 		}
+		if missing := probed.NoServer; missing != nil {
+			results.notef(missing.Remedy, "%s: %s", name, missing.Problem)
+		}
 	}
 	results.okIfSilent("none is installed; `flow hooks install HOST` adds them")
 	return nil
 }
 
 func (d *doctor) checkLedger(ctx context.Context, results area) error {
-	audit, err := d.project.Ledger.Audit(ctx, ledger.AuditScope{AnyPrefix: d.configErr != nil})
+	audit, err := d.project.Ledger.Audit(ctx, ledger.AuditScope{AnyPrefix: d.configErr != nil, Signers: d.signers})
 	if err != nil {
 		return fmt.Errorf("audit the ledger: %w", err)
 	}

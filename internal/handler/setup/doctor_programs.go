@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"flow/internal/agent"
 	"flow/internal/agentrun"
 	"flow/internal/project"
 	"flow/internal/shell"
@@ -31,8 +32,8 @@ func (d *doctor) checkGates(_ context.Context, results area) error {
 	return nil
 }
 
-// checkAgents looks for the agents' programs. It starts nothing and contacts nothing.
-func (d *doctor) checkAgents(_ context.Context, results area) error {
+// checkAgents looks for the agents' programs. It starts a preset's client only for its help, and contacts nothing.
+func (d *doctor) checkAgents(ctx context.Context, results area) error {
 	p := d.project
 	for _, role := range agentrun.Roles() {
 		if role.In(p.Config) == nil {
@@ -48,7 +49,9 @@ func (d *doctor) checkAgents(_ context.Context, results area) error {
 			results.faultf(installRemedy, "the %s needs %s, which is not on the PATH", role, programs[0])
 			continue
 		}
-		if d.checkCommand(results, "the "+string(role), configured.CLI.Command) {
+		if configured.CLI.Command == "" && len(programs) > 0 {
+			d.checkFlags(ctx, results, role, configured)
+		} else if d.checkCommand(results, "the "+string(role), configured.CLI.Command) {
 			results.okf("the %s is %s; it was not started", role, configured.Actor)
 		}
 	}
@@ -57,6 +60,28 @@ func (d *doctor) checkAgents(_ context.Context, results area) error {
 	}
 	results.okIfSilent("none is configured")
 	return nil
+}
+
+// checkFlags compares the flags of an agent's preset with what its client's help lists.
+func (d *doctor) checkFlags(ctx context.Context, results area, role agentrun.Role, configured agentrun.Agent) {
+	mode, client := agent.Judge, configured.CLI.Preset
+	if role == agentrun.Developer {
+		mode = agent.Work
+	}
+	switch check, err := configured.CLI.CheckFlags(ctx, mode, d.project.InheritedEnv()); {
+	case err != nil:
+		results.notef("See that the client starts, and prints its help.",
+			"the %s is %s, but its flags were not checked against the --help of %s: %v", role, configured.Actor, client, err)
+	case len(check.Rejected) > 0:
+		results.faultf("Update the client, or give the agent a `command` that this version accepts.",
+			"the %s needs %s, which the --help of %s does not list, and it rejects %s",
+			role, text.List(check.Unlisted), client, text.List(check.Rejected))
+	case len(check.Unlisted) > 0:
+		results.notef("If a run says that the client rejected its command line, update it, or give the agent a `command`.",
+			"the %s needs %s, which the --help of %s does not list", role, text.List(check.Unlisted), client)
+	default:
+		results.okf("the %s is %s, and the --help of %s lists all its flags", role, configured.Actor, client)
+	}
 }
 
 // checkCommand adds a result for each program of a command that is missing, and reports whether all are there.

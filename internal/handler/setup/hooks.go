@@ -5,26 +5,22 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"flow/internal/hooks"
 	"flow/internal/host"
 	"flow/internal/project"
 	"flow/internal/task"
-	"flow/internal/text"
 	"flow/internal/workspace"
 )
 
 // InstallHooks makes a host call flow, in the main checkout and in every task's worktree.
 func InstallHooks(ctx context.Context, s *task.Store, name host.Name) (*hooks.Change, error) {
-	program := "flow"
-	if !s.Project.World.Env.Has(program) {
-		self, err := os.Executable()
-		if err != nil {
-			return nil, fmt.Errorf("find flow's own path: %w", err)
-		}
-		program = text.ShellWord(filepath.ToSlash(self))
+	program, onPath, err := s.Project.Hooks().Program()
+	if err != nil {
+		return nil, err
+	}
+	if !onPath {
 		s.Project.Warnf("flow is not on the PATH, so the hooks call %s; install them again if it moves", program)
 	}
 	return changeHooks(ctx, s, func(checkouts hooks.Project) (*hooks.Change, error) {

@@ -13,10 +13,13 @@ import (
 	"strings"
 
 	"flow/internal/config"
+	"flow/internal/detect"
 	"flow/internal/git"
+	"flow/internal/host"
 	"flow/internal/project"
 	"flow/internal/shell"
 	"flow/internal/text"
+	"flow/internal/workspace"
 	"flow/ledger"
 )
 
@@ -27,6 +30,16 @@ type Result struct {
 	Base    string                `json:"base"`
 	Kinds   []string              `json:"project_kinds,omitempty"`
 	Gates   []project.GateCommand `json:"gates"`
+
+	// These are empty unless the config was created.
+	Setup     string   `json:"setup,omitempty"`
+	Uncovered []string `json:"uncovered_tests,omitempty"` // the folders with tests that no gate runs
+	Remarks   []string `json:"remarks,omitempty"`
+	Compose   []string `json:"compose_files,omitempty"` // that each task will start
+	Developer string   `json:"developer,omitempty"`
+	Reviewer  string   `json:"reviewer,omitempty"`
+
+	Workflow *Workflow `json:"workflow,omitempty"` // nil unless one was asked for
 }
 
 // Init sets flow up in a repository. It leaves alone every file of the user's that exists.
@@ -40,8 +53,7 @@ func Init(ctx context.Context, world project.World, base string) (*Result, error
 	settings, err := project.ReadConfig(main)
 	if errors.Is(err, fs.ErrNotExist) {
 		result.Created = true
-		result.Kinds, err = proposeConfig(ctx, main, git.Branch(base))
-		if err != nil {
+		if err := result.proposeConfig(ctx, world, main, git.Branch(base)); err != nil {
 			return nil, err
 		}
 		settings, err = project.ReadConfig(main)
@@ -54,19 +66,46 @@ func Init(ctx context.Context, world project.World, base string) (*Result, error
 	}
 	if result.Created {
 		warnOfMissingPrograms(world, settings)
+		p, err := project.Open(ctx, world)
+		if err != nil {
+			return nil, err
+		}
+		result.Compose = workspace.ComposeFiles(ctx, p)
 	}
 	result.Base, result.Gates = settings.Base, project.GateCommands(settings)
 	return result, errors.Join(project.IgnoreLedger(main), writeSchema(main))
 }
 
-// proposeConfig writes a config with gates for the repository, and returns the kinds of project that it found there.
-func proposeConfig(ctx context.Context, main *git.Repo, branch git.Branch) (kinds []string, err error) {
+// proposeConfig writes a config for the repository, and notes what it found there.
+func (r *Result) proposeConfig(ctx context.Context, world project.World, main *git.Repo, branch git.Branch) error {
 	base, err := project.FindBase(ctx, main, branch)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	proposal := config.Propose(os.DirFS(main.Dir))
-	return proposal.Kinds, project.CreateFile(project.ConfigPath(main), proposal.Render(string(base.Branch)))
+	found, err := detect.Tracked(ctx, main.Checkout)
+	if err != nil {
+		return err
+	}
+	proposal := found.Proposal
+	proposal.Developer, proposal.Reviewer = installedAgents(world)
+	proposal.CommitTemplate, err = detect.CommitTemplate(ctx, main.Checkout, base.Tip())
+	if err != nil {
+		return err
+	}
+	r.Kinds, r.Uncovered, r.Remarks = found.Kinds, found.Uncovered, found.Remarks
+	r.Setup, r.Developer, r.Reviewer = proposal.Setup, proposal.Developer, proposal.Reviewer
+	return project.CreateFile(project.ConfigPath(main), proposal.Render(string(base.Branch)))
+}
+
+// installedAgents returns the presets of clients that are on the PATH, two different ones if it can. It starts none.
+func installedAgents(world project.World) (developer, reviewer string) {
+	installed := slices.DeleteFunc(host.Names(), func(name host.Name) bool {
+		return !world.Env.Has(host.Find(name).CLI.Programs[0]) // another of its names may be any program's
+	})
+	if len(installed) == 0 {
+		return "", ""
+	}
+	return string(installed[0]), string(installed[min(1, len(installed)-1)])
 }
 
 func warnOfMissingPrograms(world project.World, settings *config.Config) {

@@ -50,6 +50,12 @@ func buildSandbox(ctx context.Context, p *project.Project, dir string) (*hooks.S
 	if err := project.CreateFile(filepath.Join(open.Worktree, "app.txt"), []byte("unverified\n")); err != nil {
 		return nil, err
 	}
+	if err := project.CreateFile(filepath.Join(other.Worktree, "draft.txt"), []byte("set aside\n")); err != nil {
+		return nil, err
+	}
+	if err := s.Project.Main.At(other.Worktree).StashAll(ctx); err != nil {
+		return nil, fmt.Errorf("stash a file for the probe: %w", err)
+	}
 	return &hooks.Sandbox{Main: world.Dir, Worktree: open.Worktree, Other: other.Worktree, Env: s.Project.World.Env}, nil
 }
 

@@ -57,6 +57,8 @@ type Decision struct {
 	Kind  ActorKind `json:"kind"`
 	Actor sm.Actor  `json:"actor"`
 	By    sm.Actor  `json:"by,omitempty"`
+
+	Signer string `json:"signer,omitempty"` // the principal who has signed it, or vouched for it
 }
 
 // AuditReport is an audit, and who decided.
@@ -79,6 +81,12 @@ func (r *AuditReport) Verdict() error {
 	}
 	return problem.Failed.Errorf("the ledger is damaged in %s", text.Count(len(r.Damage), "place")).
 		WithHint("%s", strings.Join(remedies, "\n"))
+}
+
+func (r *AuditReport) nameSigners(byLine map[int]string) {
+	for i, step := range r.Steps {
+		r.Steps[i].Signer = byLine[step.Line]
+	}
 }
 
 // Audit checks one task, or all if none is given. It also works where a clean-up took the config.
@@ -108,7 +116,12 @@ func Audit(ctx context.Context, world project.World, given string) (*AuditReport
 			result.Steps = decisionsOf(events)
 		}
 	}
-	result.Audit, err = p.Ledger.Audit(ctx, ledger.AuditScope{Task: id, AnyPrefix: hasNoConfig, Visit: visit})
+	scope := ledger.AuditScope{Task: id, AnyPrefix: hasNoConfig, Visit: visit, Signed: result.nameSigners}
+	scope.Signers, err = p.Signers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result.Audit, err = p.Ledger.Audit(ctx, scope)
 	switch {
 	case errors.Is(err, ledger.ErrNoTask):
 		return nil, p.ExplainUnknown(id)

@@ -111,12 +111,8 @@ func readBoard(ctx context.Context, p *project.Project) ([]ledger.Row, boardFact
 	if err != nil {
 		return nil, boardFacts{}, err
 	}
-	redactor := p.Redactor("")
-	for i := range rows {
-		rows[i], err = rows[i].Redacted(redactor)
-		if err != nil {
-			return nil, boardFacts{}, fmt.Errorf("read a task from the index: %w", err)
-		}
+	if err := ledger.RedactRows(rows, p.Redactor("")); err != nil {
+		return nil, boardFacts{}, fmt.Errorf("read a task from the index: %w", err)
 	}
 	slices.SortStableFunc(rows, project.InQueueOrder)
 	facts := factsOf(ctx, p)

@@ -138,7 +138,7 @@ func TestTheAgendaPassesOverATaskThatWaits(t *testing.T) {
 		t.Errorf("first is %s and ready is %s, want FIRST and FREE", agenda.First(), agenda.Ready.ID)
 	}
 
-	_, err = land.Land(t.Context(), r.Store(), "FIRST")
+	_, err = land.Finish(t.Context(), r.Store(), "FIRST", land.Review{})
 	r.Must(err)
 	agenda, err = status.AgendaOf(t.Context(), r.Project())
 	r.Must(err)

@@ -102,7 +102,7 @@ func quoteFile(path string) (string, error) {
 	if isLarger(path, maxQuoted) {
 		return fmt.Sprintf("%s is larger than %d MiB, and is left out.\n", path, maxQuoted>>20), nil
 	}
-	source, err := os.ReadFile(path)
+	source, err := text.ReadStart(path, maxQuoted)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}

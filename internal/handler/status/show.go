@@ -53,6 +53,9 @@ func nextStep(p *project.Project, task *ledger.Task, stale verify.Staleness, div
 	if remote, found := diverged[task.ID]; found {
 		return next.ChooseLine(task.ID, remote)
 	}
+	if stale.InDoubt {
+		return next.Vouch(task.ID)
+	}
 	if p.ConsentOf(task.ID).MayBeNeeded() && terms.AwaitsConsent(p, task.ID) {
 		return next.GiveConsent(task.ID)
 	}

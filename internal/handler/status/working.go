@@ -2,10 +2,8 @@ package status
 
 import (
 	"context"
-	"encoding/json"
-	"slices"
-	"strings"
 
+	"flow/internal/host"
 	"flow/internal/project"
 	"flow/internal/terms"
 	"flow/internal/text"
@@ -45,37 +43,6 @@ func lastLineOf(ctx context.Context, p *project.Project, activity project.Activi
 		return ""
 	}
 	redactor := p.Redactor(owner.Worktree)
-	words := lastWords(redactor.Output(text.Tail(activity.Log)))
+	words := host.LastWords(redactor.Output(text.Tail(activity.Log)))
 	return text.Shorten(text.Line(redactor.Output(words)), longestLastLine) // JSON's escapes may have hidden a secret
-}
-
-// spokenKeys are the members of a client's JSON events that say what the agent is doing.
-var spokenKeys = []string{"text", "command", "result"}
-
-// lastWords returns the last line of an agent's output. Of a client that prints JSON events, it returns the latest words in them.
-func lastWords(output string) string {
-	for _, line := range slices.Backward(strings.Split(output, "\n")) {
-		words := line
-		if strings.HasPrefix(line, `{"`) {
-			words = spokenIn(line)
-		}
-		if last := text.LastLine(words); last != "" {
-			return last
-		}
-	}
-	return ""
-}
-
-// spokenIn returns the last string that follows one of spokenKeys in a JSON event, which may be cut short.
-func spokenIn(event string) (words string) {
-	decoder := json.NewDecoder(strings.NewReader(event))
-	previous := ""
-	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
-		current, _ := token.(string)
-		if current != "" && slices.Contains(spokenKeys, previous) && !slices.Contains(spokenKeys, current) {
-			words = current
-		}
-		previous = current
-	}
-	return words
 }

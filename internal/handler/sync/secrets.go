@@ -53,8 +53,8 @@ func chooseForSecret(ctx context.Context, s *task.Store, request Request) (clear
 	return id, nil
 }
 
-// staysHere reports whether a person has chosen to keep a task on this machine.
-func staysHere(p *project.Project, id ledger.TaskID) bool {
+// StaysHere reports whether a person has chosen to keep a task on this machine.
+func StaysHere(p *project.Project, id ledger.TaskID) bool {
 	_, err := os.Stat(keptHerePath(p, id))
 	return err == nil
 }
@@ -75,9 +75,14 @@ func (r *Report) refuseSecrets() error {
 	if len(unsent) == 0 {
 		return nil
 	}
-	return problem.Blocked.Errorf("not sent, because the record holds a secret: %s", text.List(unsent)).WithHint(
-		"The other tasks were synced. A record cannot be edited, so a person chooses for each task.\n"+
-			"To keep it on this machine, where work on it can go on:\n  flow sync %[1]s --task %[2]s --secret keep\n"+
-			"To send it as it is, once the secret is revoked or if it is none:\n  flow sync %[1]s --task %[2]s --secret send",
-		text.ShellWord(r.Remote), unsent[0])
+	return problem.Blocked.Errorf("not sent, because the record holds a secret: %s", text.List(unsent)).
+		WithHint("The other tasks were synced. %s", r.secretChoices(unsent[0]))
+}
+
+// secretChoices tells a person what can be done about a task that holds a secret.
+func (r *Report) secretChoices(id ledger.TaskID) string {
+	return fmt.Sprintf("A record cannot be edited, so a person chooses for each task.\n"+
+		"To keep it on this machine, where work on it can go on:\n  flow sync %[1]s --task %[2]s --secret keep\n"+
+		"To send it as it is, once the secret is revoked or if it is none:\n  flow sync %[1]s --task %[2]s --secret send",
+		text.ShellWord(r.Remote), id)
 }

@@ -34,7 +34,8 @@ type Request struct {
 type Report struct {
 	Remote     string          `json:"remote"`
 	Tasks      []ledger.Synced `json:"tasks"`
-	Unapproved []ledger.TaskID `json:"unapproved"` // those of Tasks whose commands wait for a person here
+	Unapproved []ledger.TaskID `json:"unapproved"`         // those of Tasks whose commands wait for a person here
+	InDoubt    []ledger.TaskID `json:"in_doubt,omitempty"` // those with decisions that wait for a signer
 }
 
 // Sync fetches the remote's tasks and pushes this clone's.
@@ -62,16 +63,36 @@ func Sync(ctx context.Context, s *task.Store, request Request) (*Report, error) 
 		}
 		return release, err
 	}
-	synced, err := s.Ledger.Sync(ctx, ledger.SyncRequest{
-		Remote: remote, Choice: choice, Cleared: cleared, Hold: hold, Commands: terms.DigestCommandsIn,
-		StaysHere: func(id ledger.TaskID) bool { return staysHere(p, id) },
-	})
+	result, err := exchange(ctx, s, ledger.SyncRequest{Remote: remote, Choice: choice, Cleared: cleared, Hold: hold})
+	if err != nil {
+		return result, err
+	}
+	return result, cmp.Or(result.refuseSecrets(), result.verdict(choice))
+}
+
+// exchange runs a sync, and remembers the tasks that it found to have two lines.
+func exchange(ctx context.Context, s *task.Store, request ledger.SyncRequest) (*Report, error) {
+	p, remote := s.Project, request.Remote
+	request.Commands = terms.DigestCommandsIn
+	request.StaysHere = func(id ledger.TaskID) bool { return StaysHere(p, id) }
+	var err error
+	request.Signers, err = p.Signers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	synced, err := s.Ledger.Sync(ctx, request)
 
 	redactor := p.Redactor("") // a URL may hold a password
 	result := &Report{Remote: redactor.Output(remote), Tasks: append([]ledger.Synced{}, synced...), Unapproved: []ledger.TaskID{}}
 	for _, one := range synced {
-		if one.Change != "" && one.Change != ledger.Diverged && terms.AwaitsConsent(p, one.Task) {
+		if one.Change == "" || one.Change == ledger.Diverged {
+			continue
+		}
+		if terms.AwaitsConsent(p, one.Task) {
 			result.Unapproved = append(result.Unapproved, one.Task)
+		}
+		if request.Signers != nil && isInDoubt(ctx, p, one.Task) {
+			result.InDoubt = append(result.InDoubt, one.Task)
 		}
 	}
 	if ctx.Err() != nil {
@@ -84,8 +105,19 @@ func Sync(ctx context.Context, s *task.Store, request Request) (*Report, error) 
 	if err != nil {
 		return result, err
 	}
-	rememberDiverged(p, result)
-	return result, cmp.Or(result.refuseSecrets(), result.verdict(choice))
+	rememberDiverged(p, result, request.Only)
+	return result, nil
+}
+
+// isInDoubt reports whether a task has decisions that no signer stands behind.
+// It is for display, and returns false on any error: the task's next step tells of that.
+func isInDoubt(ctx context.Context, p *project.Project, id ledger.TaskID) bool {
+	record, err := p.Load(id)
+	if err != nil {
+		return false
+	}
+	doubts, _ := p.Doubts(ctx, record)
+	return len(doubts) > 0
 }
 
 func parseChoice(ctx context.Context, s *task.Store, request Request) (ledger.Choice, error) {
@@ -150,12 +182,12 @@ func (r *Report) verdict(choice ledger.Choice) error {
 }
 
 // rememberDiverged keeps the tasks that have two lines with this remote, for the board to show.
-// A failure is passed over, since the next sync names them again.
-func rememberDiverged(p *project.Project, result *Report) {
+// If only one task was synced, the others stay as they were. A failure is passed over, since the next sync names them again.
+func rememberDiverged(p *project.Project, result *Report, only ledger.TaskID) {
 	before := p.Diverged()
 	now := project.Diverged{}
 	for id, remote := range before {
-		if remote != result.Remote {
+		if remote != result.Remote || only != "" && id != only {
 			now[id] = remote
 		}
 	}

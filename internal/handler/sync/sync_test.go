@@ -68,7 +68,7 @@ func TestWhichTasksAreRememberedAsDiverged(t *testing.T) {
 		{"origin", []ledger.Synced{{Task: "A", Trouble: "busy"}, {Task: "D", Trouble: "busy"}}, project.Diverged{"A": "origin", "C": "fork"}},
 		{"origin", nil, project.Diverged{"C": "fork"}},
 	} {
-		sync.RememberDiverged(p, &sync.Report{Remote: test.remote, Tasks: test.tasks})
+		sync.RememberDiverged(p, &sync.Report{Remote: test.remote, Tasks: test.tasks}, "")
 		if got := p.Diverged(); !maps.Equal(got, test.want) {
 			t.Errorf("after %+v with %s: %v, want %v", test.tasks, test.remote, got, test.want)
 		}

@@ -19,6 +19,8 @@ const GitConfig = `[user]
 	defaultBranch = main
 [advice]
 	detachedHead = false
+[maintenance]
+	auto = false
 `
 
 // Suite is a set of transcripts, with what they need to run.
@@ -40,6 +42,7 @@ func (s Suite) Play(t *testing.T) {
 		Cmds:               scriptCommands,
 		RequireUniqueNames: true,
 		Setup: func(env *testscript.Env) error {
+			env.Values[runnerKey{}] = env.T()
 			env.Setenv("PATH", s.Path)
 			env.Setenv("TZ", "UTC")
 			// Sample projects share the build cache, and stay off the network.

@@ -22,20 +22,21 @@ import (
 
 // scriptCommands are the words that transcripts have beyond testscript's own.
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
-	"flow":      flow,
-	"exits":     exits,
-	"sh":        shell,
-	"repo":      repo,
-	"task":      task,
-	"json":      jsonValue,
-	"capture":   capture,
-	"await":     await,
-	"remember":  remember,
-	"unchanged": unchanged,
-	"valid":     valid,
-	"model":     modelCommand,
-	"listen":    listen,
-	"trackers":  trackers,
+	"flow":       flow,
+	"exits":      exits,
+	"sh":         shell,
+	"repo":       repo,
+	"task":       task,
+	"json":       jsonValue,
+	"capture":    capture,
+	"await":      await,
+	"remember":   remember,
+	"unchanged":  unchanged,
+	"valid":      valid,
+	"model":      modelCommand,
+	"listen":     listen,
+	"bubblewrap": bubblewrap,
+	"trackers":   trackers,
 }
 
 // flow ARGS... is short for exec flow ARGS..., but cannot run in the background.

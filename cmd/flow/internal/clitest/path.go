@@ -10,8 +10,8 @@ import (
 
 // programs is all that a test can run, besides flow and the stand-ins. One that the
 // machine lacks is left out, and fails the tests that need it.
-const programs = `git go sh awk cat chmod cp cut diff echo env dirname false find grep head ln ls mkdir mv node printf ps
-	pwd python3 rm sed seq sha256sum sleep sort tail test touch tr true uniq wc xargs yes`
+const programs = `git go sh awk basename cat chmod cp cut diff echo env dirname false find grep head ln ls mkdir mv node printf ps
+	pwd python3 rm sed seq sha256sum sleep sort ssh-keygen tail test touch tr true uname uniq wc xargs yes`
 
 // NewPath returns a temporary folder to be a test's whole PATH. It holds flow, built from this
 // checkout, a stand-in for each coding client, and links to a few of the machine's programs.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -42,12 +43,20 @@ func TestPresetsSpeakToTheirStandIns(t *testing.T) {
 		t.Run(client.name, func(t *testing.T) {
 			who := agent.Agent{Preset: agent.Preset(client.name), Model: "some-model"}
 			want := agent.Reply{Text: "1 the prompt: rate limit", InputTokens: 1000, OutputTokens: 200, CostUSD: map[string]float64{"claude": 0.25}[client.name]}
-			if got, err := askStandIn(t, tools, who, agent.Work, "", `echo "$`+client.marker+` $(cat): rate limit"`); got != want || err != nil {
+			if client.name == "copilot" {
+				want.InputTokens = 0
+			}
+			if got, err := askStandIn(t, tools, who, agent.Work, "", `echo "$`+client.marker+` $(cat): rate limit"`); !reflect.DeepEqual(got, want) || err != nil {
 				t.Errorf("work: got %+v, %v; want %+v", got, err, want)
 			}
 			want.Text = `{"ok":true}`
-			if got, err := askStandIn(t, tools, who, agent.Judge, closedSchema, `ls -A; echo '{"ok":true}'`); got != want || err != nil {
+			if got, err := askStandIn(t, tools, who, agent.Judge, closedSchema, `ls; echo '{"ok":true}'`); !reflect.DeepEqual(got, want) || err != nil {
 				t.Errorf("judge: got %+v, %v; want %+v", got, err, want)
+			}
+			for _, mode := range []agent.Mode{agent.Work, agent.Judge} {
+				if check, err := who.CheckFlags(t.Context(), mode, proc.Env{"PATH=" + tools}); len(check.Unlisted) > 0 || err != nil {
+					t.Errorf("its help lacks %v, %v", check.Unlisted, err)
+				}
 			}
 			for script, cause := range map[string]string{
 				"echo it broke; exit 1": "it broke", "exit 41": "it is not logged in", "exit 42": "rate or usage limit", "exit 7": "code 7", "true": "it is empty",
@@ -73,7 +82,7 @@ func TestStandInsRefuseWhatTheClientsDo(t *testing.T) {
 		{agent.Agent{Preset: "codex"}, `{"type":"object"}`, "invalid_json_schema"},
 		{agent.Agent{Preset: "codex", Command: "codex exec --json -"}, "", "--skip-git-repo-check"},
 		{agent.Agent{Preset: "cursor", Command: "cursor-agent -p --output-format json"}, "", "Trust Required"},
-		{agent.Agent{Preset: "gemini", Command: "gemini -o json"}, "", "not trusted"},
+		{agent.Agent{Preset: "gemini", Command: "GEMINI_CLI_TRUST_WORKSPACE= gemini -o json"}, "", "not trusted"},
 		{agent.Agent{Preset: "gemini", Args: []string{"--nonsense"}}, "", "rejected its command line"},
 	} {
 		_, err := askStandIn(t, tools, test.who, agent.Judge, test.schema, `echo '{"ok":true}'`)

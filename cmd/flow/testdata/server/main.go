@@ -3,6 +3,7 @@
 //	server serve        answers on :80; GET /PATH reads a file, /put/TEXT keeps a text in /data
 //	server get URL      prints the answer
 //	server exit CODE    ends at once
+//	server job FILE     ends at once if FILE is empty, and otherwise fails after two seconds
 package main
 
 import (
@@ -12,6 +13,7 @@ import (
 	"net/http"
 	"os"
 	"strconv"
+	"time"
 )
 
 func main() {
@@ -26,6 +28,11 @@ func main() {
 		code, _ := strconv.Atoi(os.Args[2])
 		fmt.Println("leaving with", code)
 		os.Exit(code)
+	case "job":
+		if content, _ := os.ReadFile(os.Args[2]); len(content) > 0 {
+			time.Sleep(2 * time.Second)
+			log.Fatal(string(content))
+		}
 	}
 }
 

@@ -46,6 +46,8 @@ class PytestPlugin(object):
         self.interrupted = False
         self.root = ""
         self.outcomes = {}
+        self.lacking = []  # the tests that ask for a fixture that is not there
+        self.any_passed = False
         self.pytest_load_initial_conftests = hookimpl(tryfirst=True)(lambda early_config, args: self.begin(early_config, args))
         self.pytest_sessionfinish = hookimpl(tryfirst=True)(lambda: self.end())
 
@@ -67,11 +69,12 @@ class PytestPlugin(object):
         if report.outcome == "rerun":
             self.outcomes.pop(report.nodeid, None)
         elif report.failed and type(report.longrepr).__name__ == "FixtureLookupErrorRepr":
-            self.records.write(load_error=True)
+            self.lacking.append(report.nodeid)
         elif report.failed:
             self.outcomes[report.nodeid] = "failed"
         elif report.skipped and not so_far or report.passed and report.when == "call" and so_far != "failed":
             self.outcomes[report.nodeid] = report.outcome
+            self.any_passed = self.any_passed or report.passed
         if report.when == "teardown" and report.nodeid in self.outcomes:
             self.write(report.nodeid)
 
@@ -90,6 +93,11 @@ class PytestPlugin(object):
     def end(self):
         if not self.records:
             return
+        # Beside tests that pass, these fail by name, and so can be known failures. Alone, they say that nothing could run.
+        if self.any_passed:
+            self.outcomes.update(dict.fromkeys(self.lacking, "failed"))
+        elif self.lacking:
+            self.records.write(load_error=True)
         for nodeid in list(self.outcomes):
             self.write(nodeid)
         if not self.interrupted:

@@ -1,0 +1,9 @@
+package ci_test
+
+import (
+	"testing"
+
+	"flow/cmd/flow/transcripts"
+)
+
+func TestScripts(t *testing.T) { transcripts.PlayTopic(t) }
