@@ -1,6 +1,7 @@
 package hygiene
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -9,12 +10,24 @@ import (
 )
 
 // TestRewordings tries honest changes that look like losses, and cheats that look like those.
-// The top of testdata/refactors/reworded.txtar gives the format.
+// In testdata/reworded/*.txtar, SHAPE/files/PATH is a file before and after, with a line "==>" between. The change
+// must pass, with the warning test-reworded if and only if SHAPE starts with "doubted". Each line of SHAPE/cheats
+// edits the new files, after which it must fail.
 func TestRewordings(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/refactors/reworded.txtar")
-	if err != nil {
-		t.Fatal(err)
+	paths, err := filepath.Glob("testdata/reworded/*.txtar")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no fixtures: %v", err)
 	}
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tryRewordings(t, archive)
+	}
+}
+
+func tryRewordings(t *testing.T, archive *txtar.Archive) {
 	for _, file := range archive.Files {
 		shape, isShape := strings.CutSuffix(file.Name, "/cheats")
 		if !isShape {
