@@ -40,12 +40,17 @@ func (c *change) findRenamedTests() map[*model.Test]succession {
 		}
 		if survives && legacy.Heirs != nil {
 			renamed[old] = succession{heirs: legacy.Heirs}
-		} else if heir := c.heirByLine(old); heir != nil {
+			continue
+		}
+		if heir := c.heirByLine(old); heir != nil {
 			renamed[old] = succession{heirs: []*model.Test{heir}}
-		} else if slices.ContainsFunc(wordsOfTest(old.Root()), code.Retires) {
-			if legacy, _ := lenient.Find(old, candidates); legacy.Heirs != nil {
-				renamed[old] = succession{heirs: legacy.Heirs, doubtful: true}
-			}
+			continue
+		}
+		if slices.ContainsFunc(wordsOfTest(old.Root()), code.Breaks) { // it may have followed its code to another folder
+			candidates = c.candidatesAnywhere(old, grown)
+		}
+		if legacy, _ := lenient.Find(old, candidates); legacy.Heirs != nil {
+			renamed[old] = succession{heirs: legacy.Heirs, doubtful: true}
 		}
 	}
 	return renamed
@@ -71,16 +76,24 @@ func wordsOfTest(test *model.Test) []string {
 	return words
 }
 
-// candidatesFor returns the tests that may have taken over from an old one: what its own test has become,
-// and then those of the grown tests in its folder that run wherever it did.
+// candidatesFor returns the tests in an old one's folder that may have taken over from it.
 func (c *change) candidatesFor(old *model.Test, grown nearby.Index[trace.Candidate]) []trace.Candidate {
 	root := old.Root()
-	own, folders := c.tests.Partner(root), []string{path.Dir(root.File.Path)}
+	folders := []string{path.Dir(root.File.Path)}
 	for _, file := range c.byPath[root.File.Path] {
 		if file.After != nil {
 			folders = append(folders, path.Dir(file.After.Path))
 		}
 	}
+	return slices.DeleteFunc(c.candidatesAnywhere(old, grown), func(candidate trace.Candidate) bool {
+		return candidate.Test != c.tests.Partner(root) && !slices.Contains(folders, path.Dir(candidate.Test.File.Path))
+	})
+}
+
+// candidatesAnywhere returns what an old test's own top-level test has become, and then those of the grown tests that run wherever it did.
+func (c *change) candidatesAnywhere(old *model.Test, grown nearby.Index[trace.Candidate]) []trace.Candidate {
+	root := old.Root()
+	own := c.tests.Partner(root)
 	var near, far []trace.Candidate
 	if own != nil {
 		near = append(near, trace.Candidate{Test: own})
@@ -93,7 +106,7 @@ func (c *change) candidatesFor(old *model.Test, grown nearby.Index[trace.Candida
 		case test == own || runsLess || root.IsSupport():
 		case test.File.Path == root.File.Path:
 			near = append(near, candidate)
-		case slices.Contains(folders, path.Dir(test.File.Path)):
+		default:
 			far = append(far, candidate)
 		}
 	}

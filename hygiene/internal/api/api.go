@@ -73,6 +73,9 @@ func exceeds(some, others []declaration) bool {
 // Renames reports whether one name may have taken the place of another.
 func (c *Change) Renames(old, now string) bool { return c.Removes(old) && c.Adds(now) }
 
+// Supersedes reports whether the code gains one name and still declares another, as it does when it keeps an alias.
+func (c *Change) Supersedes(old, now string) bool { return c.Declares(old) && c.Adds(now) }
+
 // Moves reports whether a name left one file and came to another.
 func (c *Change) Moves(name string) bool {
 	return leaves(c.before[name], c.after[name]) && leaves(c.after[name], c.before[name])

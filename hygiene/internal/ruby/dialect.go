@@ -67,6 +67,6 @@ func isSupport(name string) bool {
 		return false
 	}
 	rest := strings.TrimPrefix(name, root)
-	return strs.HasPrefix(rest, "support/", "shared", "test_helpers/") || strings.Contains(rest, "/shared_") ||
+	return strs.HasPrefix(rest, "support/", "shared", "helpers/", "test_helpers/") || strings.Contains(rest, "/shared_") ||
 		strs.HasSuffix(rest, "helper.rb", "helpers.rb", "test_case.rb", "_examples.rb")
 }

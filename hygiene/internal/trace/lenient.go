@@ -20,11 +20,11 @@ func (c *comparer) mayFollow(old, now step) bool {
 		}
 		was, is = was.Kid(0), is.Kid(0)
 	}
-	return was.Word() != "" && c.sameName(was.Word(), is.Word()) && c.keepsValues(was, is)
+	return was.Word() != "" && (c.sameName(was.Word(), is.Word()) || c.code.Supersedes(was.Word(), is.Word())) && c.keepsValues(was, is)
 }
 
 // keepsValues reports whether new code has the values of old code in their order, and lacks some of its names,
-// all of which the code under test retires.
+// all of which the code under test retires or supersedes.
 func (c *comparer) keepsValues(old, now *model.Node) bool {
 	oldNames, oldValues := namesAndValues(old)
 	names, values := namesAndValues(now)
@@ -37,7 +37,10 @@ func (c *comparer) keepsValues(old, now *model.Node) bool {
 		values = values[at+1:]
 	}
 	lost := slices.DeleteFunc(oldNames, func(name string) bool { return slices.Contains(names, name) })
-	return len(lost) > 0 && !slices.ContainsFunc(lost, func(name string) bool { return !c.code.Retires(name) })
+	isInUse := func(old string) bool {
+		return !c.code.Retires(old) && !slices.ContainsFunc(names, func(now string) bool { return c.code.Supersedes(old, now) })
+	}
+	return len(lost) > 0 && !slices.ContainsFunc(lost, isInUse)
 }
 
 // namesAndValues counts the key of an entry among the names.
