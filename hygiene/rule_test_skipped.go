@@ -113,11 +113,26 @@ func (a *skipAudit) admit(test *model.Test) {
 	strict := test.Kind == model.Runner && !a.tests.IsNewSuite(test.File.Suite)
 	var added []model.Skip
 	for _, skip := range test.Skips {
-		if (strict || skip.When.Always()) && !a.blamed[skip.Origin] {
+		if (skip.When.Always() || strict && !a.movedWithTests(skip, test.File.Suite)) && !a.blamed[skip.Origin] {
 			added = append(added, skip)
 		}
 	}
 	a.violations = append(a.violations, a.report(test, added)...)
+}
+
+// movedWithTests reports whether every old test of a suite comes from one whose runner had a skip too.
+func (a *skipAudit) movedWithTests(skip model.Skip, suite string) bool {
+	hadIt := map[string]bool{}
+	for _, file := range a.before.sorted() {
+		for _, test := range file.Tests {
+			if test.Kind == model.Runner && skips.NewSet(test.Skips).Covers(skip) {
+				hadIt[file.Suite] = true
+			}
+		}
+	}
+	return len(hadIt) > 0 && !slices.ContainsFunc(a.tests.Pairs, func(pair match.Pair) bool {
+		return pair.After.Kind == model.Function && pair.After.File.Suite == suite && !hadIt[pair.Before.File.Suite]
+	})
 }
 
 // report makes one finding for each line, bound to all of that line's conditions.
