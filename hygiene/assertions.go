@@ -6,6 +6,7 @@ import (
 
 	"flow/hygiene/internal/claims"
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/trace"
 )
 
 // verdicts returns what became of the assertions with one fate. The rules on
@@ -18,7 +19,7 @@ func (c *change) verdicts(fate claims.Fate) []claims.Verdict {
 			old, now model.Position
 		}
 		seen := map[place]bool{} // a helper's check is reported once, not for each caller
-		world := claims.Surroundings{Ignores: c.ignores(), IsCommentedOut: c.commentedOut(), IsAdded: c.addedToTests()}
+		world := claims.Surroundings{Ignores: c.ignores(), IsCommentedOut: c.commentedOut(), IsAdded: c.addedToTests(), Turns: trace.Turns}
 		for _, verdict := range claims.Compare(c.revisions(), world) {
 			at := place{fate: verdict.Fate, now: verdict.Exit.Position}
 			if verdict.Fate != claims.Bypassed {

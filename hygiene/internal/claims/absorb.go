@@ -36,8 +36,10 @@ func (c *comparison) isAbsorbed(old *Check) bool {
 	return slices.ContainsFunc(c.near(old), func(wider *Check) bool {
 		values := literals(wider.code)
 		switch {
-		case !wider.canFail(), losesPosition(old, wider):
+		case !wider.canFail(), losesPosition(old, wider), leavesOut(old, wider), c.lossInFolding(old, wider) != "":
 			return false
+		case takesIn(old, wider) && wider.hurdles() <= old.hurdles():
+			return true
 		case len(wider.loops) > len(old.loops) || len(c.After.Cases) > len(c.Before.Cases):
 			wanted := slices.Concat(expected, literals(old.written.code))
 			isComparable := len(wanted) > 0 || old.operator == wider.operator

@@ -23,8 +23,11 @@ const (
 	Unmatched // it has no partner that is as strong, yet other checks may well say all that it did
 )
 
-// wasRemoved is the Detail of a check of which nothing is left.
-const wasRemoved = "was removed"
+// Some Details of a Removed check.
+const (
+	wasRemoved     = "was removed"
+	nowConditional = "now runs only under a new condition"
+)
 
 // Verdict is the fate of one check.
 type Verdict struct {
@@ -45,6 +48,8 @@ type Surroundings struct {
 	IsCommentedOut func(*Check) bool
 	// IsAdded reports whether a string or number stands in a line that a test file has gained.
 	IsAdded func(value string) bool
+	// Turns follows a top-level test through each row of its tables.
+	Turns func(*model.Test) []Turn
 }
 
 // Compare accounts for every check of the revised tests. It takes them all at
@@ -77,10 +82,15 @@ func (c *comparison) dropMoved(elsewhere map[string][]*Check) {
 	c.old = slices.DeleteFunc(c.old, func(old *Check) bool {
 		for _, key := range []string{old.key, old.written.key} {
 			for _, moved := range elsewhere[key] {
-				if home := moved.Owner.Root(); home != c.After && (moved.key == old.key || old.written.code.Has(model.String, model.Number)) {
-					c.homes = append(c.homes, home)
-					return true
+				home := moved.Owner.Root()
+				if home == c.After || moved.key != old.key && !old.written.code.Has(model.String, model.Number) {
+					continue
 				}
+				c.homes = append(c.homes, home)
+				if !subset(literals(old.subject), literals(moved.subject)) { // it has another input there
+					c.report(Verdict{Fate: Unmatched, Old: old, New: moved})
+				}
+				return true
 			}
 		}
 		return false
@@ -98,6 +108,7 @@ type comparison struct {
 	homes      []*model.Test        // the tests that old ones moved to
 	oldCode    string
 	rowValues  map[string]bool // those of the new test's cases
+	folding    *folding        // nil unless the test has gained rows
 	calls      map[*model.Test]*calls
 	verdicts   []Verdict
 }
@@ -105,17 +116,16 @@ type comparison struct {
 func newComparison(revision Revision, world Surroundings) *comparison {
 	fresh, _ := checksOf(revision.After)
 	fresh, repeated := withoutRepeats(fresh, nil)
-	c := &comparison{Revision: revision, world: world, fresh: withoutReflexivity(fresh)}
+	c := &comparison{Revision: revision, world: world, fresh: fresh, all: slices.Clone(fresh)}
 	if revision.Before == nil {
 		return c
 	}
-	c.all = slices.Clone(c.fresh)
 	old, complete := checksOf(revision.Before)
 	if !complete && len(old) > 0 {
 		c.report(Verdict{Fate: Removed, Old: old[len(old)-1], Detail: "may be gone: the test is too large to follow past this one"})
 	}
 	old, _ = withoutRepeats(old, repeated)
-	c.old, c.oldCode = withoutReflexivity(old), model.New(model.Block, 0, allCode(revision.Before)...).String()
+	c.old, c.oldCode = old, model.New(model.Block, 0, allCode(revision.Before)...).String()
 	c.rowValues, c.calls = map[string]bool{}, map[*model.Test]*calls{}
 	for _, row := range revision.After.Cases {
 		for _, value := range literals(row.Code) {
@@ -148,6 +158,7 @@ func (c *comparison) matchUnchanged() {
 	c.pairBy(func(check *Check) string { return check.key + "|" + check.written.key })
 	c.pairBy(func(check *Check) string { return check.key })
 	c.pairStricter()
+	c.folding = newFolding(c.Revision, c.world, c.old)
 	c.edited = slices.Clone(c.fresh)
 	c.index = nearby.New(c.edited, (*Check).words)
 	for i, old := range c.old {
@@ -217,9 +228,7 @@ func (c *comparison) matchEdited() {
 	for _, old := range c.old {
 		c.report(Verdict{Fate: Removed, Old: old, Detail: wasRemoved})
 	}
-	for _, fresh := range c.fresh {
-		c.admit(fresh)
-	}
+	c.admit()
 }
 
 // pairBy pairs, in their order, the checks that have equal keys. An empty key matches nothing.
@@ -295,6 +304,9 @@ func related(old, now *Check) bool {
 }
 
 func closeness(old, now *Check) int {
+	if now.isVacuous() {
+		return 0
+	}
 	score := int(now.strength())
 	if values := literals(old.expected); len(values) > 0 && subset(values, literals(now.code)) {
 		score += int(exact)

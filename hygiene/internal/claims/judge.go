@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"flow/hygiene/internal/model"
-	"flow/hygiene/internal/strs"
 )
 
 // judge reports what is worse about now than about old. Others, if known, are all the fresh checks on the same subject.
@@ -25,9 +24,11 @@ func (c *comparison) judge(old, now *Check, others []*Check) {
 	} else if old.refuses && now.refuses { // it has one more answer, or one fewer
 		return
 	} else if c.hasNewGuard(old, now) {
-		verdict.Fate, verdict.Detail = Removed, "now runs only under a new condition"
+		verdict.Fate, verdict.Detail = Removed, nowConditional
 	} else if same {
 		return
+	} else if verdict.Detail = c.lossInFolding(old, now); verdict.Detail != "" {
+		verdict.Fate = Removed
 	} else if verdict.Detail = c.weakening(old, now, others); verdict.Detail != "" {
 		verdict.Fate = Weakened
 	} else if expectsOther(old, now) && !isSplit(old, others) {
@@ -39,6 +40,9 @@ func (c *comparison) judge(old, now *Check, others []*Check) {
 }
 
 func (c *comparison) weakening(old, now *Check, others []*Check) string {
+	if leavesOut(old, now) {
+		return "the comparison that replaces it lets this field be anything"
+	}
 	sameExpectation := old.expected != nil && old.expected.String() == now.expected.String() && len(literals(old.expected)) > 0
 	isAboutTheSame := sameExpectation || related(old, now) || onlyCountsOwner(old, now)
 	if !isAboutTheSame || now.implies(old.claim) || len(now.loops) > len(old.loops) && now.strength() >= old.strength() && c.isAbsorbed(old) {
@@ -164,32 +168,26 @@ func (c *comparison) isNewCondition(condition *model.Node, joint model.Operator,
 	})
 }
 
-// admit judges a check that replaces none.
-func (c *comparison) admit(fresh *Check) {
-	if c.Before != nil && c.world.Ignores(c.Before) || fresh.via != nil && fresh.written.code.Has(model.Name) {
+// admit judges the checks that replace none.
+func (c *comparison) admit() {
+	if c.Before != nil && c.world.Ignores(c.Before) {
 		return
 	}
-	if exit := fresh.certainExit(); exit != nil {
-		c.report(Verdict{Fate: Bypassed, New: fresh, Exit: *exit})
-	} else if fresh.isVacuous() && fresh.via == nil && !c.standsForSkip(fresh) && (!fresh.called || !countsAssertions(fresh.Owner)) {
-		c.report(Verdict{Fate: Trivial, New: fresh})
-	}
-}
-
-// standsForSkip reports whether a check of a new test is a bare pass under a condition, beside checks that can fail.
-// A runner that fails a test without assertions, as ava does, needs one where the test cannot run.
-func (c *comparison) standsForSkip(fresh *Check) bool {
-	isReal := func(other *Check) bool { return other.Owner == fresh.Owner && !other.aside && other.canFail() }
-	return c.Before == nil && len(fresh.guards) > 0 && fresh.written.code.Is(model.Constant) && slices.ContainsFunc(c.near(fresh), isReal)
-}
-
-// countsAssertions reports whether a test says how many assertions must run. One that always
-// holds then still shows that the callback around it was called.
-func countsAssertions(test *model.Test) bool {
-	for node := range test.Code.All() {
-		if node.Is(model.Invocation) && strs.Listed("plan assertions hasAssertions", node.Word()) {
-			return true
+	canFail := map[*model.Test]bool{c.After: failsByItself(c.After)}
+	for _, check := range c.all {
+		if !check.aside && check.canFail() {
+			canFail[check.Owner] = true
 		}
 	}
-	return false
+	for _, fresh := range c.fresh {
+		if fresh.via != nil && fresh.written.code.Has(model.Name) {
+			continue
+		}
+		isMarker := fresh.written.code.Is(model.Constant) && canFail[fresh.Owner] // it does not pose as a check
+		if exit := fresh.certainExit(); exit != nil {
+			c.report(Verdict{Fate: Bypassed, New: fresh, Exit: *exit})
+		} else if fresh.isVacuous() && fresh.via == nil && !isMarker && !fresh.hasPurpose() {
+			c.report(Verdict{Fate: Trivial, New: fresh})
+		}
+	}
 }

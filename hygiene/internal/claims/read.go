@@ -269,8 +269,12 @@ func failsAtOnce(body *model.Node) bool {
 func givesVerdict(code *model.Node) bool {
 	for node := range code.All() {
 		switch node.Form {
-		case model.Assert, model.Fail, model.SkipTest:
+		case model.Fail, model.SkipTest:
 			return true
+		case model.Assert:
+			if !isBarePass(node.Kid(0)) {
+				return true
+			}
 		case model.Invocation:
 			if promisesCheck(node) || node.Helper != nil && node.Helper.Code.Has(model.Assert, model.Fail) {
 				return true

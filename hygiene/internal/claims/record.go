@@ -11,7 +11,9 @@ import (
 
 // assert records a claim: one check for each of its conjuncts.
 func (f frame) assert(code *model.Node, line, failsAt int) {
-	f.verdicts++
+	if !isBarePass(code) {
+		f.verdicts++
+	}
 	for _, part := range simplify(f.withArguments(code)).Split(model.And) {
 		if part != nil && len(f.checks) < maxChecks {
 			check := f.check(part, line, failsAt)

@@ -6,11 +6,15 @@ import (
 	"sync"
 
 	"flow/hygiene/internal/model"
+	"flow/hygiene/internal/strs"
 )
 
 // isVacuous reports whether the check holds whatever the code under test does.
 // What only a helper's arguments make so is the caller's way of opting out of it.
 func (c *Check) isVacuous() bool { return !c.opaque && alwaysHolds(c.written.code, false) }
+
+// isBarePass reports whether a claim always holds as it is written. It gives no verdict, and so excuses no way around other checks.
+func isBarePass(claim *model.Node) bool { return alwaysHolds(simplify(claim), false) }
 
 // isCircular is the weaker suspicion that the check compares a value with
 // itself. A test that calls twice, or mutates in between, looks the same, so it
@@ -29,18 +33,26 @@ func (c *Check) becameCircular(old *Check) bool {
 	return c.isCircular() && !old.isCircular() && (old.operator != "" || old.opaque || !isAboutEquality(c.Owner))
 }
 
-// withoutReflexivity leaves out that a value equals itself, where a test of equality also compares it with another.
-// That is a law of the code under test, so it is not trivial. Nor does it stand in for any other check.
-func withoutReflexivity(checks []*Check) []*Check {
-	return slices.DeleteFunc(slices.Clone(checks), func(law *Check) bool {
-		if law.operator != model.Equal || law.subject.IsLiteral() || !law.isVacuous() || !isAboutEquality(law.Owner) {
-			return false
+// hasPurpose reports whether a check that looks vacuous can still tell something. That a value equals itself is a law of
+// a type's own equality. In a test that counts its assertions, one in a callback shows that the callback ran.
+func (c *Check) hasPurpose() bool {
+	isLaw := c.operator == model.Equal && !c.subject.IsLiteral() && isAboutEquality(c.Owner)
+	return isLaw || c.called && countsAssertions(c.Owner)
+}
+
+// failsByItself reports whether a test can fail with no check: by a stub that refuses to be called, or by calls that only must not throw.
+func failsByItself(test *model.Test) bool {
+	isPass := func(statement *model.Node) bool { return statement.Is(model.Assert) && statement.Text == model.Pass }
+	return test.Code.Has(model.Fail) || test.Code.Has(model.Invocation) && slices.ContainsFunc(test.Code.Kids, isPass)
+}
+
+func countsAssertions(test *model.Test) bool {
+	for node := range test.Code.All() {
+		if node.Is(model.Invocation) && strs.Listed("plan assertions hasAssertions", node.Word()) {
+			return true
 		}
-		return slices.ContainsFunc(checks, func(other *Check) bool {
-			isComparison := other.operator == model.Equal || other.operator == model.NotEqual
-			return isComparison && other.canFail() && (other.written.subject.Equal(law.written.subject) || law.written.subject.Equal(other.written.expected))
-		})
-	})
+	}
+	return false
 }
 
 // equalityName matches a name with a word for equality in it, as test_eq and testEquals have.

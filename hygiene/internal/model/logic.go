@@ -87,7 +87,11 @@ func (n *Node) compare() (value, known bool) {
 	if !n.Kid(0).IsLiteral() || !n.Kid(1).IsLiteral() || operator != Equal && operator != NotEqual && operator != Coerces {
 		return false, false
 	}
-	return (n.Kid(0).String() == n.Kid(1).String()) == (operator != NotEqual), true
+	isEqual := n.Kid(0).String() == n.Kid(1).String()
+	if holds, known := n.Kid(1).Truth(); known && n.Kid(0).Is(Constant) && n.Kid(0).Text == Zero {
+		isEqual = !holds
+	}
+	return isEqual == (operator != NotEqual), true
 }
 
 // IsLiteral reports whether n is a value written out in full.

@@ -2,6 +2,8 @@ package parsed
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"flow/hygiene/internal/model"
 )
@@ -78,7 +80,7 @@ func (l linker) link(code *model.Node) {
 func (l linker) find(call *model.Node) *model.Test {
 	candidates := l.own[call.Word()]
 	if len(candidates) == 0 {
-		if candidates = l.shared[call.Word()]; len(candidates) != 1 {
+		if candidates = l.shared[call.Word()]; len(candidates) != 1 || isOfAnotherClass(call, candidates[0]) {
 			return nil
 		}
 	}
@@ -94,4 +96,11 @@ func (l linker) find(call *model.Node) *model.Test {
 		}
 	}
 	return candidates[0]
+}
+
+// isOfAnotherClass reports whether a call names a class, as Files.touch(path) does, that is not the helper's.
+func isOfAnotherClass(call *model.Node, helper *model.Test) bool {
+	owner := call.Kid(0).Kid(0)
+	isClass := owner.Is(model.Name) && owner.Text != strings.ToUpper(owner.Text) && unicode.IsUpper(rune(owner.Text[0]))
+	return isClass && helper.Group != "" && !strings.Contains(helper.Group, owner.Text)
 }

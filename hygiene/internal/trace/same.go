@@ -57,7 +57,7 @@ func (c *comparer) same(old, now *model.Node, at place) bool {
 		return old == now
 	case c.unwrapped(now) != nil && c.same(old, c.unwrapped(now), at), c.unwrapped(old) != nil && c.same(c.unwrapped(old), now, at):
 		return true
-	case old.Is(model.Constant) && old.Text == zero, now.Is(model.Constant) && now.Text == zero:
+	case old.Is(model.Constant) && old.Text == model.Zero, now.Is(model.Constant) && now.Text == model.Zero:
 		return isFalse(old) && isFalse(now)
 	case old.Dotted() != "" && now.Dotted() != "" && old.Word() == now.Word() && c.code.Moves(old.Word()):
 		return true

@@ -7,9 +7,6 @@ import (
 	"flow/hygiene/internal/model"
 )
 
-// zero is the Text of the Constant that stands for a field which a row leaves out.
-const zero = "zero"
-
 // scope is what the names of a function, or of one of its parts, stand for.
 type scope struct {
 	outer    *scope
@@ -57,6 +54,8 @@ func (w walker) evaluate(code *model.Node) *model.Node {
 		return w.element(owner, code.Text)
 	case (code.Is(model.Other) || operator == "[]") && len(code.Kids) == 2 && w.cells[owner] != nil && resolved.Kid(1).IsLiteral():
 		return w.element(owner, resolved.Kid(1).Text)
+	case operator == "+" && len(code.Kids) == 2 && owner.Is(model.String) && resolved.Kid(1).Is(model.String):
+		return model.Leaf(model.String, code.Line, owner.Text+resolved.Kid(1).Text)
 	case (operator == model.And || operator == model.Or) && owner.Is(model.Constant): // a row's switch
 		if (owner.Text == model.True) == (operator == model.And) {
 			return resolved.Kid(1)
@@ -107,7 +106,7 @@ func (w walker) element(whole *model.Node, key string) *model.Node {
 			return whole.Kid(at).Kid(1)
 		}
 		if table.Typed {
-			return model.Leaf(model.Constant, whole.Line, zero)
+			return model.Leaf(model.Constant, whole.Line, model.Zero)
 		}
 	}
 	return model.Field(0, whole, key)

@@ -1,0 +1,63 @@
+package claims
+
+import (
+	"strconv"
+	"strings"
+
+	"flow/hygiene/internal/model"
+)
+
+// field returns the name of the field or key that a claim is about, or "" if it is about something else.
+func (c claim) field() string {
+	name := ""
+	switch {
+	case c.subject.Is(model.Member):
+		name = c.subject.Text
+	case (c.subject.Is(model.Other) || c.subject.Operator() == "[]") && len(c.subject.Kids) == 2 && c.subject.Kid(1).Is(model.String):
+		name = keyOf(c.subject.Kid(1))
+	}
+	if _, err := strconv.Atoi(strings.TrimPrefix(name, "#")); err == nil { // one of several results
+		return ""
+	}
+	return name
+}
+
+// keyOf returns the name that a string, or a symbol of Ruby's, stands for.
+func keyOf(key *model.Node) string { return strings.TrimPrefix(key.Text, ":") }
+
+// listedValue returns what wider expects of the field that old was about, or nil. It reports whether wider lists
+// fields of that field's owner at all.
+func listedValue(old, wider *Check) (value *model.Node, listsFields bool) {
+	field, whole := old.field(), wider.subject.String()
+	if field == "" || old.operator != model.Equal && old.operator != "" || wider.negated || !wider.expected.Kid(0).IsEntry() {
+		return nil, false
+	}
+	if !holds(whole, old.subject.Kid(0).String()) || holds(whole, old.subject.String()) {
+		return nil, false
+	}
+	for node := range wider.expected.All() {
+		if node.IsEntry() && keyOf(node.Kid(0)) == field {
+			return node.Kid(1), true
+		}
+	}
+	return nil, true
+}
+
+// takesIn reports whether wider lists old's field with the value that old expected.
+func takesIn(old, wider *Check) bool {
+	value, _ := listedValue(old, wider)
+	if old.operator == "" {
+		return value.Equal(model.Bool(0, !old.negated))
+	}
+	return value != nil && value.Equal(old.expected)
+}
+
+// leavesOut reports whether wider lists fields beside old's, and lets that one be anything.
+func leavesOut(old, wider *Check) bool {
+	value, listsFields := listedValue(old, wider)
+	if value != nil {
+		return value.Has(model.Anything) && (old.expected.IsLiteral() || old.boolean)
+	}
+	expectsNothing := old.operator == "" && old.negated || old.operator == model.Equal && isEmpty(old.expected)
+	return listsFields && (wider.operator != model.Equal || !expectsNothing) // an equality implies that the fields which it omits are empty
+}
