@@ -43,7 +43,8 @@ func (c *collector) declaration(call *model.Node, s *scope) declaration {
 }
 
 func (c *collector) declare(role role, call *model.Node, own marks, at place) {
-	if call.Word() == "extend" {
+	takesOnlyData := len(call.Kids) == 2 && call.Kid(1).Is(model.List) // it is a helper that goes by a runner's name
+	if call.Word() == "extend" || takesOnlyData {
 		return
 	}
 	d := c.declaration(call, at.scope)

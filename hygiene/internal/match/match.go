@@ -140,12 +140,25 @@ func (m *matcher) collectLost(tests []*model.Test) {
 	for _, test := range tests {
 		// A subtest that only grouped others is no loss while some of them run.
 		regrouped := test.Kind == model.Subtest && slices.ContainsFunc(test.Cases, survives)
+		if test.IsSupport() && !survives(test) && m.hasLivingTwin(test) {
+			continue
+		}
 		if survives(test) || test.IsSupport() || regrouped {
 			m.collectLost(test.Cases)
 		} else {
 			m.Lost = append(m.Lost, test)
 		}
 	}
+}
+
+// hasLivingTwin reports whether a helper with rows was one of several copies in a suite, of which another has moved to a shared place.
+func (m *matcher) hasLivingTwin(helper *model.Test) bool {
+	return len(helper.Cases) > 0 && slices.ContainsFunc(m.Pairs, func(pair Pair) bool {
+		isCopy := pair.After.Name == helper.Name && pair.After.File.Suite == helper.File.Suite && pair.After.Body.Digest == helper.Body.Digest
+		return isCopy && pair.After.File.Path != pair.Before.File.Path && slices.EqualFunc(pair.After.Cases, helper.Cases, func(a, b *model.Test) bool {
+			return a.Body.Digest == b.Body.Digest
+		})
+	})
 }
 
 // duplicates returns a test for a lost one whose twin, beside it and under the same hooks, still runs.
