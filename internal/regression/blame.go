@@ -10,7 +10,7 @@ import (
 type Baseline struct {
 	testrun.Results                // of its latest run
 	Red             bool           // that run failed, and not merely for a lack of tests
-	Flakes          []testrun.Test // those that have failed there, and passed in a later run
+	Flakes          []testrun.Test // those that have failed there, and passed in the next run
 }
 
 // After returns the baseline once the command has run again.

@@ -135,6 +135,9 @@ func (b *baseResults) run(ctx context.Context, planned gate.Step) (run baseRun, 
 	results := b.trees.outer.ResultsOf(check)
 	earlier, _ := b.recall(ctx, planned)
 	run.Baseline = earlier.After(results, check.Status != ledger.Passed && check.Cause != ledger.NoSuchTest)
+	if _, hasJustRun := b.seen[commandOf(planned)]; !hasJustRun { // what failed on another day may have met an outage
+		run.Flakes = earlier.Flakes
+	}
 	run.settled = areAmong(run.SteadyFailures(), earlier.With(testrun.Failed))
 	if run.Red && len(results.Tests) == 0 {
 		run.failure = check.Summary // the cause may be the machine's, and mended by the next run

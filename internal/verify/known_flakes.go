@@ -22,13 +22,12 @@ func (a appeal) setFlakesAside(ctx context.Context, failure *gate.Failure) (resu
 	if err != nil {
 		return result, nil, err
 	}
-	if len(failure.Retries) == 0 && canPassOn(base, suspectsOf(failure.Result, base.SteadyFailures())) {
-		failure.RunAgain(ctx)
-	}
+	giveSecondRun(ctx, failure, base)
 	base, err = onBase.confirmed(ctx, a.planned)
 	if err != nil {
 		return result, nil, err
 	}
+	giveSecondRun(ctx, failure, base) // what was red when it was stored may be green today
 	suspects := suspectsOf(failure.Result, base.SteadyFailures())
 	recovered, found := recovery(ctx, failure, base.SteadyFailures(), base.Flakes)
 	if !found {
@@ -50,6 +49,13 @@ func (a appeal) setFlakesAside(ctx context.Context, failure *gate.Failure) (resu
 		return failure.AsFlaky(fmt.Sprintf("%s failed and then passed, and was not seen to do so on the base", listTests(own))), nil, nil
 	}
 	return recovered, suspects, nil
+}
+
+// giveSecondRun runs a failed command again if it has run only once, and what failed can pass on the base.
+func giveSecondRun(ctx context.Context, failure *gate.Failure, base baseRun) {
+	if len(failure.Retries) == 0 && canPassOn(base, suspectsOf(failure.Result, base.SteadyFailures())) {
+		failure.RunAgain(ctx)
+	}
 }
 
 // suspectsOf returns the tests that failed in a run, less those that were expected to.

@@ -1,6 +1,9 @@
 package verify_test
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -167,6 +170,22 @@ func TestAFailureIsNotKnownForLackOfAnEarlierGateOrBesideACrash(t *testing.T) {
 	f.edit("generate.sh", "touch out/made\n")
 	f.edit("report.sh", strings.Replace(reporter, "grep -qs $name fail", "test $name = test_refund", 1)+"exit 134\n")
 	wantSummary(t, checkNamed(f.verify(problem.Failed).Checks, "tests"), "an error outside the tests, beside 1 known failure")
+}
+
+func TestAnOutageMakesNoFlakeOfATest(t *testing.T) {
+	t.Parallel()
+	f := reported(t)
+	outage := filepath.Join(t.TempDir(), "outage")
+	f.Must(os.WriteFile(outage, nil, 0o600))
+	failedOnce := filepath.Join(t.TempDir(), "failed")
+	fails := fmt.Sprintf(`test $name = test_total && { test -e %q || { test -e flaky && mkdir %q 2>/dev/null; }; }`, outage, failedOnce)
+	f.Write("report.sh", strings.Replace(reporter, "grep -qs $name fail", fails, 1))
+	f.Commit(f.Dir, "Need a service")
+	f.work().verify("")
+
+	f.Must(os.Remove(outage))
+	f.edit("flaky", "test_total")
+	f.verify(problem.Blocked)
 }
 
 func TestAFlakeThatNeverPassesOnTheBaseIsAKnownFailure(t *testing.T) {
