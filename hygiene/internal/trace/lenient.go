@@ -11,11 +11,11 @@ import (
 func (c *comparer) mayFollow(old, now step) bool {
 	was, is := old.code, now.code
 	if old.role != claim {
-		mayExpect := len(was.Kids) == 0 || was.Is(model.Invocation) && claims.MayCheck(was) // a row's value, or a check out of view
-		return old.role != exit && !mayExpect && was.Form == is.Form && c.keepsValues(was, is)
+		mayExpect := was.Kid(0) == nil || was.Is(model.Invocation) && claims.MayCheck(was) // a row's value, or a check out of view
+		return old.role != exit && !mayExpect && is.Is(was.Form) && c.keepsValues(was, is)
 	}
 	for was.Is(model.Operation) {
-		if was.Text != is.Text || len(was.Kids) == 0 || len(is.Kids) == 0 || !c.sameAll(was.Kids[1:], is.Kids[1:], expected) {
+		if was.Operator() != is.Operator() || len(was.Kids) == 0 || len(is.Kids) == 0 || !c.sameAll(was.Kids[1:], is.Kids[1:], expected) {
 			return false
 		}
 		was, is = was.Kid(0), is.Kid(0)

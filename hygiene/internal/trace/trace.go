@@ -117,7 +117,8 @@ func (w walker) test(test *model.Test) {
 		switch {
 		case w.visited[child]:
 		case child.Kind == model.Row:
-			w.within(child).record(action, child.Code)
+			asWritten := model.Leaf(model.Other, child.Position.Line, child.Body.Digest) // for a row that is handed to a helper, and has no code
+			w.within(child).record(action, cmp.Or(child.Code, asWritten))
 		default:
 			w.within(child).test(child)
 		}
