@@ -3,6 +3,7 @@ package hygiene
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"flow/hygiene/internal/claims"
 	"flow/hygiene/internal/model"
@@ -19,7 +20,11 @@ func (c *change) verdicts(fate claims.Fate) []claims.Verdict {
 			old, now model.Position
 		}
 		seen := map[place]bool{} // a helper's check is reported once, not for each caller
-		world := claims.Surroundings{Ignores: c.ignores(), IsCommentedOut: c.commentedOut(), IsAdded: c.addedToTests(), Turns: trace.Turns}
+		code := sync.OnceValue(c.codeChange)
+		world := claims.Surroundings{
+			Ignores: c.ignores(), IsCommentedOut: c.commentedOut(), IsAdded: c.addedToTests(), Turns: trace.Turns,
+			IsInfallible: func(function string) bool { return code().Calls(function, function).Infallible },
+		}
 		for _, verdict := range claims.Compare(c.revisions(), world) {
 			at := place{fate: verdict.Fate, now: verdict.Exit.Position}
 			if verdict.Fate != claims.Bypassed {

@@ -103,6 +103,8 @@ type CallChange struct {
 	Unchecked bool
 	// Result says that it returns another type, an error or a promise.
 	Result bool
+	// Infallible says that it returned an error, and no longer does.
+	Infallible bool
 }
 
 // Calls compares a function's signatures under its old and its new name, which may be the same.
@@ -115,6 +117,7 @@ func (c *Change) Calls(old, now string) (change CallChange) {
 			}
 			change.Parameters = change.Parameters || was.parameters != is.parameters
 			change.Result = change.Result || was.result != is.result
+			change.Infallible = change.Infallible || strings.Contains(was.result, "error") && !strings.Contains(strings.ToLower(is.result), "err")
 			change.Added = max(change.Added, is.required-was.required)
 			change.Unchecked = is.unchecked
 		}

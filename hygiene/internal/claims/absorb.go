@@ -107,7 +107,7 @@ func (c *comparison) isDispensable(old *Check) bool {
 // dropsErrorOf reports whether the test calls a function as often as it did, and still gets an error from it.
 func (c *comparison) dropsErrorOf(function string) bool {
 	old, now := c.callsOf(c.Before), c.callsOf(c.After)
-	return now.count[function] >= old.count[function] && now.results[function] >= old.results[function]
+	return now.count[function] >= old.count[function] && now.results[function] >= old.results[function] && !c.world.IsInfallible(function)
 }
 
 func allCode(test *model.Test) []*model.Node {

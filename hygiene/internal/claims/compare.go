@@ -48,6 +48,8 @@ type Surroundings struct {
 	IsCommentedOut func(*Check) bool
 	// IsAdded reports whether a string or number stands in a line that a test file has gained.
 	IsAdded func(value string) bool
+	// IsInfallible reports whether the change takes the error out of a function's results.
+	IsInfallible func(function string) bool
 	// Turns follows a top-level test through each row of its tables.
 	Turns func(*model.Test) []Turn
 }

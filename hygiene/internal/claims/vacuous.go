@@ -34,9 +34,10 @@ func (c *Check) becameCircular(old *Check) bool {
 }
 
 // hasPurpose reports whether a check that looks vacuous can still tell something. That a value equals itself is a law of
-// a type's own equality. In a test that counts its assertions, one in a callback shows that the callback ran.
+// a type's own comparison. In a test that counts its assertions, one in a callback shows that the callback ran.
 func (c *Check) hasPurpose() bool {
-	isLaw := c.operator == model.Equal && !c.subject.IsLiteral() && isAboutEquality(c.Owner)
+	comparesItself := c.operator.Mirrored() != "" && c.subject.Equal(c.expected) && !c.subject.IsLiteral()
+	isLaw := comparesItself && isAboutEquality(c.Owner)
 	return isLaw || c.called && countsAssertions(c.Owner)
 }
 
@@ -55,9 +56,9 @@ func countsAssertions(test *model.Test) bool {
 	return false
 }
 
-// equalityName matches a name with a word for equality in it, as test_eq and testEquals have.
+// equalityName matches a name with a word for equality or comparison in it, as test_eq and testEquals have.
 var equalityName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\bE|\be|_e|[a-z_]E)(q|quals|quality)($|[^a-z])`)
+	return regexp.MustCompile(`(\bE|\be|_e|[a-z_]E)(q|quals|quality)($|[^a-z])|[Cc]omparison`)
 })
 
 func isAboutEquality(test *model.Test) bool { return equalityName().MatchString(test.Name) }
