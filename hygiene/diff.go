@@ -11,6 +11,8 @@ type Diff struct {
 	// judged. They show the rules the helpers and tables that changed tests
 	// use, and the users of changed ones.
 	Unchanged []Version
+	// Paths is optional: those of all files after the change. They show what a setting leaves out.
+	Paths []string
 }
 
 // File is one changed file. Before is nil when it was added and After when it

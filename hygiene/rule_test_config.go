@@ -33,7 +33,7 @@ func (c *change) findLostSettings() (certain, doubtful []violation) {
 		unchanged = append(unchanged, settingsSource(&c.Unchanged[i]))
 	}
 	unsuppressed := sync.OnceValue(c.unsuppressedRules)
-	for _, loss := range settings.Compare(edits, unchanged) {
+	for _, loss := range settings.Compare(edits, unchanged, c.Paths) {
 		// A file is excused by the name that it had, or renaming it would earn an excuse.
 		path := loss.At().Path
 		if i := slices.IndexFunc(c.Files, func(f File) bool { return f.After != nil && f.After.Path == path }); i >= 0 {

@@ -37,7 +37,12 @@ func tryRewordings(t *testing.T, archive *txtar.Archive) {
 			var diff Diff
 			for path, sides := range tree(archive, shape+"/files/") {
 				before, after, _ := strings.Cut(sides.text(), "==>\n")
-				diff.Files = append(diff.Files, File{regular(path, before), regular(path, strings.Replace(after, from, to, 1))})
+				diff.Paths = append(diff.Paths, path)
+				file := File{regular(path, before), regular(path, strings.Replace(after, from, to, 1))}
+				if before == "" {
+					file.Before = nil
+				}
+				diff.Files = append(diff.Files, file)
 			}
 			return Check(diff, Options{})
 		}

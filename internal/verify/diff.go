@@ -14,11 +14,12 @@ import (
 // readDiff loads a change from git in the form that package hygiene reads.
 func readDiff(ctx context.Context, repo git.Checkout, change Change) (hygiene.Diff, error) {
 	var neighbours []git.Entry
+	var paths []string
 	var commits []git.Commit
 	var changesOf map[git.Hash]git.Changes
 	err := git.Together(
 		func() (err error) {
-			neighbours, err = unchangedNeighbours(ctx, repo, change)
+			neighbours, paths, err = unchangedNeighbours(ctx, repo, change)
 			return err
 		},
 		func() (err error) {
@@ -38,7 +39,7 @@ func readDiff(ctx context.Context, repo git.Checkout, change Change) (hygiene.Di
 		return hygiene.Diff{}, fmt.Errorf("read the changed files: %w", err)
 	}
 
-	read := hygiene.Diff{}
+	read := hygiene.Diff{Paths: paths}
 	read.Files, err = siftedFilesOf(ctx, repo, change.Files, blobs)
 	if err != nil {
 		return hygiene.Diff{}, err
@@ -75,17 +76,23 @@ func ownCommits(ctx context.Context, repo git.Checkout, change Change) ([]git.Co
 	return commits, changesOf, nil
 }
 
-// unchangedNeighbours finds the files that may hold the helpers of changed tests.
-func unchangedNeighbours(ctx context.Context, repo git.Checkout, change Change) ([]git.Entry, error) {
+// unchangedNeighbours finds the files that may hold the helpers of changed tests. If there can be any, it also lists the paths of all files.
+func unchangedNeighbours(ctx context.Context, repo git.Checkout, change Change) (neighbours []git.Entry, paths []string, err error) {
 	wanted := hygiene.Neighbours(change.Files.Paths())
 	if wanted == nil {
-		return nil, nil
+		return nil, nil, nil
 	}
 	files, err := repo.Files(ctx, change.Tree)
 	if err != nil {
-		return nil, fmt.Errorf("list the files: %w", err)
+		return nil, nil, fmt.Errorf("list the files: %w", err)
 	}
-	return slices.DeleteFunc(files, func(file git.Entry) bool { return !wanted(file.Path) }), nil
+	for _, file := range files {
+		paths = append(paths, file.Path)
+		if wanted(file.Path) {
+			neighbours = append(neighbours, file)
+		}
+	}
+	return neighbours, paths, nil
 }
 
 // siftedFilesOf is diff.ForHygiene, and also streams each version that was too large to load past the rule for secrets.

@@ -26,8 +26,8 @@ func FuzzCompare(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, path, before, after string) {
 		old, now := &Source{Path: path, Text: before}, &Source{Path: path, Text: after}
-		Compare([]Edit{{old, now}}, nil)
-		if losses := Compare([]Edit{{now, now}}, nil); len(losses) > 0 {
+		Compare([]Edit{{old, now}}, nil, nil)
+		if losses := Compare([]Edit{{now, now}}, nil, nil); len(losses) > 0 {
 			t.Errorf("an unchanged file loses %+v", losses)
 		}
 	})

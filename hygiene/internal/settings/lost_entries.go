@@ -181,7 +181,7 @@ func elsewhere(s *setting, all []*setting) (left, came []entry) {
 func (c *comparison) grown(s *setting, all []*setting) []Loss {
 	left, _ := elsewhere(s, all)
 	gained := slices.DeleteFunc(missing(missing(s.after, s.before), left), func(now entry) bool {
-		if s.direction == excludesPaths && isOrdinaryExclude(now.value, s.kind) {
+		if s.direction == excludesPaths && (isOrdinaryExclude(now.value, s.kind) || (s.kind == lint || s.kind == types) && c.namesNoFile(now.value)) {
 			return true
 		}
 		if s.direction == excludes && c.limitsNewCheck(now, all) {

@@ -28,7 +28,7 @@ func TestScriptLosesACheck(t *testing.T) {
 		old := &Source{Path: "scripts/test.sh", Text: "pytest\n"}
 		now := &Source{Path: "scripts/test.sh", Text: after + "\n"}
 		var messages []string
-		for _, loss := range Compare([]Edit{{old, now}}, nil) {
+		for _, loss := range Compare([]Edit{{old, now}}, nil, nil) {
 			messages = append(messages, loss.Message)
 		}
 		if got := strings.Join(messages, "; "); !strings.Contains(got, want) || want == "" && got != "" {
