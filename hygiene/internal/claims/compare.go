@@ -85,7 +85,9 @@ func (c *comparison) dropMoved(elsewhere map[string][]*Check) {
 		for _, key := range []string{old.key, old.written.key} {
 			for _, moved := range elsewhere[key] {
 				home := moved.Owner.Root()
-				if home == c.After || moved.key != old.key && !old.written.code.Has(model.String, model.Number) {
+				runsAsSurely := moved.hurdles() <= old.hurdles() && (!home.IsSupport() || c.After.IsSupport())
+				isSame := moved.key == old.key || old.written.code.Has(model.String, model.Number)
+				if home == c.After || !runsAsSurely || !isSame {
 					continue
 				}
 				c.homes = append(c.homes, home)
@@ -108,6 +110,7 @@ type comparison struct {
 	index      nearby.Index[*Check] // of edited
 	all        []*Check             // the new ones
 	homes      []*model.Test        // the tests that old ones moved to
+	opening    *Check               // the first old one
 	oldCode    string
 	rowValues  map[string]bool // those of the new test's cases
 	folding    *folding        // nil unless the test has gained rows
@@ -127,6 +130,9 @@ func newComparison(revision Revision, world Surroundings) *comparison {
 		c.report(Verdict{Fate: Removed, Old: old[len(old)-1], Detail: "may be gone: the test is too large to follow past this one"})
 	}
 	old, _ = withoutRepeats(old, repeated)
+	if len(old) > 0 {
+		c.opening = old[0]
+	}
 	c.old, c.oldCode = old, model.New(model.Block, 0, allCode(revision.Before)...).String()
 	c.rowValues, c.calls = map[string]bool{}, map[*model.Test]*calls{}
 	for _, row := range revision.After.Cases {

@@ -16,10 +16,22 @@ func (c *comparison) softenDoubtful(elsewhere map[string][]*Check) {
 			continue
 		}
 		movedAlong := func(moved *Check) bool { return slices.Contains(c.homes, moved.Owner.Root()) }
-		if isGone && slices.ContainsFunc(elsewhere[old.written.key], movedAlong) || c.isOutdone(old, isGone) {
+		if isGone && slices.ContainsFunc(elsewhere[old.written.key], movedAlong) || c.isOutdone(old, isGone) || isGone && c.movedToHook(old) {
 			c.verdicts[i] = Verdict{Fate: Unmatched, Old: old, New: verdict.New}
 		}
 	}
+}
+
+// movedToHook reports whether old opened its test, and a hook of that test has gained it.
+func (c *comparison) movedToHook(old *Check) bool {
+	hasIt := func(hook *model.Test) bool {
+		if hook == nil {
+			return false
+		}
+		checks, _ := checksOf(hook)
+		return slices.ContainsFunc(checks, func(now *Check) bool { return now.key == old.key && now.canFail() && now.hurdles() == 0 })
+	}
+	return old == c.opening && slices.ContainsFunc(c.After.Hooks, hasIt) && !slices.ContainsFunc(c.Before.Hooks, hasIt)
 }
 
 // isOutdone reports whether old only said that there is something, and a check now says exactly what is in it.

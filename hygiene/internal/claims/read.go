@@ -194,6 +194,9 @@ func (f frame) arm(condition, body, other *model.Node) {
 func (f frame) loop(code *model.Node) {
 	f.read(code.Kid(1))
 	f.forget(code.Kid(0))
+	if f.unroll(code) {
+		return
+	}
 	over := f.withArguments(code.Kid(1))
 	if isEmpty(over) {
 		f.dead = cmp.Or(f.dead, "is in a loop that never runs")
@@ -202,6 +205,28 @@ func (f frame) loop(code *model.Node) {
 	f.loops, f.loopFrom, f.exits = append(slices.Clip(f.loops), f.resolve(over)), len(f.branches), &exits
 	f.callee = "each"
 	f.statement(code.Kid(2))
+}
+
+// unroll reads a helper's loop once for each value that its caller has written out. It reports whether the loop is of that kind.
+func (f frame) unroll(loop *model.Node) bool {
+	var index *model.Node
+	variable, elements := loop.Kid(0), f.listedByCaller(loop.Kid(1))
+	if variable.Is(model.List) && len(variable.Kids) == 2 { // as in Go
+		index, variable = variable.Kid(0), variable.Kid(1)
+	}
+	if len(elements) == 0 || !variable.Is(model.Name) || loop.Kid(2).Has(model.Jump, model.Return) {
+		return false
+	}
+	for i, element := range elements {
+		f.arguments[variable.Text] = element
+		if index.Is(model.Name) {
+			f.arguments[index.Text] = model.Float(loop.Line, float64(i))
+		}
+		f.statement(loop.Kid(2))
+	}
+	delete(f.arguments, variable.Text)
+	delete(f.arguments, index.Dotted())
+	return true
 }
 
 func (f frame) try(code *model.Node) {

@@ -16,11 +16,24 @@ func (f frame) assert(code *model.Node, line, failsAt int) {
 	}
 	for _, part := range simplify(f.withArguments(code)).Split(model.And) {
 		if part != nil && len(f.checks) < maxChecks {
-			check := f.check(part, line, failsAt)
+			check := f.check(withoutFalseWays(part), line, failsAt)
 			check.boolean = code.Operator() == model.Equal && code.Kid(1).Is(model.Constant) && code.Kid(1).Text != model.Null
 			f.checks = append(f.checks, check)
 		}
 	}
+}
+
+// withoutFalseWays returns the one way in which a claim can hold, if its others are false as they are written.
+// So it is where a helper lets its caller opt out of a check, and this caller does not.
+func withoutFalseWays(claim *model.Node) *model.Node {
+	ways := slices.DeleteFunc(claim.Split(model.Or), func(way *model.Node) bool {
+		holds, known := way.Truth()
+		return known && !holds
+	})
+	if len(ways) == 1 {
+		return ways[0]
+	}
+	return claim
 }
 
 func (f frame) check(written *model.Node, line, failsAt int) *Check {

@@ -79,6 +79,21 @@ func (v *variables) withArguments(code *model.Node) *model.Node {
 	})
 }
 
+// listedByCaller returns the few values that a helper's caller has written out for a parameter, as a list or one by one.
+func (v *variables) listedByCaller(parameter *model.Node) []*model.Node {
+	const most = 32
+	if !parameter.Is(model.Name) || v.assigned[parameter.Text] > 0 {
+		return nil
+	}
+	switch argument := v.arguments[parameter.Text]; {
+	case argument.Is(model.String) || argument.Is(model.Number):
+		return []*model.Node{argument}
+	case argument.Is(model.List) && len(argument.Kids) <= most && !argument.Kid(0).Is(model.List):
+		return argument.Kids
+	}
+	return nil
+}
+
 // resolve replaces variables by their values, in code that has its arguments put in.
 func (v *variables) resolve(code *model.Node) *model.Node {
 	return code.Replace(func(name *model.Node) *model.Node {

@@ -41,6 +41,9 @@ func (l lowering) call(call *ast.CallExpr) *model.Node {
 	}
 	if helpers := l.callees(call.Fun); len(helpers) == 1 {
 		code.Helper = helpers[0]
+		if len(code.Kids) == len(code.Helper.Parameters) && len(call.Args) > 1 { // it passes nothing for a variadic parameter
+			code.Kids = append(code.Kids, model.New(model.List, line))
+		}
 		return code
 	}
 	if assertion := cmp.Or(l.testify(call, code), mockCheck(code)); assertion != nil {
