@@ -143,6 +143,9 @@ func (f frame) read(code *model.Node) {
 		for _, kid := range code.Kids {
 			f.read(kid)
 		}
+		if code.Operator() == "&" && len(code.Kids) == 1 && f.values[code.Kid(0).Dotted()].Is(model.Name) { // a copy may now come to differ
+			f.forget(code.Kid(0))
+		}
 	}
 }
 

@@ -140,8 +140,9 @@ func (c *collector) cases(test *model.Test, code *model.Node, s *scope, guard *m
 	}
 }
 
+// isSubtest reports whether code in a test starts another, by t.test or by a test that it has taken out of t.
 func isSubtest(code *model.Node) bool {
-	return code.Is(model.Invocation) && code.Kid(0).Is(model.Member) && code.Word() == "test" && code.Kid(len(code.Kids)-1).Is(model.Closure)
+	return code.Is(model.Invocation) && code.Word() == "test" && code.Kid(len(code.Kids)-1).Is(model.Closure)
 }
 
 func isCheck(call *model.Node) bool {
