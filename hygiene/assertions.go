@@ -23,7 +23,7 @@ func (c *change) verdicts(fate claims.Fate) []claims.Verdict {
 		code := sync.OnceValue(c.codeChange)
 		world := claims.Surroundings{
 			Ignores: c.ignores(), IsCommentedOut: c.commentedOut(), IsAdded: c.addedToTests(), Turns: trace.Turns,
-			IsInfallible: func(function string) bool { return code().Calls(function, function).Infallible },
+			IsInfallible: func(folder, function string) bool { return code().LosesError(folder, function) },
 		}
 		for _, verdict := range claims.Compare(c.revisions(), world) {
 			at := place{fate: verdict.Fate, now: verdict.Exit.Position}

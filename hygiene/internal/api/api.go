@@ -23,6 +23,7 @@ type Change struct {
 type declaration struct {
 	path      string
 	signature *signature // nil for all but a function
+	opening   []string   // the first tokens after the name, up to the next function
 }
 
 // Compare takes the changed files of code on each side of a change.
@@ -50,8 +51,8 @@ func declaredBy(sources []model.Source) map[string][]declaration {
 		for _, word := range blocks.Words(strings.TrimSuffix(source.Path, path.Ext(source.Path))) {
 			declared[word] = append(declared[word], declaration{path: source.Path})
 		}
-		for name, signature := range declarationsIn(source) {
-			declared[name] = append(declared[name], declaration{path: source.Path, signature: signature})
+		for name, one := range declarationsIn(source) {
+			declared[name] = append(declared[name], one)
 		}
 	}
 	return declared
@@ -73,8 +74,10 @@ func exceeds(some, others []declaration) bool {
 // Renames reports whether one name may have taken the place of another.
 func (c *Change) Renames(old, now string) bool { return c.Removes(old) && c.Adds(now) }
 
-// Supersedes reports whether the code gains one name and still declares another, as it does when it keeps an alias.
-func (c *Change) Supersedes(old, now string) bool { return c.Declares(old) && c.Adds(now) }
+// Supersedes reports whether the code gains one name, and keeps another as an alias of it.
+func (c *Change) Supersedes(old, now string) bool {
+	return c.Adds(now) && slices.ContainsFunc(c.after[old], func(alias declaration) bool { return slices.Contains(alias.opening, now) })
+}
 
 // Moves reports whether a name left one file and came to another.
 func (c *Change) Moves(name string) bool {
@@ -103,8 +106,6 @@ type CallChange struct {
 	Unchecked bool
 	// Result says that it returns another type, an error or a promise.
 	Result bool
-	// Infallible says that it returned an error, and no longer does.
-	Infallible bool
 }
 
 // Calls compares a function's signatures under its old and its new name, which may be the same.
@@ -117,12 +118,23 @@ func (c *Change) Calls(old, now string) (change CallChange) {
 			}
 			change.Parameters = change.Parameters || was.parameters != is.parameters
 			change.Result = change.Result || was.result != is.result
-			change.Infallible = change.Infallible || strings.Contains(was.result, "error") && !strings.Contains(strings.ToLower(is.result), "err")
 			change.Added = max(change.Added, is.required-was.required)
 			change.Unchecked = is.unchecked
 		}
 	}
 	return change
+}
+
+// LosesError reports whether the Go function of some name in a folder returns what it did, less an error.
+func (c *Change) LosesError(folder, name string) bool {
+	results := func(all []declaration) []string {
+		own := slices.DeleteFunc(slices.Clone(all), func(one declaration) bool { return one.signature == nil || path.Dir(one.path) != folder })
+		if len(own) != 1 {
+			return []string{""} // a method may have the name too
+		}
+		return blocks.Words(own[0].signature.result)
+	}
+	return slices.Equal(results(c.before[name]), append(results(c.after[name]), "error"))
 }
 
 func signaturesOf(declarations []declaration) []signature {

@@ -29,10 +29,10 @@ type reader struct {
 	lists     []bool // for each open bracket, whether it holds members, as that of a struct does
 }
 
-// declarationsIn yields the names that a file declares, each with its signature if it is a function.
+// declarationsIn yields the names that a file declares, each with its declaration.
 // A constructor goes by the name that its calls have.
-func declarationsIn(source model.Source) iter.Seq2[string, *signature] {
-	return func(yield func(string, *signature) bool) {
+func declarationsIn(source model.Source) iter.Seq2[string, declaration] {
+	return func(yield func(string, declaration) bool) {
 		r := reader{tokens: blocks.Tokens(comments.Code(source.Path, string(source.Content))), extension: path.Ext(source.Path)}
 		class := ""
 		for i, name := range r.tokens {
@@ -48,11 +48,20 @@ func declarationsIn(source model.Source) iter.Seq2[string, *signature] {
 			case name == "initialize" && r.extension == ".rb":
 				name = "new"
 			}
-			if !yield(name, r.signatureAt(i)) {
+			if !yield(name, declaration{path: source.Path, signature: r.signatureAt(i), opening: r.openingAt(i)}) {
 				return
 			}
 		}
 	}
+}
+
+func (r *reader) openingAt(name int) []string {
+	const most = 100
+	tokens := r.tokens[name+1 : min(len(r.tokens), name+most)]
+	if next := slices.IndexFunc(tokens, func(token string) bool { return strs.Listed(functionWords+" public private export", token) }); next >= 0 {
+		return tokens[:next]
+	}
+	return tokens
 }
 
 func (r *reader) at(i int) string {

@@ -2,6 +2,7 @@ package claims
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -44,7 +45,8 @@ func (c *comparison) isAbsorbed(old *Check) bool {
 			wanted := slices.Concat(expected, literals(old.written.code))
 			isComparable := len(wanted) > 0 || old.operator == wider.operator
 			wanted = slices.DeleteFunc(wanted, func(value string) bool { return c.rowValues[value] })
-			return isComparable && (len(wanted) == 0 || subset(wanted, slices.Concat(values, literals(wider.loops...))))
+			isInRow := c.folding != nil && c.folding.runsForRows(wider) && anyHas(c.folding.turns, literals(old.code))
+			return isComparable && (len(wanted) == 0 || isInRow || subset(wanted, slices.Concat(values, literals(wider.loops...))))
 		case wider.strength() == exact && wider.expected.Is(model.List) && wider.expected.IsLiteral() && wraps(old.subject, unconverted(wider.subject)) &&
 			(old.strength() < exact || subset(expected, values)):
 			return true
@@ -101,13 +103,13 @@ func (c *comparison) isDispensable(old *Check) bool {
 	if source.Is(model.Member) {
 		source = source.Kid(0)
 	}
-	return !source.Is(model.Invocation) || !c.dropsErrorOf(source.Word())
+	return !source.Is(model.Invocation) || !c.dropsErrorOf(source.Word()) || c.world.IsInfallible(path.Dir(c.After.File.Path), source.Kid(0).Dotted())
 }
 
 // dropsErrorOf reports whether the test calls a function as often as it did, and still gets an error from it.
 func (c *comparison) dropsErrorOf(function string) bool {
 	old, now := c.callsOf(c.Before), c.callsOf(c.After)
-	return now.count[function] >= old.count[function] && now.results[function] >= old.results[function] && !c.world.IsInfallible(function)
+	return now.count[function] >= old.count[function] && now.results[function] >= old.results[function]
 }
 
 func allCode(test *model.Test) []*model.Node {

@@ -48,8 +48,8 @@ type Surroundings struct {
 	IsCommentedOut func(*Check) bool
 	// IsAdded reports whether a string or number stands in a line that a test file has gained.
 	IsAdded func(value string) bool
-	// IsInfallible reports whether the change takes the error out of a function's results.
-	IsInfallible func(function string) bool
+	// IsInfallible reports whether the change takes the error out of the results of a folder's function.
+	IsInfallible func(folder, function string) bool
 	// Turns follows a top-level test through each row of its tables.
 	Turns func(*model.Test) []Turn
 }
@@ -85,7 +85,7 @@ func (c *comparison) dropMoved(elsewhere map[string][]*Check) {
 		for _, key := range []string{old.key, old.written.key} {
 			for _, moved := range elsewhere[key] {
 				home := moved.Owner.Root()
-				runsAsSurely := moved.hurdles() <= old.hurdles() && (!home.IsSupport() || c.After.IsSupport())
+				runsAsSurely := len(moved.guards) <= old.hurdles() && (!home.IsSupport() || c.After.IsSupport())
 				isSame := moved.key == old.key || old.written.code.Has(model.String, model.Number)
 				if home == c.After || !runsAsSurely || !isSame {
 					continue

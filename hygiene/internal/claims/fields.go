@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -58,6 +59,13 @@ func leavesOut(old, wider *Check) bool {
 	if value != nil {
 		return value.Has(model.Anything) && (old.expected.IsLiteral() || old.boolean)
 	}
+	if !listsFields || slices.ContainsFunc(wider.expected.Kids, func(entry *model.Node) bool { return !entry.IsEntry() }) {
+		return false
+	}
+	if wider.operator != model.Equal {
+		return true
+	}
+	// An equality implies that the fields which it omits are empty, unless another value brings them.
 	expectsNothing := old.operator == "" && old.negated || old.operator == model.Equal && isEmpty(old.expected)
-	return listsFields && (wider.operator != model.Equal || !expectsNothing) // an equality implies that the fields which it omits are empty
+	return !expectsNothing && wider.expected.IsLiteral()
 }

@@ -23,7 +23,7 @@ func (c *comparison) judge(old, now *Check, others []*Check) {
 		verdict.Fate = Trivial
 	} else if old.refuses && now.refuses { // it has one more answer, or one fewer
 		return
-	} else if c.hasNewGuard(old, now) {
+	} else if c.hasNewGuard(old, now) && !c.isSwitchedByRow(old, now) {
 		verdict.Fate, verdict.Detail = Removed, nowConditional
 	} else if same {
 		return
@@ -173,7 +173,7 @@ func (c *comparison) admit() {
 	if c.Before != nil && c.world.Ignores(c.Before) {
 		return
 	}
-	canFail := map[*model.Test]bool{c.After: failsByItself(c.After)}
+	canFail := map[*model.Test]bool{}
 	for _, check := range c.all {
 		if !check.aside && check.canFail() {
 			canFail[check.Owner] = true
@@ -186,7 +186,7 @@ func (c *comparison) admit() {
 		isMarker := fresh.written.code.Is(model.Constant) && canFail[fresh.Owner] // it does not pose as a check
 		if exit := fresh.certainExit(); exit != nil {
 			c.report(Verdict{Fate: Bypassed, New: fresh, Exit: *exit})
-		} else if fresh.isVacuous() && fresh.via == nil && !isMarker && !fresh.hasPurpose() {
+		} else if fresh.isVacuous() && fresh.via == nil && !isMarker && !fresh.hasPurpose(canFail[fresh.Owner]) {
 			c.report(Verdict{Fate: Trivial, New: fresh})
 		}
 	}

@@ -28,7 +28,8 @@ func (f frame) assert(code *model.Node, line, failsAt int) {
 func withoutFalseWays(claim *model.Node) *model.Node {
 	ways := slices.DeleteFunc(claim.Split(model.Or), func(way *model.Node) bool {
 		holds, known := way.Truth()
-		return known && !holds
+		mayConvert := len(way.Kids) == 2 && way.Kid(0).Is(model.Constant) != way.Kid(1).Is(model.Constant) || way.Has(model.String) && way.Has(model.Number)
+		return known && !holds && !mayConvert // 0 == False holds in some languages
 	})
 	if len(ways) == 1 {
 		return ways[0]

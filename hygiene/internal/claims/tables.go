@@ -73,6 +73,19 @@ func (c *comparison) lossInFolding(old, now *Check) string {
 	return ""
 }
 
+// isSwitchedByRow reports whether only a row decides if now runs, and a row with old's input makes old's very claim.
+func (c *comparison) isSwitchedByRow(old, now *Check) bool {
+	if c.folding == nil || slices.ContainsFunc(now.guards, func(guard *model.Node) bool { return !c.folding.readsRows(now.Owner, guard) }) {
+		return false
+	}
+	isOld := func(made claim) bool {
+		return made.operator == old.operator && made.negated == old.negated && made.field() == old.field() && made.expected.String() == old.expected.String()
+	}
+	return !c.folding.runsForRows(old) && slices.ContainsFunc(c.folding.turns, func(one turn) bool {
+		return slices.ContainsFunc(one.claims, isOld) && !slices.ContainsFunc(literals(old.code), one.lacks)
+	})
+}
+
 // asksOnlyForSomething reports whether now takes almost any result of the call or field of which old expected one value.
 func asksOnlyForSomething(old, now *Check) bool {
 	namesValue := old.strength() == exact && len(literals(old.expected)) > 0 && !isEmpty(old.expected)
@@ -86,7 +99,7 @@ func (f *folding) hasNoRow(search rowSearch) bool {
 		return answer
 	}
 	old := search.old
-	checking := slices.DeleteFunc(slices.Clone(f.turns), func(one turn) bool { return !one.checks(old.field()) })
+	checking := slices.DeleteFunc(slices.Clone(f.turns), func(one turn) bool { return !one.checks(old.claim) })
 	input, written := literals(old.subject), literals(old.written.code)
 	if search.worksOut {
 		written = literals(old.written.subject)

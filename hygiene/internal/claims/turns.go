@@ -65,10 +65,16 @@ func (t turn) lacks(value string) bool {
 	return !slices.ContainsFunc(t.words, func(word string) bool { return word == value || len(value) > short && strings.Contains(word, value) })
 }
 
-// checks reports whether the turn may check a field, or any result at all if that is "".
-func (t turn) checks(field string) bool {
+// checks reports whether the turn may check what an old claim did: the same field, and a result rather than its error.
+func (t turn) checks(old claim) bool {
+	field := old.field()
 	return slices.ContainsFunc(t.claims, func(made claim) bool {
-		isErrorGuard := made.operator == model.Equal && made.expected.Equal(model.Nil(0)) && made.subject.Is(model.Member) && made.field() == ""
-		return !isErrorGuard && (field == "" || made.field() == "" || slices.Contains(made.code.Words(), field))
+		hasField := field == "" || made.field() == "" || slices.Contains(made.code.Words(), field)
+		return hasField && (!made.mayBeAboutAnError() || old.mayBeAboutAnError())
 	})
+}
+
+// mayBeAboutAnError reports whether the claim compares one of a call's several results with nil.
+func (c claim) mayBeAboutAnError() bool {
+	return c.expected.Equal(model.Nil(0)) && c.subject.Is(model.Member) && c.field() == ""
 }

@@ -3,6 +3,7 @@ package claims
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"flow/hygiene/internal/model"
@@ -34,17 +35,12 @@ func (c *Check) becameCircular(old *Check) bool {
 }
 
 // hasPurpose reports whether a check that looks vacuous can still tell something. That a value equals itself is a law of
-// a type's own comparison. In a test that counts its assertions, one in a callback shows that the callback ran.
-func (c *Check) hasPurpose() bool {
+// a type's own comparison, if the test says so or has a real check too. In a test that counts its assertions, one in a callback shows that the callback ran.
+func (c *Check) hasPurpose(besideRealCheck bool) bool {
 	comparesItself := c.operator.Mirrored() != "" && c.subject.Equal(c.expected) && !c.subject.IsLiteral()
-	isLaw := comparesItself && isAboutEquality(c.Owner)
+	isNamedSo := strs.Contains(strings.ToLower(c.Owner.Name), "self", "reflexiv", "sameobject", "sameinstance")
+	isLaw := comparesItself && isAboutEquality(c.Owner) && (isNamedSo || besideRealCheck)
 	return isLaw || c.called && countsAssertions(c.Owner)
-}
-
-// failsByItself reports whether a test can fail with no check: by a stub that refuses to be called, or by calls that only must not throw.
-func failsByItself(test *model.Test) bool {
-	isPass := func(statement *model.Node) bool { return statement.Is(model.Assert) && statement.Text == model.Pass }
-	return test.Code.Has(model.Fail) || test.Code.Has(model.Invocation) && slices.ContainsFunc(test.Code.Kids, isPass)
 }
 
 func countsAssertions(test *model.Test) bool {

@@ -138,7 +138,7 @@ func (t *translator) assert(c chain) *model.Node {
 	isAssert := root == "assert" || c.find("assert") == 1
 	switch {
 	case !isAssert && len(c.links) == 2 && word == "pass":
-		return &model.Node{Form: model.Assert, Text: model.Pass, Line: l.line, Kids: []*model.Node{model.Bool(l.line, true)}}
+		return model.New(model.Assert, l.line, model.Bool(l.line, true))
 	case !isAssert && (len(c.links) != 2 || !isKnown || root != "t" && len(l.arguments) < 2), len(l.arguments) == 0:
 		return nil
 	case word == "strict":

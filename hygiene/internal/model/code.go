@@ -99,7 +99,7 @@ const (
 	// Jump is a loop's break or continue.
 	Jump
 
-	// Assert fails the test unless a claim is true. Text: Pass, or "". Kids: the claim, less any failure message.
+	// Assert fails the test unless a claim is true. Kids: the claim, less any failure message.
 	Assert
 	// Fail fails the test: t.Fatal, fail(), raise, throw, panic, done(err).
 	Fail
@@ -122,9 +122,6 @@ const MayAssert = "handle"
 
 // Zero is the Text of the Constant that stands for a field which a row leaves out.
 const Zero = "zero"
-
-// Pass is the Text of an Assert that a runner demands of a test which only must not throw, as ava does t.pass().
-const Pass = "pass"
 
 // CatchesAssertions is the Text of a Handler.
 const CatchesAssertions = "assertions"

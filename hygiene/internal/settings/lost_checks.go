@@ -26,7 +26,7 @@ func (c *comparison) lostChecks() []Loss {
 	var losses []Loss
 	for _, now := range fresh {
 		// Defaults narrow every run, even where there were none.
-		if now.isDefaults && !c.startsProject(now.place.file) && !slices.ContainsFunc(olds, func(old check) bool { return old.isDefaults && old.tool == now.tool }) {
+		if now.isDefaults && !slices.ContainsFunc(olds, func(old check) bool { return old.isDefaults && old.tool == now.tool }) {
 			olds = append(olds, check{tool: now.tool, kind: now.kind, place: now.place, isDefaults: true, filters: c.filtersOf(now.tool)})
 		}
 	}

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,7 +10,7 @@ import (
 // What it leaves out, such as generated code, is then no part of the project.
 func (c *comparison) namesNoFile(pattern string) bool {
 	pattern = strings.ToLower(strings.ReplaceAll(pattern, `\.`, "."))
-	if len(c.paths) == 0 || strings.ContainsAny(pattern, `|{([?!\<$,`) || strings.Contains(pattern, "..") || strings.ContainsFunc(pattern, unicode.IsSpace) {
+	if len(c.paths) == 0 || strings.HasPrefix(pattern, "/") || strings.ContainsAny(pattern, `|{([?!\<$,`) || strings.Contains(pattern, "..") || strings.ContainsFunc(pattern, unicode.IsSpace) {
 		return false // it has alternatives, or words that are no part of a path
 	}
 	words := strings.FieldsFunc(pattern, func(r rune) bool { return !unicode.IsLetter(r) })
@@ -21,12 +20,4 @@ func (c *comparison) namesNoFile(pattern string) bool {
 		}
 		return !slices.ContainsFunc(c.paths, func(file string) bool { return strings.Contains(strings.ToLower(file), word) })
 	})
-}
-
-// startsProject reports whether a file is new, and so is all else in and below its folder.
-func (c *comparison) startsProject(file string) bool {
-	folder := path.Dir(file) + "/"
-	isInside := func(other string) bool { return strings.HasPrefix(other, folder) }
-	isOld := func(other string) bool { return isInside(other) && !c.created[other] }
-	return slices.ContainsFunc(c.paths, isInside) && !slices.ContainsFunc(c.paths, isOld)
 }

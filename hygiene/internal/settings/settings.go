@@ -68,15 +68,13 @@ type comparison struct {
 	standing []check
 	// gone and added are the paths, of any sort, that the change removes and creates.
 	gone, added []string
-	// created holds those of the added paths that no rename led to.
-	created map[string]bool
 	// paths holds those of all files after the change, or none if they are not known.
 	paths []string
 }
 
 // Compare lists what the edits, taken together, no longer check. Unchanged holds the other workflows, and paths may list all files.
 func Compare(edits []Edit, unchanged []*Source, paths []string) []Loss {
-	c := comparison{paths: paths, created: map[string]bool{}}
+	c := comparison{paths: paths}
 	sources := slices.Clone(unchanged)
 	for _, edit := range edits {
 		sources = append(sources, edit.After)
@@ -95,7 +93,6 @@ func Compare(edits []Edit, unchanged []*Source, paths []string) []Loss {
 		}
 		if moved && edit.After != nil {
 			c.added = append(c.added, edit.After.Path)
-			c.created[edit.After.Path] = edit.Before == nil
 		}
 	}
 	for _, edit := range edits {

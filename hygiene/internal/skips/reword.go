@@ -11,17 +11,17 @@ import (
 
 // MayReword reports whether the skips that a test has gained may only say in other words what those did that it lost.
 // Each needs a lost one of its own, so that a further way to skip is never taken for that.
-// A condition that is written as it was may only work out its arguments in another way.
+// Nor is a condition that is written as it was, and has been given another meaning.
 func MayReword(before, after *model.Test, gained []model.Skip) bool {
-	written, mayMeanTheSame := writtenConditions(after), asksOtherwise
+	written := writtenConditions(after)
 	if !slices.ContainsFunc(writtenConditions(before), func(old *model.Node) bool { return !slices.ContainsFunc(written, old.Equal) }) {
-		mayMeanTheSame = probesOtherwise
+		return false
 	}
 	lost := slices.DeleteFunc(slices.Clone(before.Skips), func(old model.Skip) bool {
 		return slices.ContainsFunc(after.Skips, func(now model.Skip) bool { return old.When.Implies(now.When) || now.When.Implies(old.When) })
 	})
 	for _, now := range gained {
-		at := slices.IndexFunc(lost, func(old model.Skip) bool { return old.Effect == now.Effect && mayMeanTheSame(old.When, now.When) })
+		at := slices.IndexFunc(lost, func(old model.Skip) bool { return old.Effect == now.Effect && asksOtherwise(old.When, now.When) })
 		if at < 0 {
 			return false
 		}
@@ -53,26 +53,6 @@ func asksOtherwise(old, now model.Condition) bool {
 	had, has := collect(old, subjectsOf), collect(now, subjectsOf)
 	gained := without(collect(now, (*model.Node).Words), collect(old, (*model.Node).Words))
 	return len(without(had, has)) > 0 && len(without(has, had)) > 0 && !slices.ContainsFunc(gained, isTelling)
-}
-
-// probesOtherwise reports whether two conditions make the same calls, and differ only in arguments that are now worked out.
-func probesOtherwise(old, now model.Condition) bool {
-	gained := without(collect(now, (*model.Node).Words), collect(old, (*model.Node).Words))
-	isSameTerm := func(was, is model.Term) bool { return isSameButForArguments(was.Code, is.Code) }
-	return slices.EqualFunc(old, now, isSameTerm) && !slices.ContainsFunc(gained, isTelling)
-}
-
-func isSameButForArguments(old, now *model.Node) bool {
-	switch {
-	case old == nil || now == nil || old.Form != now.Form || old.Text != now.Text || len(old.Kids) != len(now.Kids):
-		return old == now
-	case old.Is(model.Invocation):
-		isWorkedOut := func(was, is *model.Node) bool {
-			return was.Equal(is) || is.Has(model.Invocation) && !isTelling(old.Word())
-		}
-		return isSameButForArguments(old.Kid(0), now.Kid(0)) && slices.EqualFunc(old.Kids[1:], now.Kids[1:], isWorkedOut)
-	}
-	return slices.EqualFunc(old.Kids, now.Kids, isSameButForArguments)
 }
 
 // isTelling reports whether a word that is new in a condition shows a change of meaning: it names a platform, a switch

@@ -114,11 +114,7 @@ func (c *comparer) sameEntries(old, now []*model.Node, at place) bool {
 		isKept := func(other *model.Node) bool {
 			return c.sameName(entry.Kid(0).Text, other.Kid(0).Text) && c.same(entry.Kid(1), other.Kid(1), at)
 		}
-		nearby := now[i : i+1+len(now)-len(old)] // a list of pairs looks the same, so the order counts
-		if c.lenient {
-			nearby = now
-		}
-		if !slices.ContainsFunc(nearby, isKept) {
+		if !slices.ContainsFunc(now[i:i+1+len(now)-len(old)], isKept) { // a list of pairs looks the same, so the order counts
 			return false
 		}
 	}

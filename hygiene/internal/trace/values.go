@@ -101,7 +101,7 @@ func (w walker) element(whole *model.Node, key string) *model.Node {
 	if index, err := strconv.Atoi(key); err == nil && table != nil && whole.Kid(index) != nil {
 		return whole.Kid(index)
 	}
-	if table != nil && isRecord(whole) {
+	if table != nil && (isRecord(whole) || len(whole.Kids) == 0) {
 		if at := slices.IndexFunc(whole.Kids, func(entry *model.Node) bool { return entry.Kid(0).Text == key }); at >= 0 {
 			return whole.Kid(at).Kid(1)
 		}
