@@ -208,6 +208,7 @@ func (c *comparison) matchEdited() {
 	c.pairBy(func(check *Check) string { return fmt.Sprint(check.subject, "|", check.operator, "|", check.negated) })
 	c.pairBy(func(check *Check) string { return check.subject.String() + "|" + string(check.operator) })
 	c.pairWrapped()
+	c.pairRerouted()
 	c.pairRelated()
 	c.old = slices.DeleteFunc(c.old, func(old *Check) bool {
 		commented := c.world.IsCommentedOut(old)

@@ -22,6 +22,15 @@ func (c *comparison) pairWrapped() {
 	})
 }
 
+// pairRerouted pairs an old check with one that expects the same written values of a field or call of the same name.
+// It keeps a new guard on the way there from being taken for the check.
+func (c *comparison) pairRerouted() {
+	c.pairWhere(func(old, now *Check) bool {
+		expectsTheSame := old.operator == now.operator && old.negated == now.negated && len(literals(old.expected)) > 0 && old.expected.Equal(now.expected)
+		return expectsTheSame && !now.taken && old.subject.Word() != "" && old.subject.Word() == now.subject.Word()
+	})
+}
+
 // pairWhere pairs each old check with the first edited one that fits it, and runs as surely.
 func (c *comparison) pairWhere(fits func(old, now *Check) bool) {
 	c.old = slices.DeleteFunc(c.old, func(old *Check) bool {
