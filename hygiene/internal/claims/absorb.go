@@ -103,7 +103,10 @@ func (c *comparison) isDispensable(old *Check) bool {
 	if source.Is(model.Member) {
 		source = source.Kid(0)
 	}
-	return !source.Is(model.Invocation) || !c.dropsErrorOf(source.Word()) || c.world.IsInfallible(path.Dir(c.After.File.Path), source.Kid(0).Dotted())
+	if !source.Is(model.Invocation) {
+		return true
+	}
+	return !c.dropsErrorOf(source.Word()) || c.world.IsInfallible(path.Dir(c.After.File.Path), source.Kid(0).Dotted())
 }
 
 // dropsErrorOf reports whether the test calls a function as often as it did, and still gets an error from it.

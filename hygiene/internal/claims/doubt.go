@@ -16,7 +16,8 @@ func (c *comparison) softenDoubtful(elsewhere map[string][]*Check) {
 			continue
 		}
 		movedAlong := func(moved *Check) bool { return slices.Contains(c.homes, moved.Owner.Root()) }
-		if isGone && slices.ContainsFunc(elsewhere[old.written.key], movedAlong) || c.isOutdone(old, isGone) || isGone && c.movedToHook(old) {
+		hasMoved := isGone && (slices.ContainsFunc(elsewhere[old.written.key], movedAlong) || c.movedToHook(old))
+		if hasMoved || c.isOutdone(old, isGone) {
 			c.verdicts[i] = Verdict{Fate: Unmatched, Old: old, New: verdict.New}
 		}
 	}

@@ -35,7 +35,8 @@ func (c *Check) becameCircular(old *Check) bool {
 }
 
 // hasPurpose reports whether a check that looks vacuous can still tell something. That a value equals itself is a law of
-// a type's own comparison, if the test says so or has a real check too. In a test that counts its assertions, one in a callback shows that the callback ran.
+// a type's own comparison, if the test says so or has a real check too. In a test that counts its assertions,
+// one in a callback shows that the callback ran.
 func (c *Check) hasPurpose(besideRealCheck bool) bool {
 	comparesItself := c.operator.Mirrored() != "" && c.subject.Equal(c.expected) && !c.subject.IsLiteral()
 	isNamedSo := strs.Contains(strings.ToLower(c.Owner.Name), "self", "reflexiv", "sameobject", "sameinstance")
