@@ -3,7 +3,6 @@ package hygiene
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"flow/hygiene/internal/claims"
 	"flow/hygiene/internal/model"
@@ -20,10 +19,9 @@ func (c *change) verdicts(fate claims.Fate) []claims.Verdict {
 			old, now model.Position
 		}
 		seen := map[place]bool{} // a helper's check is reported once, not for each caller
-		code := sync.OnceValue(c.codeChange)
 		world := claims.Surroundings{
 			Ignores: c.ignores(), IsCommentedOut: c.commentedOut(), IsAdded: c.addedToTests(), Turns: trace.Turns,
-			IsInfallible: func(folder, function string) bool { return code().LosesError(folder, function) },
+			IsInfallible: func(folder, function string) bool { return c.codeChange().LosesError(folder, function) },
 		}
 		for _, verdict := range claims.Compare(c.revisions(), world) {
 			at := place{fate: verdict.Fate, now: verdict.Exit.Position}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"flow/hygiene/internal/api"
 	"flow/hygiene/internal/claims"
 	"flow/hygiene/internal/lines"
 	"flow/hygiene/internal/match"
@@ -31,6 +32,7 @@ type change struct {
 
 	// These are worked out when they are first asked for.
 	renamedTests func() map[*model.Test]succession
+	codeChange   func() *api.Change
 	auditedSkips func() *skipAudit
 	lostSettings func() (certain, doubtful []violation)
 	texts        map[*Version]string
@@ -83,6 +85,7 @@ func readChange(diff Diff, task *Task) *change {
 	lines.Link(after.sorted())
 	c.tests = match.Tests(before.sorted(), after.sorted(), renames)
 	c.spareRows()
+	c.codeChange = sync.OnceValue(c.compareCode)
 	c.renamedTests = sync.OnceValue(c.findRenamedTests)
 	c.excuses = newExcuses(task, before.sorted())
 	c.auditedSkips, c.lostSettings = sync.OnceValue(c.auditSkips), sync.OnceValues(c.findLostSettings)

@@ -113,8 +113,8 @@ func (c *change) candidatesAnywhere(old *model.Test, grown nearby.Index[trace.Ca
 	return append(near, far...)
 }
 
-// codeChange returns what the change does to the names and signatures of the code under test.
-func (c *change) codeChange() *api.Change {
+// compareCode returns what the change does to the names and signatures of the code under test.
+func (c *change) compareCode() *api.Change {
 	sources := func(side func(File) *Version) (all []model.Source) {
 		for _, file := range c.Files {
 			if version := side(file); version.isReadable() && IsProductCode(version.Path, nil) && version.isProgram() {

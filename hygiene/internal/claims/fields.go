@@ -14,17 +14,14 @@ func (c claim) field() string {
 	switch {
 	case c.subject.Is(model.Member):
 		name = c.subject.Text
-	case (c.subject.Is(model.Other) || c.subject.Operator() == "[]") && len(c.subject.Kids) == 2 && c.subject.Kid(1).Is(model.String):
-		name = keyOf(c.subject.Kid(1))
+	case c.subject.IsIndex() && c.subject.Kid(1).Is(model.String):
+		name = c.subject.Kid(1).FieldName()
 	}
 	if _, err := strconv.Atoi(strings.TrimPrefix(name, "#")); err == nil { // one of several results
 		return ""
 	}
 	return name
 }
-
-// keyOf returns the name that a string, or a symbol of Ruby's, stands for.
-func keyOf(key *model.Node) string { return strings.TrimPrefix(key.Text, ":") }
 
 // listedValue returns what wider expects of the field that old was about, or nil. It reports whether wider lists
 // fields of that field's owner at all.
@@ -37,7 +34,7 @@ func listedValue(old, wider *Check) (value *model.Node, listsFields bool) {
 		return nil, false
 	}
 	for node := range wider.expected.All() {
-		if node.IsEntry() && keyOf(node.Kid(0)) == field {
+		if node.IsEntry() && node.Kid(0).FieldName() == field {
 			return node.Kid(1), true
 		}
 	}

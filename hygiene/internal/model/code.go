@@ -157,6 +157,12 @@ func (n *Node) Is(form Form) bool { return n != nil && n.Form == form }
 // IsEntry reports whether the code is a key with its value, as in a map, a struct or a named argument.
 func (n *Node) IsEntry() bool { return n.Is(List) && len(n.Kids) == 2 && n.Kid(0).Is(String) }
 
+// IsIndex reports whether the code takes one element out of a value, as x[key] does. Kids: the value and the key.
+func (n *Node) IsIndex() bool { return (n.Is(Other) || n.Operator() == "[]") && len(n.Kids) == 2 }
+
+// FieldName returns the name that a String stands for as a key. It may be a symbol of Ruby's.
+func (n *Node) FieldName() string { return strings.TrimPrefix(n.Text, ":") }
+
 // Operator returns the operator of an Operation, and "" for any other node.
 func (n *Node) Operator() Operator {
 	if !n.Is(Operation) {

@@ -2,7 +2,6 @@ package skips
 
 import (
 	"slices"
-	"strings"
 
 	"flow/hygiene/internal/model"
 	"flow/hygiene/internal/strs"
@@ -111,10 +110,9 @@ func fieldAccess(code *model.Node) (access, bool) {
 	if !code.Kid(1).Is(model.String) {
 		return access{}, false
 	}
-	isIndex := (code.Is(model.Other) || code.Operator() == "[]") && len(code.Kids) == 2
-	field := strings.TrimPrefix(code.Kid(1).Text, ":") // of a Ruby symbol
+	field := code.Kid(1).FieldName()
 	switch {
-	case isIndex:
+	case code.IsIndex():
 		return access{owner: code.Kid(0), field: field}, true
 	case code.Is(model.Invocation) && code.Kid(0).Is(model.Member) && strs.OneOf(code.Word(), "get", "fetch"):
 		return access{owner: code.Kid(0).Kid(0), field: field, fallback: code.Kid(2)}, true

@@ -52,7 +52,7 @@ func (w walker) evaluate(code *model.Node) *model.Node {
 	switch owner, operator := resolved.Kid(0), code.Operator(); {
 	case code.Is(model.Member) && w.cells[owner] != nil:
 		return w.element(owner, code.Text)
-	case (code.Is(model.Other) || operator == "[]") && len(code.Kids) == 2 && w.cells[owner] != nil && resolved.Kid(1).IsLiteral():
+	case code.IsIndex() && w.cells[owner] != nil && resolved.Kid(1).IsLiteral():
 		return w.element(owner, resolved.Kid(1).Text)
 	case operator == "+" && len(code.Kids) == 2 && owner.Is(model.String) && resolved.Kid(1).Is(model.String):
 		return model.Leaf(model.String, code.Line, owner.Text+resolved.Kid(1).Text)
