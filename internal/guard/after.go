@@ -23,7 +23,7 @@ func (s *scene) afterTool(ctx context.Context) host.Answer {
 		return host.Answer{Context: notes}
 	}
 	for _, path := range s.Writes {
-		path = within(s.Dir, path)
+		path = host.Within(s.Dir, path)
 		if place := s.project.LocationOf(path); place.Task != nil || place.IsMain() {
 			notes = append(append(notes, s.format(ctx, place, path)...), s.counterparts(place)...)
 		}

@@ -112,7 +112,7 @@ func (h Hook) folders(e host.Event) iter.Seq[string] {
 		seen := map[string]bool{}
 		offer := func(paths []string) bool {
 			for _, path := range paths {
-				if dir := nearestFolder(within(e.Dir, path)); !seen[dir] {
+				if dir := nearestFolder(host.Within(e.Dir, path)); !seen[dir] {
 					if seen[dir] = true; len(seen) > maxFolders || !yield(dir) {
 						return false
 					}

@@ -37,14 +37,6 @@ func isUnder(path, folder string) bool {
 	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
 }
 
-// within returns a path that may be relative to dir as a full one.
-func within(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
 func nearestFolder(path string) string {
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {

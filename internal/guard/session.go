@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"flow/internal/host"
 	"flow/ledger"
 )
 
@@ -73,7 +74,7 @@ func (s *scene) remember() (warnings []string) {
 // foldersWorkedIn returns where a call changes files or opens an obligation. Looking around is no work.
 func (s *scene) foldersWorkedIn() (folders []string) {
 	for _, path := range s.Writes {
-		folders = append(folders, filepath.Dir(within(s.Dir, path)))
+		folders = append(folders, filepath.Dir(host.Within(s.Dir, path)))
 	}
 	if s.task == nil { // else other-worktree keeps the shell to that task
 		for _, path := range s.actions().Changed() {

@@ -65,11 +65,11 @@ func ReadEvent(name Name, input []byte, dir string, env proc.Env) (Event, error)
 	eventType, duplicate := findEvent(name, sent.event)
 	event := Event{
 		Host: name, Name: sent.event, Moment: eventType.Moment, Duplicate: duplicate, Session: sent.session,
-		Dir: within(dir, sent.cwd), PlanMode: sent.planMode, LastMessage: sent.lastMessage,
+		Dir: Within(dir, sent.cwd), PlanMode: sent.planMode, LastMessage: sent.lastMessage,
 		Subagent: sent.subagent, Output: sent.output, Failed: sent.failed || eventType.failure,
 	}
 	if sent.cwd == "" && len(sent.roots) > 0 {
-		event.Dir = within(dir, sent.roots[0])
+		event.Dir = Within(dir, sent.roots[0])
 		event.Roots = sent.roots
 	}
 	switch {
@@ -80,7 +80,7 @@ func ReadEvent(name Name, input []byte, dir string, env proc.Env) (Event, error)
 	case event.Moment == BeforeTool || event.Moment == AfterTool:
 		event.Call = sent.tool + string(sent.input) + sent.command + sent.file
 		err = event.readTool(findTool(name, cmp.Or(sent.tool, sent.event)), sent)
-		if own := within(dir, sent.cwd); own != event.Dir && event.Roots == nil {
+		if own := Within(dir, sent.cwd); own != event.Dir && event.Roots == nil {
 			event.OwnDir = own
 		}
 	}
@@ -140,8 +140,8 @@ func findTool(name Name, tool string) toolKind {
 	return unknownTool
 }
 
-// within returns a path that may be relative to dir as a full one.
-func within(dir, path string) string {
+// Within returns a path that may be relative to dir as a full one.
+func Within(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}

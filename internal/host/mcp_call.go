@@ -68,7 +68,7 @@ func (e *Event) readMCPTool(sent payload) {
 		}
 	case command != "" && call.has("run exec execute shell bash terminal process command"):
 		e.Command = command
-		e.Dir = within(e.Dir, dir)
+		e.Dir = Within(e.Dir, dir)
 	case gitVerb != "":
 		operands := call.values("branch branchname revision target")
 		e.Command = call.as("git -C", append([]string{cmp.Or(dir, call.arguments.text("path"), "."), gitVerb}, operands...)...)

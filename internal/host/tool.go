@@ -60,7 +60,7 @@ func (e *Event) readTool(kind toolKind, sent payload) error {
 		}
 	case runsCommand:
 		e.Command = cmp.Or(string(input.Command), sent.command)
-		e.Dir = within(e.Dir, cmp.Or(input.Dir, input.Workdir, input.DirPath))
+		e.Dir = Within(e.Dir, cmp.Or(input.Dir, input.Workdir, input.DirPath))
 		e.DirIsGuess = e.Host.Hooks().hidesWorkdir && input.Workdir == ""
 		return need(e.Command, "command")
 	case mayRunCommand:
